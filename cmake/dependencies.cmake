@@ -1,0 +1,41 @@
+# Finds what the build can use, and sets HAVE_CUDA, HAVE_METIS and HAVE_LIBARCHIVE.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+
+set(HAVE_CUDA OFF)
+if(SPREORDER_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  find_package(CUDAToolkit 12 QUIET)
+  if(CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      # Code for one major version runs on its later minor ones, and PTX serves newer GPUs.
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    endif()
+    enable_language(CUDA)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+    set(HAVE_CUDA ON)
+  endif()
+endif()
+
+set(HAVE_METIS OFF)
+if(SPREORDER_METIS)
+  find_path(METIS_INCLUDE_DIR metis.h)
+  find_library(METIS_LIBRARY metis)
+  if(METIS_INCLUDE_DIR AND METIS_LIBRARY)
+    set(HAVE_METIS ON)
+  endif()
+endif()
+
+set(HAVE_LIBARCHIVE OFF)
+if(SPREORDER_LIBARCHIVE)
+  find_package(LibArchive QUIET)
+  find_package(ZLIB QUIET)
+  if(LibArchive_FOUND AND ZLIB_FOUND)
+    set(HAVE_LIBARCHIVE ON)
+  endif()
+endif()
+
+message(STATUS "spreorder: CUDA ${HAVE_CUDA} (needs toolkit 12 or newer)")
+message(STATUS "spreorder: METIS ${HAVE_METIS} (needs libmetis-dev)")
+message(STATUS "spreorder: compressed files ${HAVE_LIBARCHIVE} (needs libarchive-dev, zlib1g-dev)")

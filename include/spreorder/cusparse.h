@@ -1,0 +1,94 @@
+/* Hands GPU objects to your own cuSPARSE code. This header alone needs the CUDA toolkit, so
+ * spreorder.h leaves it out. Its functions are inline: they call the cuSPARSE that you link.
+ *
+ * A descriptor points into the object's memory. Destroy it with cusparseDestroySpMat or
+ * cusparseDestroyDnVec before you free the object. */
+#ifndef SPREORDER_CUSPARSE_H
+#define SPREORDER_CUSPARSE_H
+
+#include "spreorder/array.h"
+#include "spreorder/matrix.h"
+
+#include <cusparse.h>
+#include <stdio.h>
+
+static inline spr_status spr_cusparse_fail_(spr_error *error, spr_status status, const char *why) {
+    if (error) {
+        error->status = status;
+        snprintf(error->message, sizeof error->message, "cuSPARSE descriptor: %s", why);
+    }
+    return status;
+}
+
+static inline spr_status spr_cusparse_check_(cusparseStatus_t status, spr_error *error) {
+    if (status == CUSPARSE_STATUS_SUCCESS)
+        return SPR_OK;
+    return spr_cusparse_fail_(error, SPR_ERROR_EXTERNAL, cusparseGetErrorString(status));
+}
+
+/* cuSPARSE's name for a floating-point type. */
+static inline spr_status spr_cusparse_type(spr_type type, cudaDataType *result, spr_error *error) {
+    switch (type) {
+    case SPR_F32: *result = CUDA_R_32F; return SPR_OK;
+    case SPR_F64: *result = CUDA_R_64F; return SPR_OK;
+    case SPR_COMPLEX_F32: *result = CUDA_C_32F; return SPR_OK;
+    case SPR_COMPLEX_F64: *result = CUDA_C_64F; return SPR_OK;
+    default:
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH,
+                                  "the values must be floating-point; cast them first");
+    }
+}
+
+/* Describes a CSR, CSC or COO matrix on a CUDA context. */
+static inline spr_status spr_cusparse_matrix(const spr_matrix *matrix,
+                                             cusparseConstSpMatDescr_t *descriptor,
+                                             spr_error *error) {
+    *descriptor = NULL;
+    if (!matrix || spr_context_kind(spr_matrix_context(matrix)) != SPR_CUDA)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the matrix is not on a GPU");
+    const spr_matrix_view a = spr_matrix_get_view(matrix);
+    if (a.layout == SPR_DENSE)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the matrix is dense");
+    if (a.widths == SPR_64_32 && a.layout != SPR_COO)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH,
+                                  "cuSPARSE takes no mixed widths; cast to SPR_64_64 first");
+    cudaDataType type = CUDA_R_64F;
+    const spr_status status = spr_cusparse_type(a.type, &type, error);
+    if (status != SPR_OK)
+        return status;
+
+    const cusparseIndexType_t width =
+        a.widths == SPR_64_64 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;
+    const cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
+    cusparseStatus_t created;
+    if (a.layout == SPR_CSR)
+        created = cusparseCreateConstCsr(descriptor, a.rows, a.cols, a.nnz, a.offsets,
+                                         a.col_indices, a.values, width, width, base, type);
+    else if (a.layout == SPR_CSC)
+        created = cusparseCreateConstCsc(descriptor, a.rows, a.cols, a.nnz, a.offsets,
+                                         a.row_indices, a.values, width, width, base, type);
+    else
+        created = cusparseCreateConstCoo(descriptor, a.rows, a.cols, a.nnz, a.row_indices,
+                                         a.col_indices, a.values, width, base, type);
+    return spr_cusparse_check_(created, error);
+}
+
+/* Describes a writable, contiguous vector on a CUDA context. */
+static inline spr_status spr_cusparse_vector(spr_array *vector, cusparseDnVecDescr_t *descriptor,
+                                             spr_error *error) {
+    *descriptor = NULL;
+    if (!vector || spr_context_kind(spr_array_context(vector)) != SPR_CUDA)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the array is not on a GPU");
+    const spr_array_view x = spr_array_get_view(vector);
+    void *data = spr_array_data(vector);
+    if (x.cols != 1 || (x.storage == SPR_ROW_MAJOR && x.leading_dimension != 1) || data != x.data)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH,
+                                  "the array is not a writable, contiguous vector");
+    cudaDataType type = CUDA_R_64F;
+    const spr_status status = spr_cusparse_type(x.type, &type, error);
+    if (status != SPR_OK)
+        return status;
+    return spr_cusparse_check_(cusparseCreateDnVec(descriptor, x.rows, data, type), error);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* spreorder prepares sparse matrices for the GPU. base.h states the API's conventions. */
+#ifndef SPREORDER_SPREORDER_H
+#define SPREORDER_SPREORDER_H
+
+#include "spreorder/analyze.h"
+#include "spreorder/array.h"
+#include "spreorder/base.h"
+#include "spreorder/context.h"
+#include "spreorder/convert.h"
+#include "spreorder/generate.h"
+#include "spreorder/io.h"
+#include "spreorder/matrix.h"
+#include "spreorder/ordering.h"
+#include "spreorder/plan.h"
+#include "spreorder/policy.h"
+#include "spreorder/reorder.h"
+
+#endif

@@ -1,0 +1,47 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp *.cu)
+
+# Each optional dependency has a no_*.c that says which package brings it.
+function(choose_sources have present absent)
+  if(${have})
+    list(FILTER sources EXCLUDE REGEX "${absent}")
+  else()
+    list(FILTER sources EXCLUDE REGEX "${present}")
+  endif()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+choose_sources(HAVE_CUDA "\\.cu$" "/no_cuda\\.c$")
+choose_sources(HAVE_METIS "/metis_call\\.c$" "/no_metis\\.c$")
+choose_sources(HAVE_LIBARCHIVE "/io/stream/(gzip|unpack|pack)\\.c$" "/no_libarchive\\.c$")
+list(FILTER sources EXCLUDE REGEX "/mmio/[^/]+$")
+
+add_library(spreorder STATIC ${sources})
+add_library(spreorder::spreorder ALIAS spreorder)
+target_include_directories(spreorder
+  PUBLIC ${PROJECT_SOURCE_DIR}/include
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spreorder PRIVATE OpenMP::OpenMP_C Threads::Threads m)
+set_target_properties(spreorder PROPERTIES
+  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+
+if(HAVE_CUDA)
+  # The static runtime, and never the driver library: the program must start with no driver.
+  target_link_libraries(spreorder PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set_source_files_properties(cuda/multiply/cusparse.cu PROPERTIES
+    COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+endif()
+if(HAVE_METIS)
+  target_include_directories(spreorder SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+  target_link_libraries(spreorder PRIVATE ${METIS_LIBRARY})
+endif()
+if(HAVE_LIBARCHIVE)
+  target_link_libraries(spreorder PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
+endif()
+
+# NIST's mmio.h interface, as a library of its own.
+add_library(spreorder_mmio STATIC
+  mmio/read.c mmio/write.c core/error.c io/stream/file.c io/text/fields.c io/text/number.cpp)
+add_library(spreorder::mmio ALIAS spreorder_mmio)
+target_include_directories(spreorder_mmio
+  PUBLIC ${PROJECT_SOURCE_DIR}/include/spreorder/mmio
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spreorder_mmio PRIVATE m)

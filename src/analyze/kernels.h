@@ -1,0 +1,39 @@
+/* What a back end computes for this layer, on a CSR. */
+#ifndef SPRI_ANALYZE_KERNELS_H
+#define SPRI_ANALYZE_KERNELS_H
+
+#include "formats/matrix.h"
+
+SPR_BEGIN_C
+
+typedef struct spri_band {
+    int64_t bandwidth;
+    int64_t profile;
+} spri_band;
+
+typedef struct spri_analyze_kernels {
+    spr_status (*band)(const spr_matrix *csr, spri_band *band, spr_error *error);
+    /* Of A + A^T, for a square A. */
+    spr_status (*components)(const spr_matrix *csr, int64_t *count, spr_error *error);
+} spri_analyze_kernels;
+
+extern const spri_analyze_kernels spri_host_analyze_kernels;
+
+static inline const spri_analyze_kernels *spri_analyzers(const spr_context *context) {
+    return spri_is_host(context) ? &spri_host_analyze_kernels : context->backend->analyze;
+}
+
+/* One row's share of the band. */
+SPRI_PORTABLE spri_band spri_band_of_row(spri_indices offsets, spri_indices cols, int64_t row) {
+    const int64_t begin = spri_get(offsets, row);
+    const int64_t end = spri_get(offsets, row + 1);
+    spri_band band = {0, 0};
+    if (begin < end) {
+        band.profile = spri_max(row - spri_get(cols, begin), 0);
+        band.bandwidth = spri_max(band.profile, spri_get(cols, end - 1) - row);
+    }
+    return band;
+}
+
+SPR_END_C
+#endif

@@ -1,0 +1,162 @@
+#include "core/context.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 1024, ITEMS_PER_THREAD = 8192 };
+
+/* Its first reference is never dropped. */
+static spr_context default_context = {
+    .backend = &spri_host_backend, .references = 1, .name = "cpu", .device = -1};
+
+spr_context *spri_context_or_default(const spr_context *context) {
+    return context ? (spr_context *)context : &default_context;
+}
+
+spr_context *spri_context_retain(spr_context *context) {
+    __atomic_add_fetch(&context->references, 1, __ATOMIC_RELAXED);
+    return context;
+}
+
+bool spri_is_host(const spr_context *context) {
+    return context->backend == &spri_host_backend;
+}
+
+spr_context *spri_host_of(const spr_context *context) {
+    return spri_context_or_default(spri_is_host(context) ? context : context->host);
+}
+
+bool spri_shares_memory(const spr_context *a, const spr_context *b) {
+    return a == b || (spri_is_host(a) && spri_is_host(b));
+}
+
+int spri_threads_for(const spr_context *context, int64_t items) {
+    return (int)spri_min(spr_context_threads(context), items / ITEMS_PER_THREAD + 1);
+}
+
+spr_status spri_context_create(const spri_backend *backend, spr_context **context,
+                               spr_error *error) {
+    *context = malloc(sizeof **context);
+    if (!*context)
+        return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for a context");
+    **context = (spr_context){.backend = backend, .references = 1, .name = "cpu", .device = -1};
+    return SPR_OK;
+}
+
+static spr_status check_allocator(spr_allocator allocator, spr_error *error) {
+    if (!allocator.allocate != !allocator.release)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "an allocator needs both `allocate` and `release`");
+    return SPR_OK;
+}
+
+spr_status spr_context_create_cpu(const spr_cpu_options *options, spr_context **context,
+                                  spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(context, error);
+    spr_cpu_options chosen = SPR_CPU_OPTIONS_INIT;
+    SPRI_TRY(spri_read_options(&chosen, options, "spr_cpu_options", error));
+    SPRI_TRY(check_allocator(chosen.allocator, error));
+    if (chosen.threads < 0 || chosen.threads > MAX_THREADS)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d threads asked for; the range is 0 to %d",
+                         chosen.threads, MAX_THREADS);
+    SPRI_TRY(spri_context_create(&spri_host_backend, context, error));
+    (*context)->threads = chosen.threads;
+    (*context)->memory_limit = chosen.memory_limit;
+    (*context)->allocator = chosen.allocator;
+    return SPR_OK;
+}
+
+spr_status spr_context_create_cuda(const spr_cuda_options *options, spr_context **context,
+                                   spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(context, error);
+    spr_cuda_options chosen = SPR_CUDA_OPTIONS_INIT;
+    SPRI_TRY(spri_read_options(&chosen, options, "spr_cuda_options", error));
+    SPRI_TRY(check_allocator(chosen.allocator, error));
+    if (chosen.host && !spri_is_host(chosen.host))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "`host` is %s, not a CPU context",
+                         chosen.host->name);
+
+    spr_context *made;
+    SPRI_TRY(spri_context_create(&spri_host_backend, &made, error));
+    const spr_status status = spri_cuda_attach(made, chosen.device, chosen.stream, error);
+    if (status != SPR_OK) {
+        spr_context_free(made);
+        return status;
+    }
+    snprintf(made->name, sizeof made->name, "cuda:%d", chosen.device);
+    made->host = spri_context_retain(spri_context_or_default(chosen.host));
+    made->memory_limit = chosen.memory_limit;
+    made->allocator = chosen.allocator;
+    *context = made;
+    return SPR_OK;
+}
+
+void spr_context_free(spr_context *context) {
+    while (context && __atomic_sub_fetch(&context->references, 1, __ATOMIC_ACQ_REL) == 0) {
+        spr_context *host = context->host;
+        if (context->backend->destroy)
+            context->backend->destroy(context);
+        free(context);
+        context = host;
+    }
+}
+
+spr_device_kind spr_context_kind(const spr_context *context) {
+    return spri_context_or_default(context)->backend->kind;
+}
+
+const char *spr_context_name(const spr_context *context) {
+    return spri_context_or_default(context)->name;
+}
+
+int spr_context_device(const spr_context *context) {
+    return spri_context_or_default(context)->device;
+}
+
+void *spr_context_stream(const spr_context *context) {
+    return spri_context_or_default(context)->stream;
+}
+
+int spr_context_threads(const spr_context *context) {
+    const int threads = spri_host_of(spri_context_or_default(context))->threads;
+    return threads > 0 ? threads : (int)spri_min(omp_get_max_threads(), MAX_THREADS);
+}
+
+size_t spr_context_bytes_in_use(const spr_context *context) {
+    return __atomic_load_n(&spri_context_or_default(context)->bytes_in_use, __ATOMIC_RELAXED);
+}
+
+size_t spr_context_peak_bytes(const spr_context *context) {
+    return __atomic_load_n(&spri_context_or_default(context)->peak_bytes, __ATOMIC_RELAXED);
+}
+
+void spr_context_reset_peak(spr_context *context) {
+    __atomic_store_n(&spri_context_or_default(context)->peak_bytes,
+                     spr_context_bytes_in_use(context), __ATOMIC_RELAXED);
+}
+
+spr_status spr_context_synchronize(spr_context *context, spr_error *error) {
+    context = spri_context_or_default(context);
+    return context->backend->synchronize(context, error);
+}
+
+spr_status spr_context_time(spr_context *context, spr_work_fn work, void *user, double *seconds,
+                            spr_error *error) {
+    SPRI_REQUIRE(work, error);
+    SPRI_REQUIRE(seconds, error);
+    context = spri_context_or_default(context);
+    return context->backend->time(context, work, user, seconds, error);
+}
+
+spr_status spr_cuda_device_count(int *count, spr_error *error) {
+    SPRI_REQUIRE(count, error);
+    return spri_cuda_count(count, error);
+}
+
+spr_status spr_cuda_device_info(int device, spr_device_info *info, spr_error *error) {
+    SPRI_REQUIRE(info, error);
+    spr_device_info found = SPR_DEVICE_INFO_INIT;
+    SPRI_TRY(spri_cuda_describe(device, &found, error));
+    return spri_write_results(info, &found, "spr_device_info", error);
+}

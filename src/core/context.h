@@ -1,0 +1,51 @@
+#ifndef SPRI_CORE_CONTEXT_H
+#define SPRI_CORE_CONTEXT_H
+
+#include "core/backend.h"
+#include "core/error.h"
+#include "core/index.h"
+
+SPR_BEGIN_C
+
+/* The counters are accessed through the __atomic builtins, as C++ includes this header too. */
+struct spr_context {
+    const spri_backend *backend;
+    int64_t references;
+    char name[24];
+    int device;
+    int threads;       /* 0: OpenMP's default */
+    spr_context *host; /* a device's CPU context; NULL on the CPU */
+    void *stream;
+    void *state; /* the back end's own */
+    spr_allocator allocator;
+    size_t memory_limit;
+    size_t bytes_in_use;
+    size_t peak_bytes;
+    size_t bytes_downloaded; /* lets tests show that a matrix stays on its device */
+};
+
+/* A context on `backend` with one reference, for the caller to finish. */
+spr_status spri_context_create(const spri_backend *backend, spr_context **context,
+                               spr_error *error);
+
+/* Turns NULL into the default CPU context. */
+spr_context *spri_context_or_default(const spr_context *context);
+
+spr_context *spri_context_retain(spr_context *context);
+
+bool spri_is_host(const spr_context *context);
+
+/* The context itself if it is a CPU's, else the one that serves it. */
+spr_context *spri_host_of(const spr_context *context);
+
+/* Whether data on one context can be used on the other as it is. Two GPU contexts never share,
+ * even on one device, as their streams are not ordered with each other. */
+bool spri_shares_memory(const spr_context *a, const spr_context *b);
+
+/* Threads worth starting for a loop over `items` cheap items. */
+int spri_threads_for(const spr_context *context, int64_t items);
+
+void spri_parallel_copy(const spr_context *context, void *to, const void *from, size_t bytes);
+
+SPR_END_C
+#endif

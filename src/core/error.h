@@ -1,0 +1,50 @@
+/* Reporting failures, and checking the arguments that every entry point shares. */
+#ifndef SPRI_CORE_ERROR_H
+#define SPRI_CORE_ERROR_H
+
+#include "spreorder/base.h"
+
+#include <inttypes.h>
+
+SPR_BEGIN_C
+
+#define SPRI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Returns a failure to the caller. For functions that hold nothing to release. */
+#define SPRI_TRY(call)                                                                             \
+    do {                                                                                           \
+        const spr_status tried_ = (call);                                                          \
+        if (tried_ != SPR_OK)                                                                      \
+            return tried_;                                                                         \
+    } while (0)
+
+void spri_error_set(spr_error *error, spr_status status, const char *format, ...) SPRI_PRINTF(3);
+
+/* Records a failure and yields its status. A macro, so that analysers see which status. */
+#define SPRI_FAIL(error, status, ...) (spri_error_set(error, status, __VA_ARGS__), (status))
+
+/* Puts context in front of the message of a failure that has been recorded. */
+void spri_error_prefix(spr_error *error, const char *format, ...) SPRI_PRINTF(2);
+
+#define SPRI_REQUIRE(argument, error)                                                              \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%s: `%s` is NULL", __func__, #argument);  \
+    } while (0)
+
+/* Checks an output handle, and clears it so that it is NULL after any failure. */
+#define SPRI_REQUIRE_OUTPUT(output, error)                                                         \
+    do {                                                                                           \
+        SPRI_REQUIRE(output, error);                                                               \
+        *(output) = NULL;                                                                          \
+    } while (0)
+
+/* Lays a caller's sized struct, if given, over `defaults`. One from an older release is shorter
+ * and leaves the later fields at their defaults. */
+spr_status spri_read_options(void *defaults, const void *given, const char *name, spr_error *error);
+
+/* Fills as much of a caller's sized struct as its release knows of. */
+spr_status spri_write_results(void *given, const void *results, const char *name, spr_error *error);
+
+SPR_END_C
+#endif

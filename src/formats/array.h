@@ -1,0 +1,34 @@
+#ifndef SPRI_FORMATS_ARRAY_H
+#define SPRI_FORMATS_ARRAY_H
+
+#include "formats/kernels.h"
+#include "spreorder/array.h"
+
+struct spr_array {
+    spr_context *context;
+    spr_type type;
+    spr_storage storage;
+    int64_t rows;
+    int64_t cols;
+    int64_t leading_dimension;
+    bool writable;
+    spri_buffer buffer;
+};
+
+spri_dense spri_dense_of(const spr_array *array);
+
+/* Bytes from the first value to the end of the last. */
+size_t spri_array_span(const spr_array *array);
+
+/* A packed, uninitialised array. */
+spr_status spri_array_create(spr_context *context, spr_array_view shape, spr_array **array,
+                             spr_error *error);
+
+/* A packed array on the same context whose row i is row map[i], or row i with no map. */
+spr_status spri_array_gather(const spr_array *array, spri_indices map, spr_storage storage,
+                             spr_array **result, spr_error *error);
+
+/* Ends a function that builds `*result`: after a failure, frees it. Returns `status`. */
+spr_status spri_array_finish(spr_status status, spr_array **result);
+
+#endif

@@ -1,0 +1,67 @@
+/* The public conversions. Arrays enter and leave the graph as dense matrices. */
+#include "spreorder/convert.h"
+
+#include "formats/array.h"
+#include "formats/match.h"
+
+spr_status spr_matrix_convert(const spr_matrix *matrix, spr_layout layout, spr_context *context,
+                              const spr_policy *policy, spr_matrix **result, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(result, error);
+    SPRI_REQUIRE(matrix, error);
+    spri_call call;
+    SPRI_TRY(spri_call_begin(policy, error, &call));
+    return spri_convert(&call, matrix, layout, context, result);
+}
+
+spr_status spr_matrix_explain(const spr_matrix *matrix, spr_layout layout, spr_context *context,
+                              const spr_policy *policy, spr_route *route, spr_error *error) {
+    SPRI_REQUIRE(matrix, error);
+    SPRI_REQUIRE(route, error);
+    spri_call call;
+    SPRI_TRY(spri_call_begin(policy, error, &call));
+    return spri_explain(&call, matrix, layout, context, route);
+}
+
+spr_status spr_matrix_from_array(const spr_array *array, spr_layout layout, spr_context *context,
+                                 const spr_policy *policy, spr_matrix **result, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(result, error);
+    SPRI_REQUIRE(array, error);
+    /* Always a copy: the array may be written later, and the matrix must not change. */
+    spr_array *by_row = NULL;
+    spr_array *widened = NULL;
+    spr_status status = spri_array_gather(array, spri_no_map(), SPR_ROW_MAJOR, &by_row, error);
+    if (status == SPR_OK && array->type == SPR_I32)
+        status = spr_array_cast(by_row, SPR_I64, &widened, error);
+    if (status == SPR_OK) {
+        const spr_array *from = widened ? widened : by_row;
+        const spr_matrix dense = {.context = from->context,
+                                  .layout = SPR_DENSE,
+                                  .widths = spri_narrowest_widths(from->rows, from->cols, 0),
+                                  .type = from->type,
+                                  .rows = from->rows,
+                                  .cols = from->cols,
+                                  .nnz = from->rows * from->cols,
+                                  .parts[SPRI_VALUES] = from->buffer};
+        status = spr_matrix_convert(&dense, layout, context, policy, result, error);
+    }
+    spr_array_free(widened);
+    spr_array_free(by_row);
+    return status;
+}
+
+spr_status spr_matrix_to_array(const spr_matrix *matrix, spr_storage storage, spr_context *context,
+                               const spr_policy *policy, spr_array **result, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(result, error);
+    spr_matrix *dense;
+    SPRI_TRY(spr_matrix_convert(matrix, SPR_DENSE, context, policy, &dense, error));
+    const spr_array by_row = {.context = dense->context,
+                              .type = dense->type,
+                              .storage = SPR_ROW_MAJOR,
+                              .rows = dense->rows,
+                              .cols = dense->cols,
+                              .leading_dimension = dense->cols,
+                              .buffer = dense->parts[SPRI_VALUES]};
+    const spr_status status = spri_array_gather(&by_row, spri_no_map(), storage, result, error);
+    spr_matrix_free(dense);
+    return status;
+}

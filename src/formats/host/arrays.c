@@ -1,0 +1,62 @@
+/* Kernels on plain arrays. */
+#include "formats/host/host.h"
+
+spr_status spri_host_shift(spr_context *context, spri_indices to, spri_indices from, int64_t count,
+                           int64_t amount, spr_error *error) {
+    (void)error;
+#pragma omp parallel for num_threads(spri_threads_for(context, count))
+    for (int64_t i = 0; i < count; i++)
+        spri_set(to, i, (from.data ? spri_get(from, i) : i) + amount);
+    return SPR_OK;
+}
+
+spr_status spri_host_cast(spr_context *context, spr_type to_type, void *to, spr_type from_type,
+                          const void *from, int64_t count, bool conjugate, int64_t *failed,
+                          spr_error *error) {
+    (void)error;
+    int64_t first = INT64_MAX;
+#pragma omp parallel for reduction(min : first) num_threads(spri_threads_for(context, count))
+    for (int64_t i = 0; i < count; i++)
+        if (!spri_cast_value(to_type, to, from_type, from, conjugate, i))
+            first = spri_min(first, i);
+    *failed = first == INT64_MAX ? -1 : first;
+    return SPR_OK;
+}
+
+SPRI_INLINE void gather_rows(spri_dense to, spri_dense from, spri_indices map, spri_range rows,
+                             size_t size) {
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        const int64_t source = map.data ? spri_get(map, row) : row;
+        for (int64_t col = 0; col < to.cols; col++)
+            spri_move_value(to.data, row * to.row_stride + col * to.col_stride, from.data,
+                            source * from.row_stride + col * from.col_stride, size);
+    }
+}
+
+spr_status spri_host_gather(spr_context *context, spri_dense to, spri_dense from, spri_indices map,
+                            size_t value_size, spr_error *error) {
+    (void)error;
+    if (to.cols == 0)
+        return SPR_OK;
+    const int parts = spri_threads_for(context, to.rows * to.cols);
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; part++)
+        SPRI_FOR_VALUE_SIZE(value_size, gather_rows, to, from, map,
+                            spri_share(to.rows, part, parts));
+    return SPR_OK;
+}
+
+spr_status spri_host_invert(spr_context *context, spri_indices map, int64_t count,
+                            spri_indices inverse, int64_t *failed, spr_error *error) {
+    (void)context, (void)error;
+    memset(inverse.data, 0xff, (size_t)count * spri_index_size(inverse.wide));
+    *failed = -1;
+    for (int64_t i = 0; i < count && *failed < 0; i++) {
+        const int64_t target = spri_get(map, i);
+        if (target < 0 || target >= count || spri_get(inverse, target) >= 0)
+            *failed = i;
+        else
+            spri_set(inverse, target, i);
+    }
+    return SPR_OK;
+}

@@ -1,0 +1,120 @@
+/* Operations on one value. Host and device share them, so that both give the same bits. */
+#ifndef SPRI_FORMATS_SCALAR_H
+#define SPRI_FORMATS_SCALAR_H
+
+#include "core/index.h"
+
+#include <math.h>
+
+SPRI_PORTABLE bool spri_is_integer(spr_type type) {
+    return type == SPR_I32 || type == SPR_I64;
+}
+
+SPRI_PORTABLE bool spri_is_complex(spr_type type) {
+    return type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64;
+}
+
+SPRI_PORTABLE bool spri_is_single(spr_type type) {
+    return type == SPR_F32 || type == SPR_COMPLEX_F32;
+}
+
+SPRI_PORTABLE bool spri_is_floating(spr_type type) {
+    return type == SPR_F32 || type == SPR_F64 || spri_is_complex(type);
+}
+
+/* Copies one value of 0, 4, 8 or 16 bytes. */
+SPRI_INLINE void spri_move_value(void *to, int64_t to_at, const void *from, int64_t from_at,
+                                 size_t size) {
+    if (size > 0)
+        memcpy((char *)to + (size_t)to_at * size, (const char *)from + (size_t)from_at * size,
+               size);
+}
+
+/* Exact for all but integers beyond 2^53. */
+SPRI_PORTABLE spr_complex spri_load_value(spr_type type, const void *values, int64_t at) {
+    spr_complex value = {1, 0};
+    switch (type) {
+    case SPR_I32: value.real = ((const int32_t *)values)[at]; break;
+    case SPR_I64: value.real = (double)((const int64_t *)values)[at]; break;
+    case SPR_F32: value.real = ((const float *)values)[at]; break;
+    case SPR_F64: value.real = ((const double *)values)[at]; break;
+    case SPR_COMPLEX_F32:
+        value.real = ((const float *)values)[2 * at];
+        value.imag = ((const float *)values)[2 * at + 1];
+        break;
+    case SPR_COMPLEX_F64:
+        value.real = ((const double *)values)[2 * at];
+        value.imag = ((const double *)values)[2 * at + 1];
+        break;
+    default: break;
+    }
+    return value;
+}
+
+SPRI_PORTABLE bool spri_store_integer(spr_type type, void *values, int64_t at, int64_t value) {
+    spri_set(spri_indices_of(values, type == SPR_I64), at, value);
+    return type == SPR_I64 || (value >= INT32_MIN && value <= INT32_MAX);
+}
+
+SPRI_PORTABLE bool spri_store_part(bool single, void *parts, int64_t at, double part) {
+    if (!single) {
+        ((double *)parts)[at] = part;
+        return true;
+    }
+    ((float *)parts)[at] = (float)part;
+    return isinf(part) || !isinf((float)part);
+}
+
+/* False if more is lost than rounding. */
+SPRI_PORTABLE bool spri_store_value(spr_type type, void *values, int64_t at, spr_complex value) {
+    const bool single = spri_is_single(type);
+    if (spri_is_complex(type))
+        return spri_store_part(single, values, 2 * at, value.real) &&
+               spri_store_part(single, values, 2 * at + 1, value.imag);
+    if (value.imag != 0)
+        return false;
+    if (!spri_is_integer(type))
+        return spri_store_part(single, values, at, value.real);
+    const double limit = 9223372036854775808.0;
+    return value.real >= -limit && value.real < limit && value.real == trunc(value.real) &&
+           spri_store_integer(type, values, at, (int64_t)value.real);
+}
+
+SPRI_PORTABLE bool spri_cast_value(spr_type to_type, void *to, spr_type from_type, const void *from,
+                                   bool conjugate, int64_t at) {
+    if (spri_is_integer(from_type) && spri_is_integer(to_type))
+        return spri_store_integer(
+            to_type, to, at, spri_get(spri_indices_of((void *)from, from_type == SPR_I64), at));
+    spr_complex value = spri_load_value(from_type, from, at);
+    if (conjugate)
+        value.imag = -value.imag;
+    return spri_store_value(to_type, to, at, value);
+}
+
+SPRI_PORTABLE bool spri_is_zero(spr_type type, const void *values, int64_t at) {
+    const spr_complex value = spri_load_value(type, values, at);
+    return value.real == 0 && value.imag == 0;
+}
+
+/* sums[to] += terms[from]. False if an integer overflows. */
+SPRI_PORTABLE bool spri_add_value(spr_type type, void *sums, int64_t to, const void *terms,
+                                  int64_t from) {
+    if (type == SPR_I64) {
+        const int64_t sum = ((int64_t *)sums)[to];
+        const int64_t term = ((const int64_t *)terms)[from];
+        if (term > 0 ? sum > INT64_MAX - term : sum < INT64_MIN - term)
+            return false;
+        ((int64_t *)sums)[to] = sum + term;
+    } else if (type != SPR_PATTERN) {
+        const int parts = spri_is_complex(type) ? 2 : 1;
+        for (int part = 0; part < parts; part++) {
+            if (spri_is_single(type))
+                ((float *)sums)[parts * to + part] += ((const float *)terms)[parts * from + part];
+            else
+                ((double *)sums)[parts * to + part] += ((const double *)terms)[parts * from + part];
+        }
+    }
+    return true;
+}
+
+#endif
