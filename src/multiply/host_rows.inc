@@ -1,0 +1,68 @@
+/* The host's product for one type. host.c includes it with SCALAR and TYPED(name) defined. */
+
+/* Four sums hide the latency of addition. Their order is fixed, so results repeat exactly. */
+SPRI_INLINE SCALAR TYPED(dot)(spri_indices cols, const SCALAR *values, spri_range entries,
+                              const SCALAR *x) {
+    SCALAR sums[4] = {0, 0, 0, 0};
+    int64_t k = entries.begin;
+    for (; k + 4 <= entries.end; k += 4)
+        for (int i = 0; i < 4; i++)
+            sums[i] += values ? values[k + i] * x[spri_get(cols, k + i)] : x[spri_get(cols, k + i)];
+    for (; k < entries.end; k++)
+        sums[0] += values ? values[k] * x[spri_get(cols, k)] : x[spri_get(cols, k)];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+SPRI_INLINE void TYPED(add_rows)(spri_indices cols, const SCALAR *values, spri_range entries,
+                                 const SCALAR *x, int64_t width, SCALAR *sums) {
+    for (int64_t c = 0; c < width; c++)
+        sums[c] = 0;
+    for (int64_t k = entries.begin; k < entries.end; k++) {
+        const SCALAR *x_row = x + spri_get(cols, k) * width;
+#pragma omp simd
+        for (int64_t c = 0; c < width; c++)
+            sums[c] += values ? values[k] * x_row[c] : x_row[c];
+    }
+}
+
+SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, const spri_product *product, spri_range rows,
+                                const SCALAR *values, bool wide, bool one_column) {
+    const spri_indices offsets = spri_offsets(a);
+    const spri_indices cols = spri_indices_of(spri_col_indices(a).data, wide);
+    const spri_dense y = product->y;
+    const int64_t width = one_column ? 1 : y.cols;
+    const SCALAR alpha = FROM_COMPLEX(product->alpha);
+    const SCALAR beta = FROM_COMPLEX(product->beta);
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        const spri_range entries = {spri_get(offsets, row), spri_get(offsets, row + 1)};
+        SCALAR sums[MAX_COLUMNS];
+        if (one_column)
+            sums[0] = TYPED(dot)(cols, values, entries, product->x);
+        else
+            TYPED(add_rows)(cols, values, entries, product->x, width, sums);
+        SCALAR *y_row = (SCALAR *)y.data +
+                        (product->rows.data ? spri_get(product->rows, row) : row) * y.row_stride;
+        for (int64_t c = 0; c < width; c++) {
+            const SCALAR scaled = alpha == 1 ? sums[c] : alpha * sums[c];
+            y_row[c * y.col_stride] = beta == 0 ? scaled : scaled + beta * y_row[c * y.col_stride];
+        }
+    }
+}
+
+SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
+                                                 spri_range rows) {
+    const SCALAR *values = spri_values(a);
+    const bool wide = a->widths == SPR_64_64;
+    if (product->y.cols > 1)
+        TYPED(rows_of)(a, product, rows, values, wide, false);
+    else if (wide)
+        TYPED(rows_of)(a, product, rows, values, true, true);
+    else if (values)
+        TYPED(rows_of)(a, product, rows, values, false, true);
+    else
+        TYPED(rows_of)(a, product, rows, NULL, false, true);
+}
+
+#undef SCALAR
+#undef TYPED
+#undef FROM_COMPLEX

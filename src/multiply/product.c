@@ -1,0 +1,112 @@
+/* Running a plan. */
+#include "formats/array.h"
+#include "multiply/plan.h"
+
+static spr_status check_operand(const spr_plan *plan, const spr_array *array, const char *name,
+                                int64_t rows, spr_error *error) {
+    if (!spri_shares_memory(array->context, plan->context))
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "%s is on %s, but the plan is on another context, %s; move it with "
+                         "spr_array_copy",
+                         name, array->context->name, plan->context->name);
+    if (array->type != plan->options.type)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "%s is %s, but the plan is %s", name,
+                         spr_type_name(array->type), spr_type_name(plan->options.type));
+    if (array->rows != rows)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "%s has %" PRId64 " rows, but a %" PRId64 " x %" PRId64
+                         " product needs %" PRId64,
+                         name, array->rows, plan->rows, plan->cols, rows);
+    return SPR_OK;
+}
+
+/* Exact for blocks of one parent array, whose spans interleave; otherwise errs towards true. */
+static bool overlap(const spr_array *a, const spr_array *b) {
+    const bool a_first = (uintptr_t)a->buffer.data <= (uintptr_t)b->buffer.data;
+    const spr_array *low = a_first ? a : b;
+    const spr_array *high = a_first ? b : a;
+    const size_t gap = (uintptr_t)high->buffer.data - (uintptr_t)low->buffer.data;
+    if (gap >= spri_array_span(low) || spri_array_span(high) == 0)
+        return false;
+    if (a->storage != b->storage || a->leading_dimension != b->leading_dimension)
+        return true;
+    const bool by_row = a->storage == SPR_ROW_MAJOR;
+    const size_t size = spr_type_size(a->type);
+    const size_t line = (size_t)a->leading_dimension * size;
+    return gap % line < (size_t)(by_row ? low->cols : low->rows) * size ||
+           gap % line + (size_t)(by_row ? high->cols : high->rows) * size > line;
+}
+
+static spr_status check_operands(const spr_plan *plan, const spr_array *x, const spr_array *y,
+                                 spr_error *error) {
+    SPRI_TRY(check_operand(plan, x, "x", plan->cols, error));
+    SPRI_TRY(check_operand(plan, y, "y", plan->rows, error));
+    if (x->cols != y->cols)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "x has %" PRId64 " columns, but y has %" PRId64,
+                         x->cols, y->cols);
+    if (!y->writable)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "y is borrowed read-only; use spr_array_borrow_writable");
+    if (overlap(x, y))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "x and y overlap");
+    return SPR_OK;
+}
+
+static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width) {
+    spri_dense panel = spri_dense_of(array);
+    if (first > 0)
+        panel.data =
+            (char *)panel.data + (size_t)(first * panel.col_stride) * spr_type_size(array->type);
+    panel.cols = spri_min(width, array->cols - first);
+    return panel;
+}
+
+/* Kernels load whole values, so a complex one must be aligned to its size. */
+static bool is_ready(spri_dense x, size_t value_size) {
+    return x.row_stride == x.cols && (x.cols == 1 || x.col_stride == 1) &&
+           ((uintptr_t)x.data & (value_size - 1)) == 0;
+}
+
+spr_status spr_plan_multiply_complex(spr_plan *plan, spr_order order, spr_complex alpha,
+                                     const spr_array *x, spr_complex beta, spr_array *y,
+                                     spr_error *error) {
+    SPRI_REQUIRE(plan, error);
+    SPRI_REQUIRE(x, error);
+    SPRI_REQUIRE(y, error);
+    SPRI_TRY(check_operands(plan, x, y, error));
+    if (order != SPR_ORIGINAL_ORDER && order != SPR_PERMUTED_ORDER)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not an order", (int)order);
+    if (!spri_is_complex(x->type) && (alpha.imag != 0 || beta.imag != 0))
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "a plan of %s takes a real alpha and beta",
+                         spr_type_name(x->type));
+
+    spri_product product = {.alpha = alpha, .beta = beta};
+    spri_indices x_map = spri_no_map();
+    if (plan->ordering && order == SPR_ORIGINAL_ORDER) {
+        const bool transposed = plan->options.operation != SPR_NO_TRANSPOSE;
+        x_map = spri_map_of(plan->ordering, transposed ? SPR_ROWS : SPR_COLUMNS, SPR_OLD_OF_NEW);
+        product.rows =
+            spri_map_of(plan->ordering, transposed ? SPR_COLUMNS : SPR_ROWS, SPR_OLD_OF_NEW);
+    }
+    const size_t size = spr_type_size(x->type);
+    const int64_t width = plan->multiplier->columns;
+    for (int64_t first = 0; first < x->cols && plan->rows > 0; first += width) {
+        const spri_dense panel = panel_of(x, first, width);
+        product.x = panel.data;
+        product.y = panel_of(y, first, width);
+        if (x_map.data || !is_ready(panel, size)) {
+            const spri_dense packed = spri_row_major(plan->packed_x.data, panel.rows, panel.cols);
+            SPRI_TRY(spri_formats(plan->context)
+                         ->gather(plan->context, packed, panel, x_map, size, error));
+            product.x = packed.data;
+        }
+        SPRI_TRY(plan->multiplier->run(plan->multiplier, &product, error));
+    }
+    return SPR_OK;
+}
+
+spr_status spr_plan_multiply(spr_plan *plan, spr_order order, double alpha, const spr_array *x,
+                             double beta, spr_array *y, spr_error *error) {
+    return spr_plan_multiply_complex(plan, order, (spr_complex){alpha, 0}, x,
+                                     (spr_complex){beta, 0}, y, error);
+}
