@@ -1,0 +1,92 @@
+// A CSR as kernels see it. Widths are tested at run time: the test is uniform across a warp, and
+// these kernels wait on memory.
+#pragma once
+
+#include "cuda/core/device.cuh"
+#include "formats/kernels.h"
+
+namespace spri {
+
+struct Values {
+    void *data;
+    size_t size;
+
+    // A caller's complex array may be aligned only to its parts.
+    __device__ void copy(int64_t to, Values source, int64_t from) const {
+        const uintptr_t alignment =
+            reinterpret_cast<uintptr_t>(data) | reinterpret_cast<uintptr_t>(source.data) | size;
+        if (alignment % sizeof(uint64_t) == 0)
+            copy_words<uint64_t>(to, source, from);
+        else
+            copy_words<uint32_t>(to, source, from);
+    }
+
+private:
+    template <class Word>
+    __device__ void copy_words(int64_t to, Values source, int64_t from) const {
+        const int words = static_cast<int>(size / sizeof(Word));
+#pragma unroll 1
+        for (int word = 0; word < words; word++)
+            static_cast<Word *>(data)[to * words + word] =
+                static_cast<const Word *>(source.data)[from * words + word];
+    }
+};
+
+struct Csr {
+    explicit Csr(const spr_matrix *a)
+        : offsets(spri_offsets(a)),
+          cols(spri_col_indices(a)), values{spri_values(a), spr_type_size(a->type)}, rows(a->rows),
+          nnz(a->nnz) {}
+
+    __device__ int64_t begin(int64_t row) const { return spri_get(offsets, row); }
+    __device__ int64_t end(int64_t row) const { return spri_get(offsets, row + 1); }
+    __device__ int64_t length(int64_t row) const { return end(row) - begin(row); }
+    __device__ int64_t col(int64_t k) const { return spri_get(cols, k); }
+
+    // Where `column` is in a row, or would go.
+    __device__ int64_t find(int64_t row, int64_t column) const {
+        return spri_lower_bound(cols, begin(row), end(row), column);
+    }
+
+    __device__ bool has(int64_t row, int64_t column) const {
+        const int64_t at = find(row, column);
+        return at < end(row) && col(at) == column;
+    }
+
+    __device__ void copy_entry(int64_t to, const Csr &source, int64_t from) const {
+        spri_set(cols, to, source.col(from));
+        values.copy(to, source.values, from);
+    }
+
+    spri_indices offsets;
+    spri_indices cols;
+    Values values;
+    int64_t rows;
+    int64_t nnz;
+};
+
+constexpr int entries_per_block = 8 * block_size;
+
+template <class Body>
+__global__ void __launch_bounds__(block_size) for_each_entry_kernel(Csr a, Body body) {
+    __shared__ int64_t row_bounds[2];
+    const int64_t first = int64_t{blockIdx.x} * entries_per_block;
+    const int64_t stop = spri_min(first + entries_per_block, a.nnz);
+    if (threadIdx.x < 2)
+        row_bounds[threadIdx.x] =
+            spri_lower_bound(a.offsets, 0, a.rows, threadIdx.x == 0 ? first + 1 : stop);
+    __syncthreads();
+    int64_t next_row = row_bounds[0];
+    for (int64_t k = first + threadIdx.x; k < stop; k += block_size) {
+        next_row = spri_lower_bound(a.offsets, next_row, row_bounds[1], k + 1);
+        body(next_row - 1, k);
+    }
+}
+
+// body(row, k) for each entry k. A thread an entry, so a hub costs no more than its entries.
+template <class Body>
+void for_each_entry(const Device &device, const Csr &a, Body body) {
+    device.launch(for_each_entry_kernel<Body>, {spri_ceil_div(a.nnz, entries_per_block)}, a, body);
+}
+
+} // namespace spri

@@ -1,0 +1,183 @@
+// Products through cuSPARSE's generic API. The library is large, so it is loaded on first use.
+#include "cuda/multiply/multiplier.cuh"
+#include "spreorder/cusparse.h"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <string>
+
+namespace spri {
+namespace {
+
+// The one CSR algorithm that gives the same bits every time.
+constexpr cusparseSpMVAlg_t algorithm = CUSPARSE_SPMV_CSR_ALG2;
+constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
+
+#define SPRI_CUSPARSE_FUNCTION(name)                                                               \
+    decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
+
+struct Library {
+    std::string failure;
+    void *module = open();
+
+    SPRI_CUSPARSE_FUNCTION(cusparseCreate);
+    SPRI_CUSPARSE_FUNCTION(cusparseDestroy);
+    SPRI_CUSPARSE_FUNCTION(cusparseSetStream);
+    SPRI_CUSPARSE_FUNCTION(cusparseGetErrorString);
+    SPRI_CUSPARSE_FUNCTION(cusparseCreateCsr);
+    SPRI_CUSPARSE_FUNCTION(cusparseDestroySpMat);
+    SPRI_CUSPARSE_FUNCTION(cusparseCreateDnVec);
+    SPRI_CUSPARSE_FUNCTION(cusparseDnVecSetValues);
+    SPRI_CUSPARSE_FUNCTION(cusparseDestroyDnVec);
+    SPRI_CUSPARSE_FUNCTION(cusparseSpMV_bufferSize);
+    SPRI_CUSPARSE_FUNCTION(cusparseSpMV);
+#if CUDART_VERSION >= 12040
+    SPRI_CUSPARSE_FUNCTION(cusparseSpMV_preprocess);
+#endif
+
+    void *open() {
+        const std::string name = "libcusparse.so." + std::to_string(CUSPARSE_VER_MAJOR);
+        for (const std::string &path : {name, SPRI_CUDA_LIBRARY_DIR "/" + name})
+            if (void *opened = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
+                return opened;
+        failure = name + " was not found; install the CUDA toolkit, or set LD_LIBRARY_PATH";
+        return nullptr;
+    }
+
+    void *find(const char *name) {
+        void *function = module ? dlsym(module, name) : nullptr;
+        if (module && !function)
+            failure = std::string("this cuSPARSE is too old: it lacks ") + name;
+        return function;
+    }
+};
+
+const Library &library() {
+    static const Library loaded;
+    return loaded;
+}
+
+void check(const Device &device, cusparseStatus_t status) {
+    if (status == CUSPARSE_STATUS_SUCCESS)
+        return;
+    const spr_status ours =
+        status == CUSPARSE_STATUS_ALLOC_FAILED ? SPR_ERROR_DEVICE_MEMORY : SPR_ERROR_EXTERNAL;
+    throw Failure{SPRI_FAIL(device.error, ours, "cuSPARSE failed: %s",
+                            library().cusparseGetErrorString(status))};
+}
+
+struct Descriptors {
+    cusparseHandle_t handle = nullptr;
+    cusparseSpMatDescr_t a = nullptr;
+    cusparseDnVecDescr_t x = nullptr;
+    cusparseDnVecDescr_t y = nullptr;
+
+    ~Descriptors() {
+        if (y)
+            library().cusparseDestroyDnVec(y);
+        if (x)
+            library().cusparseDestroyDnVec(x);
+        if (a)
+            library().cusparseDestroySpMat(a);
+        if (handle)
+            library().cusparseDestroy(handle);
+    }
+};
+
+// cuSPARSE has no patterns and no mixed widths.
+Matrix as_cusparse_takes_it(const Device &device, const spr_matrix *csr, spr_type type) {
+    spr_matrix *cast = nullptr;
+    Device::require(spri_matrix_cast(csr, type, csr->widths == SPR_32_32 ? SPR_32_32 : SPR_64_64,
+                                     false, &cast, device.error));
+    return Matrix(cast);
+}
+
+template <class T>
+void store_sums(const Device &device, const T *sums, int64_t rows, const spri_product &product) {
+    const Output<T> output(product);
+    device.for_each(rows,
+                    [=] __device__(int64_t row) { output.store(row, sums ? sums[row] : T{}); });
+}
+
+template <class T>
+class CusparseMultiplier : public Multiplier {
+public:
+    CusparseMultiplier(const Device &device, const spr_matrix *csr, spr_type type)
+        : Multiplier(device), csr_(as_cusparse_takes_it(device, csr, type)),
+          sums_(device, csr->rows) {
+        Device::require(spr_cusparse_type(type, &type_, device.error));
+        if (csr->nnz > 0)
+            describe(device);
+        bytes = spr_matrix_bytes(csr_.get()) + workspace_.bytes() + sums_.bytes();
+        std::snprintf(encoding, sizeof encoding, "CSR, cuSPARSE's algorithm 2");
+    }
+
+    void multiply(const Device &device, const spri_product &product) override {
+        // cuSPARSE leaves y unwritten for an empty matrix, and wants it contiguous and aligned.
+        if (csr_->nnz == 0)
+            return store_sums<T>(device, nullptr, csr_->rows, product);
+        if (!product.rows.data && product.y.row_stride == 1 &&
+            reinterpret_cast<uintptr_t>(product.y.data) % 16 == 0)
+            return call(device, product.alpha, product.x, product.beta, product.y.data);
+        call(device, {1, 0}, product.x, {0, 0}, sums_.data());
+        store_sums(device, sums_.data(), csr_->rows, product);
+    }
+
+private:
+    void describe(const Device &device) {
+        const Library &api = library();
+        const spr_matrix *a = csr_.get();
+        const cusparseIndexType_t width =
+            a->widths == SPR_32_32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+        const Array<T> x(device, a->cols);
+        const T one = Scalar<T>::from({1, 0});
+        const T zero{};
+        check(device, api.cusparseCreate(&held_.handle));
+        check(device, api.cusparseSetStream(held_.handle, device.stream));
+        check(device,
+              api.cusparseCreateCsr(&held_.a, a->rows, a->cols, a->nnz, spri_offsets(a).data,
+                                    spri_col_indices(a).data, spri_values(a), width, width,
+                                    CUSPARSE_INDEX_BASE_ZERO, type_));
+        check(device, api.cusparseCreateDnVec(&held_.x, a->cols, x.data(), type_));
+        check(device, api.cusparseCreateDnVec(&held_.y, a->rows, sums_.data(), type_));
+        size_t needed = 0;
+        check(device, api.cusparseSpMV_bufferSize(held_.handle, as_stored, &one, held_.a, held_.x,
+                                                  &zero, held_.y, type_, algorithm, &needed));
+        workspace_ = Array<char>(device, static_cast<int64_t>(needed));
+#if CUDART_VERSION >= 12040
+        check(device,
+              api.cusparseSpMV_preprocess(held_.handle, as_stored, &one, held_.a, held_.x, &zero,
+                                          held_.y, type_, algorithm, workspace_.data()));
+#endif
+    }
+
+    void call(const Device &device, spr_complex alpha, const void *x, spr_complex beta, void *y) {
+        const Library &api = library();
+        const T typed_alpha = Scalar<T>::from(alpha);
+        const T typed_beta = Scalar<T>::from(beta);
+        check(device, api.cusparseDnVecSetValues(held_.x, const_cast<void *>(x)));
+        check(device, api.cusparseDnVecSetValues(held_.y, y));
+        check(device, api.cusparseSpMV(held_.handle, as_stored, &typed_alpha, held_.a, held_.x,
+                                       &typed_beta, held_.y, type_, algorithm, workspace_.data()));
+    }
+
+    Matrix csr_;
+    Array<T> sums_;
+    Array<char> workspace_;
+    cudaDataType type_ = CUDA_R_64F;
+    Descriptors held_;
+};
+
+} // namespace
+
+MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type) {
+    if (!library().failure.empty())
+        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED, "cannot use cuSPARSE: %s",
+                                library().failure.c_str())};
+    return with_scalar(type, [&](auto zero) -> MultiplierPointer {
+        return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, type);
+    });
+}
+
+} // namespace spri

@@ -1,0 +1,29 @@
+// The base of the GPU's product kernels, which gives each the C interface of a spri_multiplier.
+#pragma once
+
+#include "cuda/multiply/scalar.cuh"
+
+#include <memory>
+
+namespace spri {
+
+class Multiplier : public spri_multiplier {
+public:
+    explicit Multiplier(const Device &device);
+    virtual ~Multiplier() = default;
+    Multiplier(const Multiplier &) = delete;
+    Multiplier &operator=(const Multiplier &) = delete;
+
+    virtual void multiply(const Device &device, const spri_product &product) = 0;
+
+private:
+    spr_context *context_; // the plan keeps it alive
+};
+
+using MultiplierPointer = std::unique_ptr<Multiplier>;
+
+MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr, spr_type type);
+MultiplierPointer make_warp(const Device &device, const spr_matrix *csr, spr_type type);
+MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type);
+
+} // namespace spri

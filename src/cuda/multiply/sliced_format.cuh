@@ -1,0 +1,93 @@
+// The sliced format. docs/performance.md explains it with a picture.
+//
+// A warp works on one tile, in which each lane has a list of entries. In a *slice* the lists are 32
+// consecutive rows. A row too long for its slice is cut into *chunks*, each dealt out to all 32
+// lanes. A tile is stored step by step: the first entry of every lane that has one, then the
+// second, and so on. A ballot tells each lane its place, so nothing is padded.
+#pragma once
+
+#include "cuda/formats/csr.cuh"
+
+namespace spri {
+
+// How a tile's columns are coded.
+enum class Coding : uint8_t {
+    full_diagonals, // an int32 a step: every lane's column is its row plus that
+    diagonals,      // a Diagonal a step
+    absolute,       // an int32 an entry
+    steps,          // a uint16 an entry: the distance from the lane's previous column
+    steps_of_2,     // the same, for each run of 2, 3 or 4 adjacent columns
+    steps_of_3,
+    steps_of_4,
+};
+constexpr int coding_count = static_cast<int>(Coding::steps_of_4) + 1;
+
+struct alignas(8) Diagonal {
+    int offset;
+    unsigned lanes; // those that have an entry on it
+};
+
+constexpr int code_unit = 16; // bytes to which a tile's codes are aligned
+constexpr int value_unit = 8; // values, likewise
+
+struct alignas(16) TileHeader {
+    uint32_t values; // where they start, in value_units
+    uint32_t codes;  // where they start, in code_units
+    int base;        // the column from which each lane takes its first step
+    uint16_t steps;
+    Coding coding;
+};
+
+struct alignas(16) Chunk {
+    int row;
+    int entries;
+    int first_of_row; // the row's first chunk
+    int count_of_row;
+};
+
+constexpr int long_row = UINT8_MAX; // in `lengths`: the row is in chunks
+
+struct SlicedView {
+    const TileHeader *headers; // the chunks, then the slices
+    const Chunk *chunks;
+    const uint8_t *lengths; // by row, in whole slices; rows past the end count as long
+    const char *codes;
+    const void *values; // null for a pattern
+    int chunk_count;
+    int tile_count;
+};
+
+class SlicedMatrix {
+public:
+    SlicedMatrix(const Device &device, const spr_matrix *csr);
+
+    SlicedView view() const;
+    size_t bytes() const;
+    void describe(char *text, size_t size) const;
+
+private:
+    Array<TileHeader> headers_;
+    Array<Chunk> chunks_;
+    Array<uint8_t> lengths_;
+    Array<char> codes_;
+    Array<char> values_;
+    bool is_pattern_;
+    int chunk_count_ = 0;
+    int tile_count_ = 0;
+    int64_t entries_by_coding_[coding_count] = {};
+};
+
+__device__ inline int lane_id() {
+    return static_cast<int>(threadIdx.x % warp_size);
+}
+
+// How many of `lanes` come before this one.
+__device__ inline int rank_among(unsigned lanes) {
+    return __popc(lanes & ((1U << lane_id()) - 1));
+}
+
+__device__ inline int chunk_lane_length(const Chunk &chunk) {
+    return (chunk.entries - lane_id() + warp_size - 1) / warp_size;
+}
+
+} // namespace spri
