@@ -1,0 +1,114 @@
+#include "io/entries.h"
+
+#include "formats/host/host.h"
+#include "io/symmetry.h"
+
+enum { FIRST_CAPACITY = 1 << 10 };
+
+spri_entries spri_entries_of(spr_context *context, spr_type type, bool indexed, bool wide) {
+    return (spri_entries){.coo = {.context = context,
+                                  .layout = indexed ? SPR_COO : SPR_DENSE,
+                                  .widths = wide ? SPR_64_64 : SPR_64_32,
+                                  .type = type}};
+}
+
+void spri_entries_release(spri_entries *entries) {
+    for (int part = 0; part < SPRI_PART_COUNT; part++)
+        spri_buffer_release(&entries->coo.parts[part]);
+    entries->capacity = entries->coo.nnz = 0;
+}
+
+/* Moves one array at a time, so that the peak is the list plus one array. */
+static spr_status reallocate(spri_entries *entries, int64_t capacity, spr_widths widths,
+                             spr_error *error) {
+    spr_matrix *coo = &entries->coo;
+    spr_matrix grown = *coo;
+    grown.widths = widths;
+    for (int part = 0; part < SPRI_PART_COUNT; part++) {
+        const size_t old_size = spri_size_of_part(coo, part).item_size;
+        const size_t size = spri_size_of_part(&grown, part).item_size;
+        if (size == 0)
+            continue;
+        spri_buffer buffer;
+        SPRI_TRY(spri_buffer_create(coo->context, capacity, size, &buffer, error));
+        if (size != old_size)
+            spri_host_shift(coo->context, spri_indices_of(buffer.data, true),
+                            spri_indices_of(coo->parts[part].data, false), coo->nnz, 0, error);
+        else if (coo->nnz > 0)
+            memcpy(buffer.data, coo->parts[part].data, (size_t)coo->nnz * size);
+        spri_buffer_release(&coo->parts[part]);
+        coo->parts[part] = buffer;
+    }
+    coo->widths = widths;
+    entries->capacity = capacity;
+    return SPR_OK;
+}
+
+spr_status spri_entries_reserve(spri_entries *entries, int64_t count, spr_error *error) {
+    if (count <= entries->capacity && entries->capacity > 0)
+        return SPR_OK;
+    int64_t capacity = spri_max(spri_max(count, 2 * entries->capacity), FIRST_CAPACITY);
+    if (count <= entries->expected)
+        capacity = spri_min(capacity, entries->expected);
+    return reallocate(entries, capacity, entries->coo.widths, error);
+}
+
+/* Returns the union of the indices' bits. */
+SPRI_VECTORISED static int64_t append_indices(spri_indices to, const int64_t *from, int64_t count,
+                                              int64_t shift) {
+    int64_t bits = 0;
+    for (int64_t k = 0; k < count; k++) {
+        spri_set(to, k, from[k] + shift);
+        bits |= from[k] + shift;
+    }
+    return bits;
+}
+
+spr_status spri_entries_append(spri_entries *entries, const spri_entries *more, int64_t row_shift,
+                               spr_error *error) {
+    spr_matrix *coo = &entries->coo;
+    const int64_t count = more->coo.nnz;
+    if (count == 0)
+        return SPR_OK;
+    SPRI_TRY(spri_entries_reserve(entries, coo->nnz + count, error));
+    while (coo->layout == SPR_COO) {
+        const int64_t bits = append_indices(spri_indices_from(spri_row_indices(coo), coo->nnz),
+                                            spri_row_indices(&more->coo).data, count, row_shift) |
+                             append_indices(spri_indices_from(spri_col_indices(coo), coo->nnz),
+                                            spri_col_indices(&more->coo).data, count, 0);
+        if (bits <= INT32_MAX || coo->widths == SPR_64_64)
+            break;
+        SPRI_TRY(reallocate(entries, entries->capacity, SPR_64_64, error));
+    }
+    const size_t size = spr_type_size(coo->type);
+    if (size > 0)
+        memcpy((char *)spri_values(coo) + (size_t)coo->nnz * size, spri_values(&more->coo),
+               (size_t)count * size);
+    coo->nnz += count;
+    return SPR_OK;
+}
+
+spr_status spri_entries_to_csr(spri_entries *entries, spr_symmetry symmetry, spr_matrix **csr,
+                               spr_error *error) {
+    spr_matrix *coo = &entries->coo;
+    const spr_widths needed = spri_narrowest_widths(coo->rows, coo->cols, 0);
+    SPRI_TRY(spri_entries_reserve(entries, coo->nnz, error));
+    if (needed > coo->widths)
+        SPRI_TRY(reallocate(entries, entries->capacity, needed, error));
+    if (symmetry != SPR_GENERAL)
+        SPRI_TRY(spri_add_mirror_entries(entries, symmetry, error));
+    spr_matrix view = *coo;
+    if (view.widths != SPR_64_64)
+        view.widths = spri_narrowest_widths(view.rows, view.cols, view.nnz);
+    return spri_host_assemble(&view, csr, error);
+}
+
+spr_status spri_entries_to_array(spri_entries *entries, spr_storage storage, int64_t rows,
+                                 int64_t cols, spr_array **array, spr_error *error) {
+    const spr_matrix *list = &entries->coo;
+    SPRI_TRY(spri_entries_reserve(entries, list->nnz, error));
+    const spr_array_view view = {list->type, storage, rows, cols, 0, spri_values(list)};
+    SPRI_TRY(spr_array_borrow_writable(list->context, view, array, error));
+    (*array)->buffer = spri_buffer_share(list->parts[SPRI_VALUES]);
+    return SPR_OK;
+}

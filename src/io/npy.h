@@ -1,0 +1,24 @@
+/* NumPy's .npy: a magic string, a Python dictionary that describes the array, and its bytes. */
+#ifndef SPRI_IO_NPY_H
+#define SPRI_IO_NPY_H
+
+#include "io/reader.h"
+#include "io/writer.h"
+
+typedef struct spri_npy {
+    char kind;        /* NumPy's letter: b, i, u, f, c, or S and U for text */
+    char word[8];     /* the start of a text */
+    spr_array *array; /* numbers, in the narrowest of our types that holds them */
+} spri_npy;
+
+/* Reads one array of up to two dimensions from the reader's input. */
+spr_status spri_npy_read(spri_reader *reader, spri_npy *result);
+
+/* Writes one array, as a zip's member if it has a `name`. `shape` is a Python tuple. */
+spr_status spri_npy_write(spri_writer *writer, const char *name, const char *descriptor,
+                          const char *shape, bool fortran_order, const void *data, size_t bytes);
+
+/* NumPy's name for one of our types, such as "<f8". */
+const char *spri_npy_descriptor(spr_type type);
+
+#endif

@@ -1,0 +1,67 @@
+/* What the reader of a file format is given, and what it leaves. */
+#ifndef SPRI_IO_READER_H
+#define SPRI_IO_READER_H
+
+#include "core/progress.h"
+#include "io/entries.h"
+#include "io/stream/input.h"
+
+struct spr_metadata {
+    spr_format format;
+    spr_symmetry symmetry;
+    bool is_dense;
+    char *comments;
+    size_t comments_length;
+    size_t comments_capacity;
+    spr_array *vertex_weights;
+    spr_array *ids;
+};
+
+typedef struct spri_reader {
+    spr_context *context; /* a host */
+    spr_read_options options;
+    spri_progress progress;
+    spr_error *error;
+    spri_input *input;
+    bool wants_array;
+    /* A format's reader sets one of these two. */
+    spr_matrix *matrix;
+    spr_array *array;
+    spr_metadata found;
+} spri_reader;
+
+spr_status spri_read_matrix_market(spri_reader *reader);
+spr_status spri_read_edge_list(spri_reader *reader);
+spr_status spri_read_metis(spri_reader *reader);
+spr_status spri_read_harwell_boeing(spri_reader *reader);
+spr_status spri_read_npy(spri_reader *reader);
+spr_status spri_read_text_array(spri_reader *reader);
+
+/* The input is an archive at the member `name`, the first of an .npz. */
+spr_status spri_read_npz(spri_reader *reader, const char *name);
+
+bool spri_looks_like_matrix_market(spri_text head);
+bool spri_looks_like_harwell_boeing(spri_text head);
+
+/* Whether the first row of numbers has just one. */
+bool spri_looks_like_vector(spri_text head);
+
+/* Finds the format of the input, whose compression has been removed. */
+spr_status spri_detect_format(spri_reader *reader, const char *name, spr_format *format);
+
+/* SPR_FORMAT_AUTO if the name's ending means nothing. */
+spr_format spri_format_of_name(const char *name);
+
+/* Refuses a size that `entries` do too little to back, as it would cost memory all the same. */
+spr_status spri_check_dimension(const spri_reader *reader, double size, int64_t entries,
+                                const char *advice);
+
+/* Keeps one line of comment, given without its marker. */
+spr_status spri_keep_comment(spri_reader *reader, spri_text comment);
+
+/* Takes the next line that is neither blank nor a % comment, keeping the comments. */
+spr_status spri_take_header_line(spri_reader *reader, const char *what, spri_text *line);
+
+void spri_metadata_clear(spr_metadata *metadata);
+
+#endif

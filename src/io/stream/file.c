@@ -1,0 +1,126 @@
+#include "io/stream/file.h"
+
+#include "core/error.h"
+#include "core/index.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, NEW_FILE_MODE = 0666 };
+
+static spr_status fail(spr_error *error) {
+    return SPRI_FAIL(error, errno == ENOMEM ? SPR_ERROR_MEMORY : SPR_ERROR_IO, "cannot write: %s",
+                     strerror(errno));
+}
+
+/* `name` in the folder of `path`, or NULL. */
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    const int folder = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    char *joined;
+    return asprintf(&joined, "%.*s%s", folder, path, name) < 0 ? NULL : joined;
+}
+
+/* A symbolic link stays, and the file that it names is replaced. */
+static char *follow_links(const char *path) {
+    char *current = strdup(path);
+    char link[PATH_MAX];
+    for (int depth = 0; current && depth < MAX_LINKS; depth++) {
+        const ssize_t length = readlink(current, link, sizeof link - 1);
+        if (length < 0)
+            break;
+        link[length] = 0;
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static char *temporary_beside(const char *target, const void *salt) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t bits = spri_mix(spri_mix((uintptr_t)salt + (uint64_t)getpid()) +
+                                   (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec);
+    char name[40];
+    snprintf(name, sizeof name, ".spreorder-%016" PRIx64, bits);
+    return beside(target, name);
+}
+
+/* A file with no name vanishes even if the process is killed. Not every file system has them. */
+static int open_temporary(spri_file *file) {
+    char *folder = beside(file->target, ".");
+    int descriptor = -1;
+    if (folder && access("/proc/self/fd", X_OK) == 0)
+        descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+    free(folder);
+    if (descriptor < 0) {
+        descriptor = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+        file->is_named = descriptor >= 0;
+    }
+    return descriptor;
+}
+
+static spr_status open_path(const char *path, spri_file *file, spr_error *error) {
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+        return fail(error);
+    /* A device or a pipe cannot be replaced, nor the file behind a descriptor such as stdout. */
+    if (exists && (!S_ISREG(old.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
+                   strncmp(path, "/dev/fd/", 8) == 0)) {
+        file->stream = fopen(path, "abe");
+    } else {
+        file->target = follow_links(path);
+        file->temporary = file->target ? temporary_beside(file->target, file) : NULL;
+        const int descriptor = file->temporary ? open_temporary(file) : -1;
+        if (descriptor < 0)
+            return fail(error);
+        if (exists)
+            fchmod(descriptor, old.st_mode & 0777);
+        file->stream = fdopen(descriptor, "wb");
+        if (!file->stream)
+            close(descriptor);
+    }
+    file->owns_stream = file->stream != NULL;
+    return file->stream ? SPR_OK : fail(error);
+}
+
+spr_status spri_file_open(spr_sink sink, spri_file *file, spr_error *error) {
+    file->stream = sink.stream;
+    return sink.stream ? SPR_OK : open_path(sink.name, file, error);
+}
+
+spr_status spri_file_write(const spri_file *file, const void *data, size_t bytes,
+                           spr_error *error) {
+    return bytes == 0 || fwrite(data, 1, bytes, file->stream) == bytes ? SPR_OK : fail(error);
+}
+
+static bool give_name(spri_file *file) {
+    char descriptor[40];
+    snprintf(descriptor, sizeof descriptor, "/proc/self/fd/%d", fileno(file->stream));
+    file->is_named =
+        linkat(AT_FDCWD, descriptor, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
+    return file->is_named;
+}
+
+spr_status spri_file_close(spri_file *file, spr_status status, spr_error *error) {
+    if (status == SPR_OK && fflush(file->stream) != 0)
+        status = fail(error);
+    if (status == SPR_OK && file->target && !file->is_named && !give_name(file))
+        status = fail(error);
+    if (file->owns_stream && fclose(file->stream) != 0 && status == SPR_OK)
+        status = fail(error);
+    if (status == SPR_OK && file->target && rename(file->temporary, file->target) != 0)
+        status = fail(error);
+    if (status != SPR_OK && file->is_named)
+        unlink(file->temporary);
+    free(file->temporary);
+    free(file->target);
+    return status;
+}

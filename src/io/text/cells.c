@@ -1,0 +1,121 @@
+#include "io/text/cells.h"
+
+enum { MAX_NUMBER = 400 };
+
+bool spri_is_idle_row(spri_text line) {
+    for (; line.at < line.end; line.at++)
+        if (!spri_is_blank(*line.at) && *line.at != ',' && *line.at != ';' && *line.at != '"')
+            return *line.at == '#' || *line.at == '%' || *line.at == '\x1a';
+    return true;
+}
+
+static bool is_padding(char c, char separator) {
+    return spri_is_blank(c) && (c != separator || separator == ' ');
+}
+
+static bool ends_cell(char c, char separator) {
+    return separator == ' ' ? spri_is_blank(c) : c == separator;
+}
+
+bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
+    const char *at = line->at;
+    while (at && at < line->end && is_padding(*at, separator))
+        at++;
+    if (!at || at == line->end || (separator == ' ' && (*at == '#' || *at == '%'))) {
+        line->at = NULL;
+        return false;
+    }
+    const char *first = at;
+    for (bool quoted = false; at < line->end && (quoted || !ends_cell(*at, separator)); at++)
+        quoted ^= *at == '"';
+    line->at = at < line->end ? at + 1 : NULL;
+    while (at > first && spri_is_blank(at[-1]))
+        at--;
+    const bool has_quotes = at - first >= 2 && *first == '"' && at[-1] == '"';
+    *cell = (spri_text){first + has_quotes, at - has_quotes};
+    return true;
+}
+
+static bool is_number(spri_text cell, bool integer, bool single, spri_value *value) {
+    double real;
+    if (spri_parse_real(cell.at, cell.end, single && !integer, &real) != cell.end)
+        return false;
+    if (!integer) {
+        value->parts[0] = real;
+        return true;
+    }
+    /* NumPy and pandas write whole numbers as 3.0 or 3.000e+00. */
+    if (real != trunc(real) || fabs(real) >= 0x1p53)
+        return false;
+    value->integer = (int64_t)real;
+    return true;
+}
+
+spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, bool integer, bool single,
+                           spri_value *value, spr_error *error) {
+    const size_t length = spri_text_length(cell);
+    if (integer && spri_parse_integer(cell.at, cell.end, &value->integer) == cell.end)
+        return SPR_OK;
+    const char *comma = memchr(cell.at, ',', length);
+    if (dialect.decimal_mark == '.' ? comma != NULL
+                                    : dialect.decimal_mark == ',' && memchr(cell.at, '.', length))
+        return SPRI_FAIL(error, SPR_ERROR_PARSE,
+                         "'%s' is not a number with a decimal %s; --decimal sets the mark",
+                         spri_excerpt_of(cell).text,
+                         dialect.decimal_mark == '.' ? "point" : "comma");
+    char copy[MAX_NUMBER];
+    spri_text number = cell;
+    if (comma && length <= sizeof copy) {
+        memcpy(copy, cell.at, length);
+        copy[comma - cell.at] = '.';
+        number = (spri_text){copy, copy + length};
+    }
+    if (is_number(number, integer, single, value))
+        return SPR_OK;
+    return SPRI_FAIL(error, SPR_ERROR_PARSE, "'%s' is not %s", spri_excerpt_of(cell).text,
+                     integer  ? "a 64-bit integer"
+                     : single ? "a number that fits f32"
+                              : "a number that fits f64");
+}
+
+void spri_observe_mark(spri_mark_evidence *evidence, spri_text cell) {
+    cell.at += cell.at < cell.end && (*cell.at == '-' || *cell.at == '+');
+    const char *comma = memchr(cell.at, ',', spri_text_length(cell));
+    evidence->point |= memchr(cell.at, '.', spri_text_length(cell)) != NULL;
+    if (!comma)
+        return;
+    if (comma > cell.at && comma - cell.at <= 3 && *cell.at != '0' && cell.end - comma == 4)
+        evidence->doubtful = cell;
+    else
+        evidence->comma = true;
+}
+
+/* Semicolons between cells are how spreadsheets make room for decimal commas. */
+spr_status spri_settle_mark(const spri_mark_evidence *evidence, char given, spri_dialect *dialect,
+                            spr_error *error) {
+    const bool semicolons = dialect->separator == ';';
+    if (given)
+        dialect->decimal_mark = given;
+    else if (evidence->comma || (semicolons && evidence->doubtful.at))
+        dialect->decimal_mark = ',';
+    else if (evidence->doubtful.at && !evidence->point)
+        return SPRI_FAIL(
+            error, SPR_ERROR_PARSE,
+            "the comma in '%s' may mark decimals or thousands; --decimal comma says it "
+            "marks decimals",
+            spri_excerpt_of(evidence->doubtful).text);
+    else
+        dialect->decimal_mark = semicolons && !evidence->point ? 0 : '.';
+    return SPR_OK;
+}
+
+spr_status spri_peek_sample(spri_input *input, spri_text *sample, spr_error *error) {
+    SPRI_TRY(spri_input_peek(input, SPRI_WINDOW, sample, error));
+    if (spri_text_length(*sample) < SPRI_WINDOW)
+        return SPR_OK;
+    sample->end = memrchr(sample->at, '\n', SPRI_WINDOW);
+    if (!sample->end)
+        return SPRI_FAIL(error, SPR_ERROR_PARSE, "line %" PRId64 ": no end within %d bytes",
+                         input->lines_taken + 1, SPRI_WINDOW);
+    return SPR_OK;
+}

@@ -1,0 +1,39 @@
+/* Rows of a table, as scripts and spreadsheets write them. */
+#ifndef SPRI_IO_TEXT_CELLS_H
+#define SPRI_IO_TEXT_CELLS_H
+
+#include "io/text/fields.h"
+
+typedef struct spri_dialect {
+    char separator;    /* ' ' stands for any run of blanks */
+    char decimal_mark; /* 0: either, as nothing has shown which */
+} spri_dialect;
+
+/* Whether a line is empty, a comment, or nothing but separators. */
+bool spri_is_idle_row(spri_text line);
+
+/* Takes the next cell, without its quotes and padding. False at the end of the row, which a
+ * comment after the cells also marks. `line->at` is then NULL. */
+bool spri_take_cell(spri_text *line, char separator, spri_text *cell);
+
+/* A number of a list's type; one cell holds one part of a complex number. */
+spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, bool integer, bool single,
+                           spri_value *value, spr_error *error);
+
+/* Watches sample cells to learn the decimal mark. */
+typedef struct spri_mark_evidence {
+    bool point;
+    bool comma;         /* one that cannot separate thousands */
+    spri_text doubtful; /* a number such as 1,234 */
+} spri_mark_evidence;
+
+void spri_observe_mark(spri_mark_evidence *evidence, spri_text cell);
+
+/* `given` is the caller's choice, or 0. Fails if the cells could mean two things. */
+spr_status spri_settle_mark(const spri_mark_evidence *evidence, char given, spri_dialect *dialect,
+                            spr_error *error);
+
+/* The whole lines among the bytes ahead. */
+spr_status spri_peek_sample(spri_input *input, spri_text *sample, spr_error *error);
+
+#endif

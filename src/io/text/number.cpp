@@ -1,0 +1,64 @@
+// The one use of C++ on the host: <charconv> is exact and five times as fast as strtod.
+#include "io/text/number.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace {
+
+// from_chars reports underflow and overflow alike. Either way the number is extreme, so the sign
+// of its decimal order tells them apart.
+bool is_tiny(const char *at, const char *end) {
+    const char *exponent = std::find_if(at, end, [](char c) { return c == 'e' || c == 'E'; });
+    const char *point = std::find(at, exponent, '.');
+    const char *leading = std::find_if(at, exponent, [](char c) { return c >= '1' && c <= '9'; });
+    int64_t power = 0;
+    if (exponent < end && !spri_parse_integer(exponent + 1, end, &power))
+        return exponent[1] == '-';
+    return power < leading - point;
+}
+
+template <class Real>
+const char *parse(const char *at, const char *end, double *value) {
+    Real parsed = 0;
+    const auto [stop, outcome] = std::from_chars(at, end, parsed);
+    if (outcome == std::errc::invalid_argument)
+        return nullptr;
+    if (stop + 1 < end && (*stop == 'D' || *stop == 'd')) {
+        char copy[128];
+        const size_t length = std::min(static_cast<size_t>(end - at), sizeof copy);
+        const size_t marker = static_cast<size_t>(stop - at);
+        if (marker >= length)
+            return nullptr;
+        std::replace_copy_if(
+            at, at + length, copy, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+        const char *copy_stop = parse<Real>(copy, copy + length, value);
+        return copy_stop ? at + (copy_stop - copy) : nullptr;
+    }
+    if (outcome == std::errc::result_out_of_range) {
+        if (!is_tiny(at, stop))
+            return nullptr;
+        parsed = *at == '-' ? -Real{0} : Real{0};
+    }
+    *value = parsed;
+    return stop;
+}
+
+} // namespace
+
+const char *spri_parse_real(const char *at, const char *end, bool single, double *value) {
+    if (end - at > 1 && at[0] == '+' && at[1] != '-')
+        at++;
+    return single ? parse<float>(at, end, value) : parse<double>(at, end, value);
+}
+
+char *spri_format_integer(char *to, int64_t value) {
+    return std::to_chars(to, to + SPRI_NUMBER_CHARS, value).ptr;
+}
+
+char *spri_format_real(char *to, double value, bool single) {
+    char *end = to + SPRI_NUMBER_CHARS;
+    return (single ? std::to_chars(to, end, static_cast<float>(value))
+                   : std::to_chars(to, end, value))
+        .ptr;
+}

@@ -1,0 +1,28 @@
+/* What the writer of a file format is given. Its matrix is a host CSR, its array a host array. */
+#ifndef SPRI_IO_WRITER_H
+#define SPRI_IO_WRITER_H
+
+#include "core/progress.h"
+#include "formats/array.h"
+#include "io/stream/output.h"
+
+typedef struct spri_writer {
+    spr_context *context; /* a host */
+    spr_write_options options;
+    spr_error *error;
+    spri_output output;
+} spri_writer;
+
+/* Writes, and reports that `fraction` of the job is done. */
+spr_status spri_writer_put(spri_writer *writer, const void *data, size_t bytes, double fraction);
+
+spr_status spri_write_matrix_market(spri_writer *writer, const spr_matrix *csr);
+spr_status spri_write_edge_list(spri_writer *writer, const spr_matrix *csr);
+spr_status spri_write_metis(spri_writer *writer, const spr_matrix *csr);
+spr_status spri_write_npz(spri_writer *writer, const spr_matrix *a); /* any sparse layout */
+
+spr_status spri_write_matrix_market_array(spri_writer *writer, const spr_array *array);
+spr_status spri_write_npy(spri_writer *writer, const spr_array *array); /* packed */
+spr_status spri_write_text_array(spri_writer *writer, const spr_array *array);
+
+#endif
