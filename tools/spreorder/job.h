@@ -1,0 +1,80 @@
+/* One run of a subcommand: its contexts, its timed stages, and the objects they leave. */
+#ifndef SPREORDER_TOOL_JOB_H
+#define SPREORDER_TOOL_JOB_H
+
+#include "report.h"
+#include "settings.h"
+
+enum { MAX_STAGES = 12 };
+
+typedef struct stage_time {
+    const char *name;
+    double seconds;
+} stage_time;
+
+/* What is computed from the input. It is dropped whole if the job must move to the CPU. */
+typedef struct results {
+    spr_matrix *placed; /* the input, on the job's context */
+    spr_ordering *ordering;
+    spr_matrix *permuted;
+    spr_plan *plan;
+    spr_array *x;
+    spr_array *permuted_x;
+    spr_array *y;
+} results;
+
+typedef struct job {
+    settings settings;
+    spr_error *error;
+    report report;
+    bool stdout_is_taken; /* by a file, so the report goes to standard error */
+    spr_context *cpu;
+    spr_context *gpu;
+    spr_context *context; /* where work runs */
+    spr_policy policy;
+    stage_time stages[MAX_STAGES];
+    int stage_count;
+    spr_metadata *metadata;
+    spr_matrix *matrix; /* the input, on the CPU */
+    spr_array *array;   /* a dense input, on the CPU */
+    results results;
+} job;
+
+typedef spr_status (*job_step)(job *run);
+
+spr_status job_begin(job *run);
+void job_end(job *run);
+
+/* A message on standard error, unless --quiet. */
+void job_note(const job *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Chooses the context that --device names. `auto` takes a GPU only where it can help. */
+spr_status job_choose_device(job *run, bool gpu_helps);
+
+/* Runs `work`. Under --device auto, runs it again on the CPU if the GPU's memory is too small. */
+spr_status job_compute(job *run, job_step work);
+
+/* Times a step as --repeat says. A step frees what its last run made. */
+spr_status job_stage(job *run, const char *name, job_step step);
+
+/* The same for queued work, which is always warmed up and is timed on the device. */
+spr_status job_queued_stage(job *run, const char *name, spr_work_fn work);
+
+void job_add_seconds(job *run, const char *name, double seconds);
+void job_report_seconds(job *run);
+
+/* Stages that several subcommands share. Each fills one of the results. */
+spr_status job_transfer(job *run);
+spr_status job_reorder(job *run);
+spr_status job_permute(job *run);
+
+/* files.c. `-` is standard input or output. */
+spr_status job_read_matrix(job *run, const char *path);
+spr_status job_read_either(job *run, const char *path); /* sets `array` if the file is dense */
+spr_status job_read_array(job *run, const char *path, spr_type type, spr_array **array);
+spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path);
+spr_status job_write_permuted(job *run); /* to --output, with any vertex weights permuted too */
+spr_status job_write_array(job *run, const spr_array *array, const char *path);
+spr_status job_write_list(job *run, const spr_array *array, const char *path); /* ignores --to */
+
+#endif

@@ -1,0 +1,90 @@
+#include "commands.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+static const command *const COMMANDS[] = {
+    &info_command, &convert_command,  &reorder_command, &permute_command,
+    &spmv_command, &generate_command, &devices_command, NULL};
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: spreorder COMMAND [FLAGS]\n\nPrepares sparse matrices for the GPU.\n\n", stream);
+    for (const command *const *each = COMMANDS; *each; each++)
+        fprintf(stream, "  %-10s %s\n", (*each)->name, (*each)->summary);
+    fputs("\nExample:\n  spreorder generate box27 --size 32 --scramble -o box.mtx\n"
+          "  spreorder spmv box.mtx --method rcm\n\n"
+          "`spreorder COMMAND --help` lists a command's flags.\n",
+          stream);
+}
+
+static void print_help(const command *chosen) {
+    printf("Usage: spreorder %s %s\n\n%s.\n\nExample:\n  spreorder %s %s\n\nFlags:\n", chosen->name,
+           chosen->usage, chosen->summary, chosen->name, chosen->example);
+    print_flags(stdout, chosen->flag_sets | FLAGS_COMMON);
+    if (chosen->details)
+        printf("\n%s\n", chosen->details);
+    if (chosen->flag_sets & FLAGS_METHOD) {
+        fputs("\nMethods:", stdout);
+        for (int i = 0; spr_method_name(i); i++)
+            printf(" %s", spr_method_name(i));
+        putchar('\n');
+    }
+}
+
+static spr_status execute(const command *chosen, job *run) {
+    if (run->settings.operand_count != chosen->operands)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "usage: spreorder %s %s", chosen->name,
+                    chosen->usage);
+    spr_status status = job_begin(run);
+    if (status == SPR_OK)
+        status = chosen->run(run);
+    job_end(run);
+    FILE *stream = !run->stdout_is_taken                        ? stdout
+                   : run->settings.quiet && !run->settings.json ? NULL
+                                                                : stderr;
+    if (!report_end(&run->report, status == SPR_OK ? stream : NULL) && status == SPR_OK)
+        return FAIL(run->error, SPR_ERROR_IO, "cannot print the result: %s", strerror(errno));
+    return status;
+}
+
+static int run_command(const command *chosen, int count, char **words) {
+    spr_error error = {SPR_OK, ""};
+    job run = {.error = &error};
+    spr_status status =
+        parse_settings(count, words, chosen->flag_sets | FLAGS_COMMON, &run.settings, &error);
+    if (status == SPR_OK && run.settings.help)
+        print_help(chosen);
+    else if (status == SPR_OK && run.settings.version)
+        printf("spreorder %s\n", spr_version());
+    else if (status == SPR_OK)
+        status = execute(chosen, &run);
+    if (status != SPR_OK)
+        fprintf(stderr, "spreorder: %s\n", error.message);
+    terminal_end();
+    if (status != SPR_ERROR_ARGUMENT)
+        return status == SPR_OK ? EXIT_DONE : EXIT_FAILED;
+    fprintf(stderr, "See `spreorder %s --help`.\n", chosen->name);
+    return EXIT_USAGE;
+}
+
+int main(int count, char **words) {
+    const char *name = count > 1 ? words[1] : "";
+    for (const command *const *each = COMMANDS; *each; each++)
+        if (strcmp(name, (*each)->name) == 0)
+            return run_command(*each, count - 2, words + 2);
+    if (strcmp(name, "--version") == 0) {
+        printf("spreorder %s\n", spr_version());
+        return EXIT_DONE;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    if (count > 1)
+        fprintf(stderr, "spreorder: there is no command '%s'\n\n", name);
+    print_overview(stderr);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,31 @@
+/* A command's result, as aligned text or as JSON. It is printed only once the command succeeds. */
+#ifndef SPREORDER_TOOL_REPORT_H
+#define SPREORDER_TOOL_REPORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct report {
+    FILE *stream;
+    char *text;
+    size_t length;
+    bool json;
+    bool is_first; /* in its group */
+    int depth;
+} report;
+
+bool report_begin(report *out, bool json);
+
+/* Prints to `stream`, unless that is NULL, and frees the report. False if printing failed. */
+bool report_end(report *out, FILE *stream);
+
+void report_text(report *out, const char *key, const char *value); /* NULL is null */
+void report_count(report *out, const char *key, int64_t value);    /* negative is null */
+void report_real(report *out, const char *key, double value, int digits);
+
+/* `bracket` is { or [. An item of a list has no key. */
+void report_open(report *out, const char *key, char bracket);
+void report_close(report *out, char bracket);
+
+#endif

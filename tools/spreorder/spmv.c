@@ -1,0 +1,150 @@
+#include "commands.h"
+#include "reference.h"
+
+#include <inttypes.h>
+
+static bool is_complex(spr_type type) {
+    return type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64;
+}
+
+static bool is_transposed(const job *run) {
+    return run->settings.plan.operation != SPR_NO_TRANSPOSE;
+}
+
+static spr_status replace_x(job *run, spr_status status, spr_array *x) {
+    spr_array_free(run->array);
+    run->array = x;
+    return status;
+}
+
+/* Leaves x in the job's array, with `length` rows. */
+static spr_status load_x(job *run, int64_t length) {
+    if (!run->settings.x) {
+        TRY(spr_array_create(run->cpu, spr_vector_view(SPR_I32, length, NULL), &run->array,
+                             run->error));
+        int32_t *x = spr_array_data(run->array);
+        for (int64_t j = 0; j < length; j++)
+            x[j] = (int32_t)(1 + j % 7);
+        return SPR_OK;
+    }
+    TRY(job_read_array(run, run->settings.x, SPR_TYPE_AUTO, &run->array));
+    const spr_array_view x = spr_array_get_view(run->array);
+    if (x.rows == length)
+        return SPR_OK;
+    if (x.rows != 1 || x.cols != length)
+        return FAIL(run->error, SPR_ERROR_MISMATCH,
+                    "%s is %" PRId64 " x %" PRId64 ", but this product needs an x of %" PRId64
+                    " rows",
+                    run->settings.x, x.rows, x.cols, length);
+    spr_array *column;
+    const spr_status status =
+        spr_array_import(run->cpu, spr_vector_view(x.type, length, x.data), &column, run->error);
+    return replace_x(run, status, column);
+}
+
+/* --type sets the precision. The product is complex if either operand is. */
+static spr_status load(job *run) {
+    settings *chosen = &run->settings;
+    const spr_type asked = chosen->type;
+    if (asked == SPR_I32 || asked == SPR_I64)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "products are computed in floating point");
+    chosen->type = asked == SPR_PATTERN ? SPR_PATTERN : SPR_TYPE_AUTO;
+    TRY(job_read_matrix(run, chosen->operands[0]));
+    const spr_matrix_view a = spr_matrix_get_view(run->matrix);
+    TRY(load_x(run, is_transposed(run) ? a.rows : a.cols));
+    const spr_array_view x = spr_array_get_view(run->array);
+    const spr_type precision = asked > SPR_PATTERN ? asked : a.type;
+    const bool single = precision == SPR_F32 || precision == SPR_COMPLEX_F32;
+    if (is_complex(asked) || is_complex(a.type) || is_complex(x.type))
+        chosen->plan.type = single ? SPR_COMPLEX_F32 : SPR_COMPLEX_F64;
+    else
+        chosen->plan.type = single ? SPR_F32 : SPR_F64;
+    chosen->plan.columns = x.cols > 0 ? x.cols : 1;
+    chosen->plan.already_permuted = true;
+    chosen->write.comments = NULL;
+    return SPR_OK;
+}
+
+static spr_status make_plan(job *run) {
+    results *made = &run->results;
+    spr_plan_free(made->plan);
+    return spr_plan_create(made->permuted, made->ordering, &run->settings.plan, &run->policy,
+                           &made->plan, run->error);
+}
+
+static spr_status place_vectors(job *run) {
+    results *made = &run->results;
+    spr_array *typed;
+    TRY(spr_array_cast(run->array, run->settings.plan.type, &typed, run->error));
+    const spr_status status = spr_array_copy(typed, run->context, &made->x, run->error);
+    spr_array_free(typed);
+    TRY(status);
+    TRY(spr_array_permute(made->x, made->ordering, is_transposed(run) ? SPR_ROWS : SPR_COLUMNS,
+                          &made->permuted_x, run->error));
+    const spr_matrix_view a = spr_matrix_get_view(run->matrix);
+    spr_array_view shape = spr_array_get_view(made->x);
+    shape.rows = is_transposed(run) ? a.cols : a.rows;
+    return spr_array_create(run->context, shape, &made->y, run->error);
+}
+
+static spr_status multiply_permuted(void *user, spr_error *error) {
+    const results *made = &((job *)user)->results;
+    return spr_plan_multiply(made->plan, SPR_PERMUTED_ORDER, 1, made->permuted_x, 0, made->y,
+                             error);
+}
+
+static spr_status multiply_original(void *user, spr_error *error) {
+    const results *made = &((job *)user)->results;
+    return spr_plan_multiply(made->plan, SPR_ORIGINAL_ORDER, 1, made->x, 0, made->y, error);
+}
+
+static spr_status compute(job *run) {
+    TRY(job_transfer(run));
+    TRY(job_reorder(run));
+    TRY(job_permute(run));
+    spr_matrix_free(run->results.placed);
+    run->results.placed = NULL;
+    TRY(job_stage(run, "plan", make_plan));
+    TRY(place_vectors(run));
+    TRY(job_queued_stage(run, "spmv", multiply_permuted));
+    return job_queued_stage(run, "spmv_original_order", multiply_original);
+}
+
+static spr_status spmv(job *run) {
+    settings *chosen = &run->settings;
+    if (!chosen->method)
+        chosen->method = "rcm";
+    TRY(job_choose_device(run, true));
+    if (run->context == run->cpu && chosen->plan.kernel != SPR_KERNEL_TUNED)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "the %s kernel runs only on a GPU",
+                    spr_kernel_name(chosen->plan.kernel));
+    TRY(load(run));
+    TRY(job_compute(run, compute));
+    const results *made = &run->results;
+    product_check check;
+    TRY(check_product(run->matrix, chosen->plan.operation, run->array, made->y, &check,
+                      run->error));
+    if (chosen->output)
+        TRY(job_write_array(run, made->y, chosen->output));
+    report *out = &run->report;
+    report_shape(run, run->matrix);
+    report_text(out, "method", chosen->method);
+    report_text(out, "device", spr_context_name(run->context));
+    report_text(out, "kernel", spr_kernel_name(spr_plan_kernel(made->plan)));
+    report_text(out, "type", spr_type_name(spr_plan_type(made->plan)));
+    report_text(out, "encoding", spr_plan_encoding(made->plan));
+    report_count(out, "plan_bytes", (int64_t)spr_plan_bytes(made->plan));
+    report_real(out, "norm_y", check.norm_y, 15);
+    report_real(out, "relative_error", check.relative_error, 2);
+    job_report_seconds(run);
+    return SPR_OK;
+}
+
+const command spmv_command = {.name = "spmv",
+                              .usage = "A [--x X] [-o Y] [--method M] [--kernel K]",
+                              .summary = "Reorders, multiplies, and gives y in A's original order",
+                              .example = "mesh.mtx --method rcm --x x.txt -o y.txt",
+                              .operands = 1,
+                              .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD |
+                                           FLAGS_SEED | FLAGS_SIDE | FLAGS_PRODUCT | FLAGS_REPEAT,
+                              .run = spmv};
