@@ -81,8 +81,12 @@ static bool fits_as_edge(const spr_read_options *options, spri_text header, spri
             apply_header(header, layout);
         spri_text cells[SPRI_ROLES];
         spri_split_edge(line, layout, cells);
-        if (is_id(cells[SPRI_SOURCE]) && is_id(cells[SPRI_TARGET]))
-            return true;
+        if (!is_id(cells[SPRI_SOURCE]) || !is_id(cells[SPRI_TARGET]))
+            continue;
+        /* Plain lists mix tabs and blanks freely. Tabs need be strict only around other fields. */
+        if (*separator == '\t' && margin == 0 && !layout->ignores_others)
+            layout->dialect.separator = ' ';
+        return true;
     }
     return false;
 }

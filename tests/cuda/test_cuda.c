@@ -1,0 +1,119 @@
+/* Working with a caller's own CUDA code. */
+#include <cuda_runtime_api.h>
+#include <spreorder/cusparse.h>
+
+#include "support/model.h"
+
+#define CUDA(call) ck_assert_int_eq(call, 0)
+
+START_TEST(host_memory_cannot_be_borrowed) {
+    spr_matrix *matrix;
+    FAILS(SPR_ERROR_MISMATCH, "`offsets` is host memory",
+          spr_matrix_borrow(here, view_of(MODEL(1, 1, {0, 0, 1}), SPR_CSR, SPR_32_32, SPR_F64),
+                            &matrix, &error));
+}
+END_TEST
+
+START_TEST(device_memory_is_copied_or_adopted) {
+    const double values[] = {4, 5};
+    void *data;
+    CUDA(cudaMalloc(&data, sizeof values));
+    CUDA(cudaMemcpy(data, values, sizeof values, cudaMemcpyHostToDevice));
+    spr_array *copy;
+    spr_array *adopted;
+    OK(spr_array_import(here, spr_vector_view(SPR_F64, 2, data), &copy, &error));
+    OK(spr_array_adopt(here, spr_vector_view(SPR_F64, 2, data), NULL, NULL, &adopted, &error));
+    spr_array_free(adopted);
+    struct cudaPointerAttributes where;
+    CUDA(cudaPointerGetAttributes(&where, data));
+    ck_assert_int_eq(where.type, cudaMemoryTypeUnregistered);
+    assert_values(keep_array(copy), (double complex[]){4, 5});
+}
+END_TEST
+
+START_TEST(a_product_can_be_captured_on_the_callers_stream) {
+    seed_random(_i);
+    const model a = random_model(900, 700, 20000, SPR_F64);
+    const double complex *values = random_values(a.cols, SPR_F64);
+    cudaStream_t stream;
+    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    const spr_cuda_options on_stream = {.size = sizeof on_stream, .stream = stream};
+    spr_context *context;
+    OK(spr_context_create_cuda(&on_stream, &context, &error));
+    ck_assert_ptr_eq(spr_context_stream(context), stream);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.kernel = (spr_kernel)_i;
+    spr_policy policy = SPR_POLICY_INIT;
+    policy.contexts = &context;
+    policy.context_count = 1;
+    spr_plan *plan;
+    spr_array *x;
+    spr_array *y;
+    OK(spr_plan_create(csr_of(a), reordered(csr_of(a), "rcm", NULL), &options, &policy, &plan,
+                       &error));
+    OK(spr_array_copy(array_of(SPR_F64, SPR_COLUMN_MAJOR, a.cols, 1, values), context, &x, &error));
+    OK(spr_array_create(context, spr_vector_view(SPR_F64, a.rows, NULL), &y, &error));
+
+    cudaGraph_t graph;
+    cudaGraphExec_t runnable;
+    spr_context_reset_peak(context);
+    CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 0.25, x, 1, y, &error));
+    CUDA(cudaStreamEndCapture(stream, &graph));
+    ck_assert_uint_eq(spr_context_peak_bytes(context), spr_context_bytes_in_use(context));
+    CUDA(cudaGraphInstantiate(&runnable, graph, 0));
+    for (int replay = 0; replay < 4; replay++)
+        CUDA(cudaGraphLaunch(runnable, stream));
+    assert_values(y, product_of(a, values, 1));
+
+    CUDA(cudaGraphExecDestroy(runnable));
+    CUDA(cudaGraphDestroy(graph));
+    spr_context_free(context);
+    spr_array_free(y);
+    spr_array_free(x);
+    spr_plan_free(plan);
+    CUDA(cudaStreamDestroy(stream));
+}
+END_TEST
+
+START_TEST(descriptors_serve_the_callers_cusparse) {
+    seed_random(_i);
+    const model a = random_model(90, 70, 800, SPR_F64);
+    const double complex *values = random_values(a.cols, SPR_F64);
+    spr_array *y = array_of(SPR_F64, SPR_COLUMN_MAJOR, a.rows, 1, random_values(a.rows, SPR_F64));
+    cusparseConstSpMatDescr_t matrix;
+    cusparseDnVecDescr_t in;
+    cusparseDnVecDescr_t out;
+    FAILS(SPR_ERROR_MISMATCH, "mixed widths",
+          spr_cusparse_matrix(matrix_of(a, SPR_CSR, SPR_64_32, SPR_F64), &matrix, &error));
+    OK(spr_cusparse_matrix(
+        matrix_of(a, (spr_layout)(_i % 3), _i < 3 ? SPR_32_32 : SPR_64_64, SPR_F64), &matrix,
+        &error));
+    OK(spr_cusparse_vector(array_of(SPR_F64, SPR_COLUMN_MAJOR, a.cols, 1, values), &in, &error));
+    OK(spr_cusparse_vector(y, &out, &error));
+    cusparseHandle_t handle;
+    const double one = 1;
+    const double zero = 0;
+    size_t bytes;
+    void *workspace;
+    CUDA(cusparseCreate(&handle));
+    CUDA(cusparseSpMV_bufferSize(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix, in, &zero,
+                                 out, CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, &bytes));
+    CUDA(cudaMalloc(&workspace, bytes + 1));
+    CUDA(cusparseSpMV(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix, in, &zero, out,
+                      CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, workspace));
+    assert_values(y, product_of(a, values, 1));
+    CUDA(cudaFree(workspace));
+    CUDA(cusparseDestroyDnVec(out));
+    CUDA(cusparseDestroyDnVec(in));
+    CUDA(cusparseDestroySpMat(matrix));
+    CUDA(cusparseDestroy(handle));
+}
+END_TEST
+
+void add_cuda_tests(void) {
+    add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
+    add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);
+    add_test(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3);
+    add_test(descriptors_serve_the_callers_cusparse, ON_GPU, 6);
+}

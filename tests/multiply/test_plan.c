@@ -1,0 +1,209 @@
+#include "support/model.h"
+
+#include <math.h>
+
+/* Loops run over the kernels where there is a choice. */
+static spr_plan *plan_of(const spr_matrix *a, const spr_ordering *ordering, int loop,
+                         spr_plan_options options) {
+    options.kernel = spr_context_kind(here) == SPR_CUDA ? (spr_kernel)(loop % 3) : SPR_KERNEL_TUNED;
+    spr_plan *plan;
+    OK(spr_plan_create(a, ordering, &options, NULL, &plan, &error));
+    return keep_plan(plan);
+}
+
+static const spr_plan_options DEFAULTS = SPR_PLAN_OPTIONS_INIT;
+
+static spr_array *vector_of(spr_type type, int64_t length, const double complex *values) {
+    return array_of(type, SPR_COLUMN_MAJOR, length, 1, values);
+}
+
+START_TEST(a_small_product_by_hand) {
+    const spr_matrix *a =
+        matrix_of(MODEL(2, 2, {1, 0, 3}, {0, 1, 2}, {1, 1, 4}), SPR_COO, SPR_32_32, SPR_I64);
+    spr_array *y;
+    OK(spr_multiply(a, vector_of(SPR_I32, 2, (double complex[]){1, 10}), NULL, &y, &error));
+    assert_values(keep_array(y), (double complex[]){20, 43});
+}
+END_TEST
+
+START_TEST(products_match_the_reference) {
+    static const int64_t SHAPES[][3] = {{0, 0, 0},      {3, 0, 0},     {0, 3, 0},
+                                        {5, 4, 0},      {33, 65, 400}, {1500, 1100, 30000},
+                                        {257, 257, 900}};
+    seed_random(_i);
+    const int64_t *shape = SHAPES[_i % 7];
+    spr_plan_options options = DEFAULTS;
+    options.type = FLOATING_TYPES[_i % 4];
+    options.operation = (spr_operation)random_below(3);
+    options.columns = random_below(2) ? 1 : 1 + random_below(40);
+    const int64_t k = random_below(2) ? 1 : 1 + random_below(45);
+    const spr_type stored = random_below(3) ? options.type : MATRIX_TYPES[random_below(3)];
+    const model a = canonical(random_model(shape[0], shape[1], shape[2], stored), stored);
+    const int64_t *rows = random_below(4) ? random_permutation(a.rows) : NULL;
+    const int64_t *cols = random_below(4) ? random_permutation(a.cols) : NULL;
+    const spr_matrix *matrix =
+        matrix_of(a, (spr_layout)random_below(3), (spr_widths)(1 + random_below(3)), stored);
+    spr_plan *plan =
+        plan_of(matrix, rows || cols ? ordering_of(a.rows, rows, a.cols, cols) : NULL, _i, options);
+
+    for (int order = SPR_ORIGINAL_ORDER; order <= SPR_PERMUTED_ORDER; order++) {
+        model op = order == SPR_PERMUTED_ORDER ? permuted(a, rows, cols) : a;
+        if (options.operation != SPR_NO_TRANSPOSE)
+            op = transposed(op);
+        for (int64_t i = 0; i < op.count && options.operation == SPR_CONJUGATE_TRANSPOSE; i++)
+            op.entries[i].value = conj(op.entries[i].value);
+        const double complex alpha = random_below(2) ? 1 : random_value(options.type);
+        const double complex beta = random_below(2) ? 0 : random_value(options.type);
+        const double complex *x = random_values(op.cols * k, options.type);
+        const double complex *before = random_values(op.rows * k, options.type);
+        double complex *expected = product_of(op, x, k);
+        for (int64_t i = 0; i < op.rows * k; i++)
+            expected[i] = alpha * expected[i] + beta * before[i];
+        spr_array *y = array_of(options.type, (spr_storage)random_below(2), op.rows, k, before);
+        OK(spr_plan_multiply_complex(
+            plan, (spr_order)order, (spr_complex){creal(alpha), cimag(alpha)},
+            array_of(options.type, (spr_storage)random_below(2), op.cols, k, x),
+            (spr_complex){creal(beta), cimag(beta)}, y, &error));
+        assert_values(y, expected);
+    }
+}
+END_TEST
+
+START_TEST(beta_zero_does_not_read_y) {
+    spr_plan *plan = plan_of(csr_of(MODEL(2, 2, {0, 0, 2})), NULL, _i, DEFAULTS);
+    for (int call = 0; call < 3; call++) {
+        spr_array *y = vector_of(SPR_F64, 2, (double complex[]){NAN, NAN});
+        OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,
+                             vector_of(SPR_F64, 2, (double complex[]){1, 1}), 0, y, &error));
+        assert_values(y, (double complex[]){2, 0});
+    }
+}
+END_TEST
+
+START_TEST(a_nan_reaches_only_the_rows_that_use_it) {
+    seed_random(4);
+    const model a = random_model(500, 60, 3000, SPR_F64);
+    double complex *x = random_values(a.cols, SPR_F64);
+    x[0] = NAN;
+    spr_array *y = vector_of(SPR_F64, a.rows, random_values(a.rows, SPR_F64));
+    OK(spr_plan_multiply(plan_of(csr_of(a), NULL, _i, DEFAULTS), SPR_ORIGINAL_ORDER, 1,
+                         vector_of(SPR_F64, a.cols, x), 0, y, &error));
+    const double complex *expected = product_of(a, x, 1);
+    const double complex *found = values_of(y);
+    for (int64_t row = 0; row < a.rows; row++)
+        ck_assert(isnan(creal(expected[row])) ? isnan(creal(found[row]))
+                                              : found[row] == expected[row]);
+}
+END_TEST
+
+/* A copy of `values` that starts 8 bytes into an allocation. */
+static spr_array *misaligned(spr_type type, int64_t length, const double complex *values) {
+    const int64_t parts = type == SPR_F64 ? 1 : 2;
+    double complex *shifted = temporary(parts * length + 1, sizeof *shifted);
+    for (int64_t i = 0; i < parts * length; i++)
+        shifted[i + 1] = i % parts ? cimag(values[i / parts]) : creal(values[i / parts]);
+    double *data = spr_array_data(vector_of(SPR_F64, parts * length + 1, shifted));
+    spr_array *array;
+    OK(spr_array_borrow_writable(here, spr_vector_view(type, length, data + 1), &array, &error));
+    return keep_array(array);
+}
+
+START_TEST(vectors_need_only_8_byte_alignment) {
+    seed_random(_i);
+    const spr_type type = _i < 3 ? SPR_F64 : SPR_COMPLEX_F64;
+    const model a = random_model(301, 201, 3000, type);
+    const double complex *x = random_values(a.cols, type);
+    spr_array *y = misaligned(type, a.rows, random_values(a.rows, type));
+    OK(spr_plan_multiply(plan_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, _i, DEFAULTS),
+                         SPR_ORIGINAL_ORDER, 1, misaligned(type, a.cols, x), 0, y, &error));
+    assert_values(y, product_of(a, x, 1));
+}
+END_TEST
+
+START_TEST(a_cancelling_row_gives_the_same_bits_each_time) {
+    enum { N = 100000 };
+    model a = empty_model(1, N, N);
+    double complex *ones = temporary(N, sizeof *ones);
+    for (int64_t j = 0; j < N; j++) {
+        add_entry(&a, 0, j, (double[]){1e8, 1, -1e8, 0.1}[j % 4]);
+        ones[j] = 1;
+    }
+    spr_plan *plan = plan_of(matrix_of(a, SPR_CSR, SPR_32_32, SPR_F32), NULL, _i, DEFAULTS);
+    const spr_array *x = vector_of(SPR_F32, N, ones);
+    const double complex *first = NULL;
+    for (int call = 0; call < 50; call++) {
+        spr_array *y = vector_of(SPR_F32, 1, (double complex[]){NAN});
+        OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));
+        first = first ? first : values_of(y);
+        assert_values(y, first);
+    }
+}
+END_TEST
+
+START_TEST(an_unsorted_csc_times_a_dense_matrix) {
+    seed_random(6);
+    const int64_t k = large(150);
+    model a = empty_model(19871, 1000, 101000);
+    while (a.count < 101000)
+        add_entry(&a, random_below(a.rows), a.count / 101, random_value(SPR_F32));
+    const double complex *x = random_values(a.cols * k, SPR_F32);
+    spr_array *y;
+    OK(spr_multiply(matrix_of(a, SPR_CSC, SPR_32_32, SPR_F32),
+                    array_of(SPR_F32, (spr_storage)_i, a.cols, k, x), NULL, &y, &error));
+    assert_values(keep_array(y), product_of(a, x, k));
+}
+END_TEST
+
+START_TEST(mismatches_leave_y_untouched) {
+    const double complex values[] = {1, 2, 3, 4, 5, 6};
+    spr_plan *plan = plan_of(csr_of(MODEL(3, 3, {0, 1, 2})), NULL, 0, DEFAULTS);
+    spr_array *x = vector_of(SPR_F64, 3, values);
+    spr_array *y = vector_of(SPR_F64, 3, values);
+    const spr_order order = SPR_ORIGINAL_ORDER;
+    FAILS(SPR_ERROR_MISMATCH, "x has 2 rows",
+          spr_plan_multiply(plan, order, 1, vector_of(SPR_F64, 2, values), 0, y, &error));
+    FAILS(SPR_ERROR_MISMATCH, "x is f32",
+          spr_plan_multiply(plan, order, 1, vector_of(SPR_F32, 3, values), 0, y, &error));
+    FAILS(SPR_ERROR_MISMATCH, "x has 2 columns",
+          spr_plan_multiply(plan, order, 1, array_of(SPR_F64, SPR_ROW_MAJOR, 3, 2, values), 0, y,
+                            &error));
+    FAILS(SPR_ERROR_MISMATCH, "real alpha",
+          spr_plan_multiply_complex(plan, order, (spr_complex){1, 1}, x, (spr_complex){0, 0}, y,
+                                    &error));
+    FAILS(SPR_ERROR_ARGUMENT, "overlap", spr_plan_multiply(plan, order, 1, y, 0, y, &error));
+    spr_array *other;
+    OK(spr_array_borrow(here, spr_array_get_view(y), &other, &error));
+    FAILS(SPR_ERROR_ARGUMENT, "read-only",
+          spr_plan_multiply(plan, order, 1, x, 0, keep_array(other), &error));
+    OK(spr_array_copy(x, keep_context(create_test_device()), &other, &error));
+    FAILS(SPR_ERROR_MISMATCH, "x is on test",
+          spr_plan_multiply(plan, order, 1, keep_array(other), 0, y, &error));
+    assert_values(y, values);
+}
+END_TEST
+
+START_TEST(columns_of_one_array_can_be_x_and_y) {
+    spr_array *both = array_of(SPR_F64, SPR_ROW_MAJOR, 2, 2, (double complex[]){1, 10, 0, 0});
+    double *data = spr_array_data(both);
+    spr_array *x;
+    spr_array *y;
+    OK(spr_array_borrow(here, (spr_array_view){SPR_F64, SPR_ROW_MAJOR, 2, 1, 2, data}, &x, &error));
+    OK(spr_array_borrow_writable(here, (spr_array_view){SPR_F64, SPR_ROW_MAJOR, 2, 1, 2, data + 1},
+                                 &y, &error));
+    OK(spr_plan_multiply(plan_of(csr_of(MODEL(2, 2, {1, 0, 3}, {0, 1, 2})), NULL, _i, DEFAULTS),
+                         SPR_ORIGINAL_ORDER, 1, keep_array(x), 0, keep_array(y), &error));
+    assert_values(both, (double complex[]){1, 10, 20, 3});
+}
+END_TEST
+
+void add_plan_tests(void) {
+    add_test(a_small_product_by_hand, EVERYWHERE, 1);
+    add_test(products_match_the_reference, EVERYWHERE, 168);
+    add_test(beta_zero_does_not_read_y, EVERYWHERE, 3);
+    add_test(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3);
+    add_test(vectors_need_only_8_byte_alignment, EVERYWHERE, 6);
+    add_test(a_cancelling_row_gives_the_same_bits_each_time, EVERYWHERE, 3);
+    add_test(an_unsorted_csc_times_a_dense_matrix, EVERYWHERE, 2);
+    add_test(mismatches_leave_y_untouched, EVERYWHERE, 1);
+    add_test(columns_of_one_array_can_be_x_and_y, EVERYWHERE, 3);
+}

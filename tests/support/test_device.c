@@ -1,0 +1,39 @@
+/* A device whose memory is the host's, so that routing can be tested on any machine. */
+#include "analyze/kernels.h"
+#include "multiply/kernels.h"
+#include "reorder/kernels.h"
+#include "support/harness.h"
+
+#include <stdlib.h>
+
+static void *allocate_poisoned(spr_context *context, size_t bytes) {
+    void *data = spri_host_backend.allocate(context, bytes);
+    return data ? memset(data, 0xa5, bytes) : NULL;
+}
+
+static spr_status copy_counted(spr_context *context, spri_copy_kind kind, void *to,
+                               const void *from, size_t bytes, spr_error *failure) {
+    if (kind == SPRI_TO_HOST)
+        context->bytes_downloaded += bytes;
+    return spri_host_backend.copy(context, kind, to, from, bytes, failure);
+}
+
+spr_context *create_test_device(void) {
+    static spri_backend backend;
+    backend = spri_host_backend;
+    backend.allocate = allocate_poisoned;
+    backend.copy = copy_counted;
+    backend.formats = &spri_host_format_kernels;
+    backend.analyze = &spri_host_analyze_kernels;
+    backend.reorder = &spri_host_reorder_kernels;
+    backend.multiply = &spri_host_multiply_kernels;
+    spr_context *context;
+    if (spri_context_create(&backend, &context, NULL) != SPR_OK)
+        abort();
+    snprintf(context->name, sizeof context->name, "test");
+    return context;
+}
+
+size_t bytes_downloaded(const spr_context *context) {
+    return context->bytes_downloaded;
+}
