@@ -1,0 +1,21 @@
+set(sample ${CMAKE_CURRENT_BINARY_DIR}/grid.mtx)
+add_test(NAME tutorial_sample COMMAND spreorder_command generate star5 --size 50 --scramble -o ${sample})
+set_tests_properties(tutorial_sample PROPERTIES FIXTURES_SETUP tutorial_sample)
+
+# Builds a tutorial, and tests that it prints `expected`.
+function(add_tutorial source expected)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(tutorial_${name} ${source})
+  target_link_libraries(tutorial_${name} PRIVATE spreorder::spreorder)
+  add_test(NAME tutorial_${name} COMMAND tutorial_${name} ${ARGN})
+  set_tests_properties(tutorial_${name} PROPERTIES
+    FIXTURES_REQUIRED tutorial_sample PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+add_tutorial(formats.c "y = \\(20, 43\\)\nthe library has finished with x")
+add_tutorial(reorder.c "rcm +bandwidth 50," ${sample})
+if(HAVE_CUDA)
+  add_tutorial(gpu.cu "all results match the first" ${sample})
+  # With SPREORDER_REQUIRE_GPU=1, the library's suite fails where this is skipped.
+  set_tests_properties(tutorial_gpu PROPERTIES SKIP_RETURN_CODE 77)
+endif()
