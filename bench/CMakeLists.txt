@@ -1,0 +1,12 @@
+function(add_benchmark source)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE spreorder::spreorder ${ARGN})
+endfunction()
+
+add_benchmark(cpu_steps.c)
+if(HAVE_CUDA)
+  add_benchmark(gpu_products.cu CUDA::cusparse)
+  add_benchmark(gpu_steps.cu CUDA::cusparse)
+  add_benchmark(gpu_huge.cu)
+endif()

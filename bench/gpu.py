@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Prints the GPU tables of docs/performance.md. Needs a build with CUDA, and SciPy for `steps`."""
+
+import argparse
+import json
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from common import Record, mean_ratio, print_table, records, run, seconds, versus
+
+# name: (what to generate, the ordering to use)
+Cases = dict[str, tuple[str, str]]
+SUITE: Cases = {
+    "box27": ("box27 --scramble", "rcm"),
+    "star5": ("star5 --scramble", "rcm"),
+    "rgg2d": ("rgg2d", "rcm"),
+    "fem3": ("fem3", "rcm"),
+    "rmat21": ("rmat", "degree"),
+}
+OTHERS: Cases = {
+    "box27, natural order": ("box27", "none"),
+    "star5, natural order": ("star5", "none"),
+    "Laplacian on 800^2": ("laplacian", "none"),
+    "rmat21 as a pattern": ("rmat --type pattern", "degree"),
+}
+PRODUCT_HEADER = [
+    "Matrix", "cuSPARSE as given", "cuSPARSE reordered", "Sliced ELL", "Warp a row", "Tuned",
+    "Tuned, original order", "Plan / CSR bytes", "Share of bandwidth",
+]  # fmt: skip
+TIMES = ["cusparse_given", "cusparse_reordered", "sell", "warp", "tuned", "tuned_original"]
+
+
+def generate(folder: Path, cases: Cases) -> dict[str, Path]:
+    files = {name: folder / f"{name}.npz" for name in cases}
+    missing = [name for name in cases if not files[name].exists()]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda n: run("spreorder", "generate", *cases[n][0].split(), "-o", files[n]), missing))
+    return files
+
+
+def product_row(name: str, result: Record) -> list[str]:
+    moved = result["plan_bytes"] + result["vector_bytes"]
+    return [
+        name,
+        *(f"{1e6 * result[key]:.1f}" if key in result else "-" for key in TIMES),
+        f"{result['plan_bytes'] / result['csr_bytes']:.2f}",
+        f"{moved / result['tuned'] / result['read_bandwidth']:.0%}",
+    ]
+
+
+def print_products(title: str, results: dict[str, list[Record]]) -> None:
+    for index, precision in enumerate(["f64", "f32"]):
+        chosen = {name: pair[index] for name, pair in results.items()}
+        gains = [[r[key] / r["tuned"] for r in chosen.values() if key in r] for key in TIMES[:4]]
+        means = ["Tuned is faster by", *(mean_ratio(g) if g else "-" for g in gains), "", "", "", ""]
+        rows = [product_row(name, result) for name, result in chosen.items()]
+        print_table(f"{title}, {precision}, microseconds:", PRODUCT_HEADER, [*rows, means])
+    print_table("Encodings:", ["Matrix", "Chosen"], [[n, pair[0]["encoding"]] for n, pair in results.items()])
+    print(f"\nA plain read ran at {max(p[0]['read_bandwidth'] for p in results.values()) / 1e12:.2f} TB/s.")
+
+
+def products(title: str, folder: Path, cases: Cases) -> None:
+    results = {}
+    for name, file in generate(folder, cases).items():
+        method = cases[name][1]
+        sliced_ell = [] if method == "degree" else ["sell"]
+        results[name] = records("bench_gpu_products", file, method, *sliced_ell)
+    print_products(title, results)
+
+
+def real_products(folder: Path) -> None:
+    names = [line.split("\t")[0] for line in (folder / "facts.tsv").read_text().splitlines()[1:]]
+    print_products("Real matrices", {n: records("bench_gpu_products", folder / n, "rcm") for n in names})
+
+
+def scipy_rcm_seconds(file: Path) -> float:
+    from scipy.sparse import csgraph, load_npz
+
+    matrix = load_npz(file)
+    return seconds(lambda: csgraph.reverse_cuthill_mckee(matrix, symmetric_mode=True), repeats=1)
+
+
+def repaid(result: Record, key: str) -> str:
+    gain = result["product_peer"] - result["product"]
+    return f"{result[key] / gain:.0f}" if gain > 0 else "never"
+
+
+def steps(folder: Path) -> None:
+    results = {
+        name: records("bench_gpu_steps", file)[0] | {"rcm_peer": scipy_rcm_seconds(file)}
+        for name, file in generate(folder, SUITE).items()
+    }
+    keys = ["rcm", "permute", "assemble", "transpose", "upload"]
+    rows = [[name, *(versus(r[k], r[k + "_peer"]) for k in keys)] for name, r in results.items()]
+    rows.append(["Faster by", *(mean_ratio(r[k + "_peer"] / r[k] for r in results.values()) for k in keys)])
+    print_table("Milliseconds, ours / the peer's:", ["Matrix", "RCM", "Permute", "COO to CSR", "CSR to CSC", "Upload"], rows)
+    print_table(
+        "RCM + permute + plan:",
+        ["Matrix", "ms", "Products to repay it", "As a process's first call", "Peak memory / CSR"],
+        [
+            [name, f"{1e3 * r['prepare']:.1f}", repaid(r, "prepare"), repaid(r, "prepare_first"), f"{r['peak_over_csr']:.2f}"]
+            for name, r in results.items()
+        ],
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="+", choices=["products", "others", "steps", "huge"])
+    parser.add_argument("--real", type=Path, help="a folder of matrices listed in its facts.tsv")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the generated matrices")
+    arguments = parser.parse_args()
+    devices = json.loads(run("spreorder", "devices", "--json"))
+    if not devices["gpus"]:
+        parser.exit(1, f"no GPU: {devices['no_gpu_because']}\n")
+    print(f"{devices['gpus'][0]['name']}, {devices['cpu']['threads']} host threads")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = arguments.keep or Path(temporary)
+        folder.mkdir(exist_ok=True)
+        if "products" in arguments.tables:
+            products("The suite", folder, SUITE)
+        if "others" in arguments.tables:
+            products("Apart from the suite", folder, OTHERS)
+        if "steps" in arguments.tables:
+            steps(folder)
+    if "huge" in arguments.tables:
+        print_table("Over 2^31 entries:", ["", "Seconds, or count"], [[k, str(v)] for k, v in records("bench_gpu_huge")[0].items()])
+    if arguments.real:
+        real_products(arguments.real)
+
+
+if __name__ == "__main__":
+    main()
