@@ -12,7 +12,7 @@ __device__ Vertex find_root(Vertex *parents, Vertex vertex) {
     for (;;) {
         const Vertex parent = __ldcg(parents + vertex);
         // Read through L1: in the end every search passes the same root, which would swamp L2.
-        const Vertex above = __ldca(parents + parent);
+        const Vertex above = parents[parent];
         if (above == parent)
             return parent;
         parents[vertex] = above;

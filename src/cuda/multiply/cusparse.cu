@@ -1,4 +1,5 @@
 // Products through cuSPARSE's generic API. The library is large, so it is loaded on first use.
+#include "cuda/formats/csr.cuh"
 #include "cuda/multiply/multiplier.cuh"
 #include "spreorder/cusparse.h"
 
@@ -14,8 +15,11 @@ namespace {
 constexpr cusparseSpMVAlg_t algorithm = CUSPARSE_SPMV_CSR_ALG2;
 constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
 #define SPRI_CUSPARSE_FUNCTION(name)                                                               \
     decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Library {
     std::string failure;
@@ -100,6 +104,26 @@ void store_sums(const Device &device, const T *sums, int64_t rows, const spri_pr
                     [=] __device__(int64_t row) { output.store(row, sums ? sums[row] : T{}); });
 }
 
+// cuSPARSE 13.0's CSR kernel sometimes gives 0 for the last row that has entries. It was seen on
+// matrices of 32 such rows, in every type. So one warp computes that row again. beta must be 0.
+template <class T>
+void redo_last_row(const Device &device, const Csr &a, const spri_product &product) {
+    const auto *values = static_cast<const T *>(a.values.data);
+    const auto *x = static_cast<const T *>(product.x);
+    const Output<T> output(product);
+    device.for_each(warp_size, [=] __device__(int64_t lane) {
+        const int64_t row = a.length(a.rows - 1) > 0
+                                ? a.rows - 1
+                                : spri_lower_bound(a.offsets, 0, a.rows, a.nnz) - 1;
+        T sum{};
+        for (int64_t k = a.begin(row) + lane; k < a.nnz; k += warp_size)
+            sum = sum + values[k] * x[a.col(k)];
+        sum = warp_sum(sum);
+        if (lane == 0)
+            output.store(row, sum);
+    });
+}
+
 template <class T>
 class CusparseMultiplier : public Multiplier {
 public:
@@ -117,10 +141,14 @@ public:
         // cuSPARSE leaves y unwritten for an empty matrix, and wants it contiguous and aligned.
         if (csr_->nnz == 0)
             return store_sums<T>(device, nullptr, csr_->rows, product);
-        if (!product.rows.data && product.y.row_stride == 1 &&
-            reinterpret_cast<uintptr_t>(product.y.data) % 16 == 0)
-            return call(device, product.alpha, product.x, product.beta, product.y.data);
-        call(device, {1, 0}, product.x, {0, 0}, sums_.data());
+        if (!product.rows.data && product.y.row_stride == 1 && product.beta.real == 0 &&
+            product.beta.imag == 0 && reinterpret_cast<uintptr_t>(product.y.data) % 16 == 0)
+            return overwrite(device, product);
+        overwrite(device, {{1, 0},
+                           {0, 0},
+                           product.x,
+                           spri_row_major(sums_.data(), csr_->rows, 1),
+                           spri_no_map()});
         store_sums(device, sums_.data(), csr_->rows, product);
     }
 
@@ -152,14 +180,15 @@ private:
 #endif
     }
 
-    void call(const Device &device, spr_complex alpha, const void *x, spr_complex beta, void *y) {
+    void overwrite(const Device &device, const spri_product &product) {
         const Library &api = library();
-        const T typed_alpha = Scalar<T>::from(alpha);
-        const T typed_beta = Scalar<T>::from(beta);
-        check(device, api.cusparseDnVecSetValues(held_.x, const_cast<void *>(x)));
-        check(device, api.cusparseDnVecSetValues(held_.y, y));
-        check(device, api.cusparseSpMV(held_.handle, as_stored, &typed_alpha, held_.a, held_.x,
-                                       &typed_beta, held_.y, type_, algorithm, workspace_.data()));
+        const T alpha = Scalar<T>::from(product.alpha);
+        const T zero{};
+        check(device, api.cusparseDnVecSetValues(held_.x, const_cast<void *>(product.x)));
+        check(device, api.cusparseDnVecSetValues(held_.y, product.y.data));
+        check(device, api.cusparseSpMV(held_.handle, as_stored, &alpha, held_.a, held_.x, &zero,
+                                       held_.y, type_, algorithm, workspace_.data()));
+        redo_last_row<T>(device, Csr(csr_.get()), product);
     }
 
     Matrix csr_;

@@ -83,9 +83,12 @@ public:
           y_(static_cast<typename Scalar<T>::Part *>(product.y.data)),
           row_stride_(product.y.row_stride), col_stride_(product.y.col_stride), rows_(product.rows),
           scales_(product.alpha.real != 1 || product.alpha.imag != 0),
-          adds_(product.beta.real != 0 || product.beta.imag != 0) {}
+          adds_(product.beta.real != 0 || product.beta.imag != 0),
+          is_plain_(!scales_ && !adds_ && !rows_.data && row_stride_ == 1 && product.y.cols == 1) {}
 
     __device__ void store(int64_t row, T sum, int col = 0) const {
+        if (is_plain_)
+            return Scalar<T>::store(y_, row, sum);
         const int64_t at =
             (rows_.data ? spri_get(rows_, row) : row) * row_stride_ + col * col_stride_;
         if (scales_)
@@ -102,6 +105,7 @@ private:
     spri_indices rows_;
     bool scales_;
     bool adds_;
+    bool is_plain_;
 };
 
 // Calls body(T{}) with the C++ type of a floating-point tag.

@@ -1,138 +1,18 @@
 // The product with a sliced matrix: a warp a tile.
-//
-// The product waits on memory, so each loop issues the loads of several steps before it uses any.
 #include "cuda/multiply/multiplier.cuh"
-#include "cuda/multiply/sliced_format.cuh"
+#include "cuda/multiply/sliced_lanes.cuh"
 
 namespace spri {
 namespace {
 
 constexpr int threads = 128;
+constexpr int tiles_per_block = threads / warp_size;
 
-// Where a tile's values come from.
-template <class T>
-struct StoredValues {
-    using Loaded = T;
-    const T *values;
-
-    __device__ StoredValues(const SlicedView &a, const TileHeader &header)
-        : values(static_cast<const T *>(a.values) + int64_t{header.values} * value_unit) {}
-    __device__ Loaded load(int at) const { return Scalar<T>::stream(values + at); }
-    __device__ T times(Loaded value, T x) const { return value * x; }
-};
-
-template <class T>
-struct Ones {
-    struct Loaded {};
-
-    __device__ Ones(const SlicedView &, const TileHeader &) {}
-    __device__ Loaded load(int) const { return {}; }
-    __device__ T times(Loaded, T x) const { return x; }
-};
-
-// A lane's pending products. Those it does not have stay 0 * 0, so no NaN in x can spread.
-template <class T, class Source, int Size>
-struct Batch {
-    typename Source::Loaded values[Size] = {};
-    T xs[Size] = {};
-
-    __device__ T add_to(T sum, const Source &source) const {
-#pragma unroll
-        for (int i = 0; i < Size; i++)
-            sum = sum + source.times(values[i], xs[i]);
-        return sum;
-    }
-};
-
-// The lanes load 32 steps' codes at once, and pass them round.
-template <bool Full, int Unroll, class T, class Source>
-__device__ T sum_diagonals(const char *codes, int steps, const Source &source, const T *x_at_row) {
-    T sum{};
-    for (int first = 0, next = 0; first < steps; first += warp_size) {
-        const int count = min(steps - first, warp_size);
-        int2 code{0, 0};
-        if (lane_id() < count && Full)
-            code.x = __ldcs(reinterpret_cast<const int *>(codes) + first + lane_id());
-        else if (lane_id() < count)
-            code = __ldcs(reinterpret_cast<const int2 *>(codes) + first + lane_id());
-        for (int step = 0; step < count; step += Unroll) {
-            Batch<T, Source, Unroll> batch;
-            bool mine[Unroll];
-#pragma unroll
-            for (int i = 0; i < Unroll; i++) {
-                const unsigned lanes = Full ? all_lanes : __shfl_sync(all_lanes, code.y, step + i);
-                const bool exists = step + i < count;
-                mine[i] = exists && (Full || ((lanes >> lane_id()) & 1));
-                if (mine[i])
-                    batch.values[i] = source.load(next + (Full ? lane_id() : rank_among(lanes)));
-                next += exists ? __popc(lanes) : 0;
-            }
-#pragma unroll
-            for (int i = 0; i < Unroll; i++) {
-                const int offset = __shfl_sync(all_lanes, code.x, step + i);
-                if (mine[i])
-                    batch.xs[i] = Scalar<T>::read_only(x_at_row + offset);
-            }
-            sum = batch.add_to(sum, source);
-        }
-    }
-    return sum;
-}
-
-template <class Code, int Run, int Unroll, class T, class Source>
-__device__ T sum_entries(const char *code_bytes, const TileHeader &header, int length,
-                         const Source &source, const T *x) {
-    const auto *codes = reinterpret_cast<const Code *>(code_bytes);
-    T sum{};
-    for (int step = 0, next = 0, col = header.base; step < header.steps; step += Unroll) {
-        Batch<T, Source, Unroll * Run> batch;
-        Code loaded[Unroll] = {};
-#pragma unroll
-        for (int i = 0; i < Unroll; i++) {
-            const bool mine = (step + i) * Run < length;
-            const unsigned lanes = __ballot_sync(all_lanes, mine);
-            if (mine) {
-                loaded[i] = __ldcs(codes + next + rank_among(lanes));
-#pragma unroll
-                for (int j = 0; j < Run; j++)
-                    batch.values[i * Run + j] =
-                        source.load(next * Run + j * __popc(lanes) + rank_among(lanes));
-            }
-            next += __popc(lanes);
-        }
-#pragma unroll
-        for (int i = 0; i < Unroll; i++) {
-            col = sizeof(Code) == sizeof(int) ? loaded[i] : col + loaded[i];
-            if ((step + i) * Run < length) {
-#pragma unroll
-                for (int j = 0; j < Run; j++)
-                    batch.xs[i * Run + j] = Scalar<T>::read_only(x + col + j);
-            }
-        }
-        sum = batch.add_to(sum, source);
-    }
-    return sum;
-}
-
-template <class T, class Source, int Unroll>
-__device__ T sum_lane(const SlicedView &a, const TileHeader &header, int row, int length,
-                      const T *x) {
-    const char *codes = a.codes + int64_t{header.codes} * code_unit;
-    const Source source(a, header);
-    constexpr auto of_runs = [](int run) { return (Unroll + run - 1) / run; };
-    switch (header.coding) {
-    case Coding::full_diagonals:
-        return sum_diagonals<true, Unroll>(codes, header.steps, source, x + row);
-    case Coding::diagonals:
-        return sum_diagonals<false, Unroll>(codes, header.steps, source, x + row);
-    case Coding::absolute: return sum_entries<int, 1, Unroll>(codes, header, length, source, x);
-    case Coding::steps: return sum_entries<uint16_t, 1, Unroll>(codes, header, length, source, x);
-    case Coding::steps_of_2:
-        return sum_entries<uint16_t, 2, of_runs(2)>(codes, header, length, source, x);
-    case Coding::steps_of_3:
-        return sum_entries<uint16_t, 3, of_runs(3)>(codes, header, length, source, x);
-    default: return sum_entries<uint16_t, 4, 1>(codes, header, length, source, x);
-    }
+// In one load; the compiler would fetch each field where it is used.
+__device__ TileHeader load_header(const TileHeader *header) {
+    const uint4 words = __ldg(reinterpret_cast<const uint4 *>(header));
+    return {words.x, words.y, static_cast<int>(words.z), static_cast<uint16_t>(words.w),
+            static_cast<Coding>(words.w >> 16)};
 }
 
 template <class T>
@@ -165,22 +45,79 @@ __device__ void finish_chunk(const Chunk &chunk, int tile, T sum, ChunkSums<T> p
         output.store(chunk.row, sum);
 }
 
-template <class T, class Source, int Unroll>
-__global__ void __launch_bounds__(threads)
+__device__ void prefetch([[maybe_unused]] const void *address, [[maybe_unused]] size_t bytes) {
+#if __CUDA_ARCH__ >= 900
+    if (bytes > 0)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address),
+                     "r"(static_cast<unsigned>(bytes)));
+#endif
+}
+
+// Asks L2 for the tiles of a block that starts `ahead` tiles later. Without this a warp waits on
+// device memory once for each batch. Every eighth block also asks for headers and lengths.
+template <class T>
+__device__ void prefetch_tiles(const SlicedView &a, int tile, int ahead) {
+    constexpr int group = 8 * tiles_per_block;
+    if (a.tile_count - tile <= 2 * ahead + group)
+        return;
+    const TileHeader from = load_header(a.headers + tile + ahead);
+    const TileHeader to = load_header(a.headers + tile + ahead + tiles_per_block);
+    prefetch(a.codes + size_t{from.codes} * code_unit, size_t{to.codes - from.codes} * code_unit);
+    if (a.values)
+        prefetch(static_cast<const T *>(a.values) + size_t{from.values} * value_unit,
+                 size_t{to.values - from.values} * value_unit * sizeof(T));
+    if (tile % group == 0 && tile >= a.chunk_count) {
+        prefetch(a.headers + tile + 2 * ahead, group * sizeof(TileHeader));
+        prefetch(a.lengths + int64_t{tile + ahead - a.chunk_count} * warp_size,
+                 size_t{group} * warp_size);
+    }
+}
+
+// The longest batches that fit the registers of a multiprocessor three quarters full.
+template <class T>
+constexpr int unroll = sizeof(T) == sizeof(float)  ? 7
+                       : std::is_same_v<T, double> ? 5
+                                                   : 4;
+
+template <class T>
+constexpr int blocks_per_multiprocessor() {
+#if __CUDA_ARCH__ == 750
+    return 8;
+#else
+    return std::is_floating_point_v<T> ? 12 : 8;
+#endif
+}
+
+template <class T, class Source>
+__global__ void __launch_bounds__(threads, blocks_per_multiprocessor<T>())
     sliced_kernel(const SlicedView a, const T *__restrict__ x, const ChunkSums<T> partial,
-                  const Output<T> output) {
-    const int tile = static_cast<int>(blockIdx.x * (threads / warp_size) + threadIdx.x / warp_size);
+                  const Output<T> output, int prefetch_ahead) {
+    const int tile = static_cast<int>(blockIdx.x * tiles_per_block + threadIdx.x / warp_size);
     if (tile >= a.tile_count)
         return;
-    const TileHeader header = a.headers[tile];
+    const TileHeader header = load_header(a.headers + tile);
+    if (prefetch_ahead > 0 && threadIdx.x == 0)
+        prefetch_tiles<T>(a, tile, prefetch_ahead);
     const bool is_chunk = tile < a.chunk_count;
-    const int row = (tile - a.chunk_count) * warp_size + lane_id();
+    const int row = is_chunk ? 0 : (tile - a.chunk_count) * warp_size + lane_id();
     const int length = is_chunk ? chunk_lane_length(a.chunks[tile]) : __ldcs(a.lengths + row);
-    const T sum = sum_lane<T, Source, Unroll>(a, header, row, length == long_row ? 0 : length, x);
+    const T sum =
+        sum_lane<T, Source, unroll<T>>(a, header, row, length == long_row ? 0 : length, x);
     if (is_chunk)
         finish_chunk(a.chunks[tile], tile, warp_sum(sum), partial, output);
     else if (length != long_row)
         output.store(row, sum);
+}
+
+// Prefetching pays for a matrix beyond the cache that is bound by latency. Runs already keep enough
+// loads in flight, and a scattered matrix needs the cache for x.
+int choose_prefetch_distance(const Device &device, const SlicedMatrix &matrix) {
+    const double cache_share = device.limits().cache_bytes / static_cast<double>(matrix.bytes());
+    const double suited = matrix.share_of(Coding::full_diagonals) +
+                          matrix.share_of(Coding::diagonals) + matrix.share_of(Coding::steps);
+    if (cache_share > 1 || suited < 0.75)
+        return 0;
+    return static_cast<int>(cache_share / 20 * matrix.view().tile_count) + 1;
 }
 
 template <class T>
@@ -188,7 +125,8 @@ class SlicedMultiplier : public Multiplier {
 public:
     SlicedMultiplier(const Device &device, const spr_matrix *csr)
         : Multiplier(device), matrix_(device, csr), sums_(device, matrix_.view().chunk_count),
-          arrivals_(device, matrix_.view().chunk_count) {
+          arrivals_(device, matrix_.view().chunk_count),
+          prefetch_ahead_(choose_prefetch_distance(device, matrix_)) {
         device.fill_bytes(arrivals_.data(), 0, arrivals_.bytes());
         bytes = matrix_.bytes() + sums_.bytes() + arrivals_.bytes();
         matrix_.describe(encoding, sizeof encoding);
@@ -196,18 +134,18 @@ public:
 
     void multiply(const Device &device, const spri_product &product) override {
         const SlicedView a = matrix_.view();
-        constexpr int unroll = sizeof(T) > sizeof(double) ? 4 : 6;
-        device.launch(a.values ? sliced_kernel<T, StoredValues<T>, unroll>
-                               : sliced_kernel<T, Ones<T>, unroll>,
-                      {spri_ceil_div(a.tile_count, threads / warp_size), threads}, a,
+        device.launch(a.values ? sliced_kernel<T, StoredValues<T>> : sliced_kernel<T, Ones<T>>,
+                      {spri_ceil_div(a.tile_count, tiles_per_block), threads}, a,
                       static_cast<const T *>(product.x),
-                      ChunkSums<T>{sums_.data(), arrivals_.data()}, Output<T>(product));
+                      ChunkSums<T>{sums_.data(), arrivals_.data()}, Output<T>(product),
+                      prefetch_ahead_);
     }
 
 private:
     SlicedMatrix matrix_;
     Array<T> sums_;
     Array<unsigned> arrivals_;
+    int prefetch_ahead_;
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "cuda/core/atomics.cuh"
 
 #include <cstdio>
+#include <numeric>
 
 namespace spri {
 namespace {
@@ -282,8 +283,9 @@ SlicedMatrix::SlicedMatrix(const Device &device, const spr_matrix *csr)
         throw Failure{SPRI_FAIL(
             device.error, SPR_ERROR_RANGE,
             "%" PRId64 " entries are too many for the tuned kernel; use cusparse", a.nnz)};
-    values_ = Array<char>(device, value_units * value_unit * static_cast<int64_t>(a.values.size));
-    codes_ = Array<char>(device, code_units * code_unit);
+    values_ =
+        Array<char>(device, (value_units + 1) * value_unit * static_cast<int64_t>(a.values.size));
+    codes_ = Array<char>(device, code_units * code_unit + code_slack);
     write_tiles(device, tiling, tile_count_, headers_.data(), value_starts.view(),
                 code_starts.view(), codes_.data(), {values_.data(), a.values.size});
 }
@@ -302,13 +304,18 @@ size_t SlicedMatrix::bytes() const {
     return headers_.bytes() + chunks_.bytes() + lengths_.bytes() + codes_.bytes() + values_.bytes();
 }
 
+double SlicedMatrix::share_of(Coding coding) const {
+    const int64_t entries =
+        std::accumulate(entries_by_coding_, entries_by_coding_ + coding_count, int64_t{0});
+    return static_cast<double>(entries_by_coding_[static_cast<int>(coding)]) /
+           static_cast<double>(std::max<int64_t>(entries, 1));
+}
+
 void SlicedMatrix::describe(char *text, size_t size) const {
     static const char *const names[coding_count] = {"full diagonals", "diagonals", "32-bit columns",
                                                     "16-bit steps",   "runs of 2", "runs of 3",
                                                     "runs of 4"};
-    int64_t entries = 0;
-    for (const int64_t count : entries_by_coding_)
-        entries += count;
+
     size_t length = 0;
     const auto append = [&](const char *format, auto... arguments) {
         length += std::snprintf(text + length, size - length, format, arguments...);
@@ -316,11 +323,8 @@ void SlicedMatrix::describe(char *text, size_t size) const {
     };
     append("sliced%s", is_pattern_ ? ", no values" : "");
     for (int coding = 0; coding < coding_count; coding++)
-        if (entries_by_coding_[coding] > entries / 200)
-            append(", %.0f%% %s",
-                   100.0 * static_cast<double>(entries_by_coding_[coding]) /
-                       static_cast<double>(entries),
-                   names[coding]);
+        if (const double share = share_of(static_cast<Coding>(coding)); share > 0.005)
+            append(", %.0f%% %s", 100 * share, names[coding]);
     if (chunk_count_ > 0)
         append(", long rows in %d chunks", chunk_count_);
 }

@@ -27,8 +27,9 @@ struct alignas(8) Diagonal {
     unsigned lanes; // those that have an entry on it
 };
 
-constexpr int code_unit = 16; // bytes to which a tile's codes are aligned
-constexpr int value_unit = 8; // values, likewise
+constexpr int code_unit = 16;   // bytes to which a tile's codes are aligned
+constexpr int value_unit = 8;   // values, likewise
+constexpr int code_slack = 128; // bytes after the last tile that a batch of loads may touch
 
 struct alignas(16) TileHeader {
     uint32_t values; // where they start, in value_units
@@ -63,6 +64,7 @@ public:
 
     SlicedView view() const;
     size_t bytes() const;
+    double share_of(Coding coding) const; // of the entries
     void describe(char *text, size_t size) const;
 
 private:

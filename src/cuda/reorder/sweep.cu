@@ -269,8 +269,10 @@ int Sweep::run(int seeds) const {
         arrays.claims[arrays.queue[i]] = -1;
         arrays.levels[arrays.queue[i]] = 0;
     });
-    device_.launch(sweep_kernel, {device_.limits().multiprocessors, threads, 0, true}, arrays,
-                   seeds);
+    // A barrier costs more with each block, so a small graph gets only those that it can keep busy.
+    const int64_t blocks = std::min<int64_t>(
+        device_.limits().multiprocessors, (graph_.nnz + graph_.rows) / (4 * edges_per_round) + 1);
+    device_.launch(sweep_kernel, {blocks, threads, 0, true}, arrays, seeds);
     return device_.read(frontier_.data()).end;
 }
 
