@@ -106,6 +106,7 @@ spr_status spri_buffer_create(spr_context *context, int64_t count, size_t item_s
     void *data = allocate(context, bytes);
     if (!data) {
         spri_buffer_release(buffer);
+        SPRI_TRY(spr_context_synchronize(context, error)); /* a failed device refuses memory too */
         return out_of_memory(context, (double)bytes, error);
     }
     buffer->data = buffer->owner->data = data;

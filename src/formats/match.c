@@ -99,7 +99,7 @@ spr_status spri_match(const spri_call *call, const spr_matrix *a, spri_implement
     spr_context *const own_then_host[] = {a->context, spri_host_of(a->context)};
     const bool listed = call->policy.context_count > 0;
     spr_context *const *contexts = listed ? call->policy.contexts : own_then_host;
-    const int count = listed ? call->policy.context_count : SPRI_COUNT(own_then_host);
+    const int count = listed ? call->policy.context_count : 2;
     for (int i = 0; i < count; i++) {
         spr_context *context = spri_context_or_default(contexts[i]);
         const unsigned layouts = spri_is_host(context) ? available.on_host : available.on_device;

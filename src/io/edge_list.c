@@ -134,8 +134,13 @@ spr_status spri_read_edge_list(spri_reader *reader) {
                                                            : SPR_F64;
     spri_batch all = {.entries = spri_entries_of(reader->context, type, true, false),
                       .record_limit = INT64_MAX};
-    spr_status status =
-        spri_parse_lines(reader, (spri_line_parser){.parse = parse_edge, .format = &file}, &all);
+    spri_line_parser parser = {.parse = parse_edge, .format = &file};
+    const int *fields = file.layout.fields;
+    if (fields[SPRI_SOURCE] == 1 && fields[SPRI_TARGET] == 2 && fields[SPRI_WEIGHT] <= 3 &&
+        file.layout.dialect.decimal_mark != ',' && file.layout.dialect.separator != '\t')
+        parser.plain = (spri_plain_format){file.layout.dialect.separator, file.single, file.base,
+                                           INT64_MAX, INT64_MAX};
+    spr_status status = spri_parse_lines(reader, parser, &all);
     if (status == SPR_OK)
         status = build(reader, &file, &all.entries);
     spri_batch_release(&all);

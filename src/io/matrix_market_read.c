@@ -209,8 +209,10 @@ spr_status spri_read_matrix_market(spri_reader *reader) {
     spri_batch all = {.entries = spri_entries_of(reader->context, file.type, !file.is_array, false),
                       .record_limit = file.entries};
     all.entries.expected = file.entries;
-    spr_status status =
-        spri_parse_lines(reader, (spri_line_parser){.parse = parse_entry, .format = &file}, &all);
+    spri_line_parser parser = {.parse = parse_entry, .format = &file};
+    if (!file.is_array && !file.is_vector && file.symmetry != SPR_SKEW_SYMMETRIC)
+        parser.plain = (spri_plain_format){' ', file.single, 1, file.rows, file.cols};
+    spr_status status = spri_parse_lines(reader, parser, &all);
     if (status == SPR_OK)
         status = build(reader, &file, &all.entries);
     spri_batch_release(&all);

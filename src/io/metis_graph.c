@@ -113,8 +113,10 @@ spr_status spri_read_metis(spri_reader *reader) {
     all.entries.expected = 2 * file.edges;
     const int64_t neighbours = spri_min(spri_min(file.vertices, file.edges), MAX_LINE);
     const spri_line_parser parser = {
-        parse_vertex, &file, true,
-        spri_min(SPRI_WINDOW + CHARS_PER_NEIGHBOUR * neighbours, MAX_LINE)};
+        .parse = parse_vertex,
+        .format = &file,
+        .rows_count_records = true,
+        .longest_line = spri_min(SPRI_WINDOW + CHARS_PER_NEIGHBOUR * neighbours, MAX_LINE)};
     spr_status status = spri_parse_lines(reader, parser, &all);
     if (status == SPR_OK)
         status = build(reader, &file, &all);

@@ -102,7 +102,7 @@ static spr_status build(spri_reader *reader, spri_npy *members) {
     for (int part = 0; part < SPRI_PART_COUNT; part++) {
         const spri_part_size size = spri_size_of_part(&a, part);
         const int member = member_of(a.layout, part);
-        if (size.item_size == 0)
+        if (size.item_size == 0 || member < 0)
             continue;
         SPRI_TRY(check_member(members, member, size.count, reader->error));
         SPRI_TRY(recast(&members[member],

@@ -1,4 +1,4 @@
-/* Building a CSR from entries in any order; transposition is the same job.
+/* Building a CSR from entries in any order.
  *
  * Scattering entries straight to their rows would miss the cache on every write. So they go
  * first to a few hundred buckets of consecutive rows, each written in sequence, and then each
@@ -6,11 +6,12 @@
 #include "formats/host/sort.h"
 
 enum { ENTRIES_PER_BUCKET = 1 << 14, MAX_BUCKETS = 1 << 10, MAX_LOCAL_BITS = 16 };
+enum { WRITE_LOOKAHEAD = 8 };
 
 typedef struct assembly {
     const spr_matrix *coo;
     spr_matrix *csr;
-    bool rows_arrive_sorted; /* and without repeats */
+
     int parts;
     int local_bits; /* a bucket has 2^local_bits rows */
     int64_t buckets;
@@ -66,6 +67,7 @@ SPRI_INLINE void deal_to_buckets(const assembly *job, int part, bool wide, size_
     const spri_indices to_cols = spri_indices_of(spri_col_indices(job->csr).data, wide);
     const void *from_values = spri_values(job->coo);
     void *to_values = spri_values(job->csr);
+    const int64_t last = job->coo->nnz - 1;
     uint16_t *local_rows = job->local_rows;
     int64_t *cursors = job->cursors + part * job->buckets;
     const int bits = job->local_bits;
@@ -73,6 +75,12 @@ SPRI_INLINE void deal_to_buckets(const assembly *job, int part, bool wide, size_
     for (int64_t k = mine.begin; k < mine.end; k++) {
         const int64_t row = spri_get(rows, k);
         const int64_t to = cursors[row >> bits]++;
+        /* There are more streams here than the hardware follows by itself. */
+        const int64_t soon = spri_min(to + WRITE_LOOKAHEAD, last);
+        __builtin_prefetch(local_rows + soon, 1);
+        __builtin_prefetch(spri_indices_from(to_cols, soon).data, 1);
+        if (value_size > 0)
+            __builtin_prefetch((char *)to_values + (size_t)soon * value_size, 1);
         local_rows[to] = (uint16_t)(row & ((1 << bits) - 1));
         spri_set(to_cols, to, spri_get(from_cols, k));
         spri_move_value(to_values, to, from_values, k, value_size);
@@ -80,7 +88,7 @@ SPRI_INLINE void deal_to_buckets(const assembly *job, int part, bool wide, size_
 }
 
 static spr_status reserve(const assembly *job, workspace *work, int64_t entries) {
-    if (entries <= work->capacity)
+    if (work->row_ends && entries <= work->capacity)
         return SPR_OK;
     spri_scratch_release(&work->scratch);
     work->capacity = entries + entries / 8;
@@ -89,8 +97,7 @@ static spr_status reserve(const assembly *job, workspace *work, int64_t entries)
     work->cols =
         spri_scratch_indices(&work->scratch, work->capacity, job->csr->widths == SPR_64_64).data;
     work->values = spri_scratch_take(&work->scratch, work->capacity, spr_type_size(job->csr->type));
-    work->room = spri_scratch_take(&work->scratch, job->rows_arrive_sorted ? 0 : 2 * work->capacity,
-                                   sizeof *work->room);
+    work->room = spri_scratch_take(&work->scratch, 2 * work->capacity, sizeof *work->room);
     return work->scratch.status;
 }
 
@@ -157,7 +164,7 @@ SPRI_INLINE spr_status finish_bucket(const assembly *job, int64_t bucket, worksp
     for (int64_t row = 0, from = 0; row < rows; from = work->row_ends[row++]) {
         const int64_t length = work->row_ends[row] - from;
         int64_t end = to + length;
-        if (job->rows_arrive_sorted || rises(grouped, from, from + length)) {
+        if (rises(grouped, from, from + length)) {
             for (int64_t k = 0; k < length; k++) {
                 spri_set(cols, to + k, spri_get(grouped, from + k));
                 spri_move_value(values, to + k, work->values, from + k, value_size);
@@ -185,7 +192,7 @@ static spr_status finish_buckets(const assembly *job, spr_error *error) {
     {
         spr_error my_error = {SPR_OK, ""};
         int64_t failed = INT64_MAX;
-        workspace work = {.scratch = spri_scratch_on(job->csr->context, &my_error), .capacity = -1};
+        workspace work = {.scratch = spri_scratch_on(job->csr->context, &my_error)};
 #pragma omp for schedule(monotonic : dynamic) nowait
         for (int64_t bucket = 0; bucket < job->buckets; bucket++)
             if (failed == INT64_MAX &&
@@ -218,13 +225,12 @@ static void close_gaps(const assembly *job) {
     }
 }
 
-static spr_status assemble(const spr_matrix *coo, bool rows_arrive_sorted, spr_matrix **csr,
-                           spr_error *error) {
+spr_status spri_host_assemble(const spr_matrix *coo, spr_matrix **csr, spr_error *error) {
     const spr_matrix like = spri_shape_of(coo, SPR_CSR);
     SPRI_TRY(spri_matrix_create(&like, csr, error));
     assembly job = {.coo = coo,
                     .csr = *csr,
-                    .rows_arrive_sorted = rows_arrive_sorted,
+
                     .parts = spri_threads_for(coo->context, coo->nnz)};
     choose_buckets(&job);
     spri_scratch scratch = spri_scratch_on(coo->context, error);
@@ -243,23 +249,4 @@ static spr_status assemble(const spr_matrix *coo, bool rows_arrive_sorted, spr_m
     if (scratch.status == SPR_OK)
         close_gaps(&job);
     return spri_matrix_finish(spri_scratch_release(&scratch), csr);
-}
-
-spr_status spri_host_assemble(const spr_matrix *coo, spr_matrix **csr, spr_error *error) {
-    return assemble(coo, false, csr, error);
-}
-
-spr_status spri_host_transpose(const spr_matrix *csr, spr_matrix **transposed, spr_error *error) {
-    spri_scratch scratch = spri_scratch_on(csr->context, error);
-    spr_matrix coo = *csr;
-    coo.layout = SPR_COO;
-    coo.parts[SPRI_ROW_INDICES].data =
-        spri_scratch_indices(&scratch, csr->nnz, csr->widths == SPR_64_64).data;
-    if (scratch.status == SPR_OK)
-        scratch.status = spri_host_expand(csr, spri_row_indices(&coo), error);
-    if (scratch.status == SPR_OK) {
-        const spr_matrix flipped = spri_flipped(&coo);
-        scratch.status = assemble(&flipped, true, transposed, error);
-    }
-    return spri_scratch_release(&scratch);
 }

@@ -19,29 +19,31 @@ bool is_tiny(const char *at, const char *end) {
 }
 
 template <class Real>
-const char *parse(const char *at, const char *end, double *value) {
+const char *parse_plain(const char *at, const char *end, double *value) {
     Real parsed = 0;
     const auto [stop, outcome] = std::from_chars(at, end, parsed);
-    if (outcome == std::errc::invalid_argument)
-        return nullptr;
-    if (stop + 1 < end && (*stop == 'D' || *stop == 'd')) {
-        char copy[128];
-        const size_t length = std::min(static_cast<size_t>(end - at), sizeof copy);
-        const size_t marker = static_cast<size_t>(stop - at);
-        if (marker >= length)
-            return nullptr;
-        std::replace_copy_if(
-            at, at + length, copy, [](char c) { return c == 'D' || c == 'd'; }, 'e');
-        const char *copy_stop = parse<Real>(copy, copy + length, value);
-        return copy_stop ? at + (copy_stop - copy) : nullptr;
-    }
-    if (outcome == std::errc::result_out_of_range) {
-        if (!is_tiny(at, stop))
-            return nullptr;
+    if (outcome == std::errc::result_out_of_range && is_tiny(at, stop))
         parsed = *at == '-' ? -Real{0} : Real{0};
-    }
+    else if (outcome != std::errc{})
+        return nullptr;
     *value = parsed;
     return stop;
+}
+
+bool is_fortran_exponent(char c) {
+    return c == 'D' || c == 'd';
+}
+
+template <class Real>
+const char *parse(const char *at, const char *end, double *value) {
+    const char *stop = parse_plain<Real>(at, end, value);
+    if (!stop || stop == end || !is_fortran_exponent(*stop))
+        return stop;
+    char copy[128] = {};
+    const size_t length = std::min(static_cast<size_t>(end - at), sizeof copy);
+    std::replace_copy_if(at, at + length, copy, is_fortran_exponent, 'e');
+    stop = parse_plain<Real>(copy, copy + length, value);
+    return stop ? at + (stop - copy) : nullptr;
 }
 
 } // namespace

@@ -61,10 +61,11 @@ static spr_status read_piece(const pipeline *job, piece *mine) {
         const size_t available = (size_t)spri_min((int64_t)spri_text_length(ahead), PIECE_BYTES);
         const char *newline = memrchr(ahead.at, '\n', available);
         const size_t taken = newline ? (size_t)(newline + 1 - ahead.at) : available;
-        SPRI_TRY(make_room(job->reader->context, mine, PIECE_BYTES));
+        SPRI_TRY(make_room(job->reader->context, mine, PIECE_BYTES + SPRI_TEXT_SLACK));
         memcpy((char *)mine->text.data + mine->length, ahead.at, taken);
         input->begin += taken;
         mine->length += taken;
+        memset((char *)mine->text.data + mine->length, 0, SPRI_TEXT_SLACK);
         if (newline || taken == 0)
             return SPR_OK;
     }
@@ -80,6 +81,14 @@ static spr_status parse_piece(const pipeline *job, piece *mine, int64_t record_l
     batch->record_limit = record_limit;
     spri_text text = {mine->text.data, (char *)mine->text.data + mine->length};
     while (text.at < text.end) {
+        if (record_limit == INT64_MAX) {
+            const int64_t plain =
+                spri_take_plain_entries(&job->parser.plain, &text, &batch->entries);
+            mine->lines += plain;
+            batch->records += plain;
+            if (text.at == text.end)
+                break;
+        }
         mine->lines++;
         SPRI_TRY(job->parser.parse(job->parser.format, spri_take_line(&text), batch, error));
     }

@@ -4,6 +4,7 @@
 
 #include "io/reader.h"
 #include "io/text/fields.h"
+#include "io/text/plain_entries.h"
 
 /* What a run of lines held. A record is what the header counts: an entry, or a vertex. */
 typedef struct spri_batch {
@@ -21,6 +22,7 @@ typedef struct spri_line_parser {
     const void *format;
     bool rows_count_records; /* rows are given as batch->records, and so need shifting */
     int64_t longest_line;    /* 0: SPRI_WINDOW */
+    spri_plain_format plain; /* each such line is one record */
 } spri_line_parser;
 
 /* Appends to `all`, whose lists and limit are set. Release them even if this fails. */
