@@ -44,6 +44,7 @@ int main(void) {
     print_route(policy.route);
     spr_matrix_free(coo); /* `csc` keeps whatever it still needs */
 
+    // NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyser cannot see the hand-over
     double *data = malloc(2 * sizeof *data);
     if (!data)
         return EXIT_FAILURE;
@@ -52,6 +53,7 @@ int main(void) {
     spr_array *x;
     check(spr_array_adopt(NULL, spr_vector_view(SPR_F64, 2, data), release_and_say_so, "x", &x,
                           &error));
+    // NOLINTEND(clang-analyzer-unix.Malloc)
 
     /* The operands differ in layout and perhaps in context. The library finds the way. */
     spr_array *y;

@@ -1,5 +1,6 @@
 #include "support/model.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -35,6 +36,37 @@ START_TEST(numbers_are_rounded_correctly) {
     single.type = SPR_F32;
     assert_same(model_of(read_text(H "real general\n1 1 1\n1 1 7.038531e-26", "a", &single)),
                 MODEL(1, 1, {0, 0, 7.038531e-26F}));
+}
+END_TEST
+
+/* Random digits, points and exponents, and exact ties, against the C library. */
+START_TEST(random_numbers_match_strtod) {
+    enum { LINES = 100000 };
+    seed_random(_i);
+    char *text = temporary(LINES + 2, 64);
+    char *at = text + sprintf(text, "%sreal general\n1 %d %d\n", H, LINES, LINES);
+    model expected = empty_model(1, LINES, LINES);
+    for (int k = 0; k < LINES; k++) {
+        const char *number = at += sprintf(at, "1 %d ", k + 1);
+        if (k % 5 == 0) {
+            const int64_t bits = _i ? 23 : 52;
+            at += sprintf(at, "%" PRId64 ".5%s", (INT64_C(1) << bits) + random_below(1 << 22),
+                          k % 2 ? "" : "01");
+        } else {
+            const int64_t digits = 1 + random_below(22);
+            const int64_t point = random_below(digits + 2);
+            at += sprintf(at, "%s", k % 2 ? "-" : "");
+            for (int64_t i = 0; i < digits; i++)
+                at += sprintf(at, "%s%d", i == point ? "." : "", (int)random_below(10));
+            if (k % 3 == 0)
+                at += sprintf(at, "e%+d", (int)random_below(45) - 30);
+        }
+        add_entry(&expected, 0, k, _i ? strtof(number, NULL) : strtod(number, NULL));
+        *at++ = '\n';
+    }
+    spr_read_options options = SPR_READ_OPTIONS_INIT;
+    options.type = _i ? SPR_F32 : SPR_F64;
+    assert_same(model_of(read_text(text, "a", &options)), expected);
 }
 END_TEST
 
@@ -162,6 +194,7 @@ END_TEST
 void add_matrix_market_tests(void) {
     add_test(untidy_files_read_as_the_clean_one, EVERYWHERE, 5);
     add_test(numbers_are_rounded_correctly, ON_CPU, 1);
+    add_test(random_numbers_match_strtod, ON_CPU, 2);
     add_test(faults_are_named_with_their_line, ON_CPU, COUNT(BAD_FILES));
     add_test(a_header_alone_buys_no_memory, ON_CPU, 1);
     add_test(symmetries_are_completed, ON_CPU, 1);

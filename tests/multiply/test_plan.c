@@ -69,6 +69,23 @@ START_TEST(products_match_the_reference) {
 }
 END_TEST
 
+/* cuSPARSE by itself sometimes drops the last row of such a matrix. */
+START_TEST(the_last_of_32_rows_is_not_lost) {
+    seed_random(0);
+    for (int64_t trial = 0; trial < large(600); trial++) {
+        model a = empty_model(32, 65, 400);
+        while (a.count < 200 + trial % 200)
+            add_entry(&a, a.count < 32 ? a.count : random_below(32), random_below(65),
+                      random_value(SPR_F64));
+        const double complex *x = random_values(65, SPR_F64);
+        spr_array *y = vector_of(SPR_F64, 32, x);
+        OK(spr_plan_multiply(plan_of(csr_of(a), NULL, _i, DEFAULTS), SPR_ORIGINAL_ORDER, 1,
+                             vector_of(SPR_F64, 65, x), 0, y, &error));
+        assert_values(y, product_of(a, x, 1));
+    }
+}
+END_TEST
+
 START_TEST(beta_zero_does_not_read_y) {
     spr_plan *plan = plan_of(csr_of(MODEL(2, 2, {0, 0, 2})), NULL, _i, DEFAULTS);
     for (int call = 0; call < 3; call++) {
@@ -175,7 +192,7 @@ START_TEST(mismatches_leave_y_untouched) {
     OK(spr_array_borrow(here, spr_array_get_view(y), &other, &error));
     FAILS(SPR_ERROR_ARGUMENT, "read-only",
           spr_plan_multiply(plan, order, 1, x, 0, keep_array(other), &error));
-    OK(spr_array_copy(x, keep_context(create_test_device()), &other, &error));
+    OK(spr_array_create(keep_context(create_test_device()), spr_array_get_view(x), &other, &error));
     FAILS(SPR_ERROR_MISMATCH, "x is on test",
           spr_plan_multiply(plan, order, 1, keep_array(other), 0, y, &error));
     assert_values(y, values);
@@ -199,6 +216,7 @@ END_TEST
 void add_plan_tests(void) {
     add_test(a_small_product_by_hand, EVERYWHERE, 1);
     add_test(products_match_the_reference, EVERYWHERE, 168);
+    add_test(the_last_of_32_rows_is_not_lost, ON_GPU, 3);
     add_test(beta_zero_does_not_read_y, EVERYWHERE, 3);
     add_test(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3);
     add_test(vectors_need_only_8_byte_alignment, EVERYWHERE, 6);

@@ -3,6 +3,7 @@
 #include "core/context.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -190,6 +191,9 @@ static void leave(void) {
 }
 
 void add_test(const TTest *test, int where, int loops) {
+    const char *only = getenv("SPREORDER_TEST_ONLY");
+    if (only && fnmatch(only, test->name, FNM_EXTMATCH) != 0)
+        return;
     const int needs = where & ~EVERYWHERE;
     for (int place = 0; place < PLACES; place++) {
         if (!((where >> place) & 1))
@@ -222,8 +226,8 @@ static bool prepare(void) {
 int main(void) {
     static const char *const NAMES[PLACES] = {"cpu", "test-device", "gpu"};
     static const SFun ENTRIES[PLACES] = {enter_cpu, enter_test_device, enter_gpu};
-    snprintf(folder, sizeof folder, "%s/spreorder-XXXXXX",
-             is_set("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    const char *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/spreorder-XXXXXX", parent && *parent ? parent : "/tmp");
     if (!prepare() || !mkdtemp(folder))
         return EXIT_FAILURE;
     Suite *suite = suite_create("spreorder");

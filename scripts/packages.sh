@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing on Debian or Ubuntu, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${SPREORDER_BUILD:-$root/build}
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here; assuming that the equivalents of these are installed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing missing packages: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Builds the given target, or all.
+build_project() {
+  cmake -S "$root" -B "$build" >/dev/null
+  echo "Building in $build" >&2
+  cmake --build "$build" --parallel "$(nproc)" --target "${1:-all}"
+}
+
+install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev
