@@ -43,7 +43,7 @@ END_TEST
 
 /* Isolated vertices, pairs, a path and a star. Anything quadratic would not finish. */
 START_TEST(rcm_stays_near_linear) {
-    const int64_t n = large(1000000);
+    const int64_t n = large(large(1000000));
     seed_random(_i);
     const int64_t *name = random_permutation(n);
     model a = empty_model(n, n, n);

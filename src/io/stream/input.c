@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+enum { LEAST_PULL = 1 << 16 };
+
 spr_source spr_from_path(const char *path) {
     return (spr_source){.name = path};
 }
@@ -101,8 +103,8 @@ spr_status spri_input_peek(spri_input *input, size_t wanted, spri_text *ahead, s
         input->begin = 0;
         while (input->end < wanted && !input->ended) {
             size_t got;
-            SPRI_TRY(
-                pull(input, input->window + input->end, SPRI_WINDOW - input->end, &got, error));
+            SPRI_TRY(pull(input, input->window + input->end,
+                          (size_t)spri_max((int64_t)wanted, LEAST_PULL) - input->end, &got, error));
             input->end += got;
         }
     }

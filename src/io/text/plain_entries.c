@@ -7,28 +7,43 @@ enum { WORD_DIGITS = 8, MAX_DIGITS = 19, MAX_FIVES = 27 };
 static const uint64_t POWERS_OF_TEN[WORD_DIGITS + 1] = {1,      10,      100,      1000,     10000,
                                                         100000, 1000000, 10000000, 100000000};
 
-/* Appends up to eight digits to `number`, without a branch on each, and returns how many. */
-SPRI_INLINE int take_word_of_digits(const char *at, uint64_t *number) {
-    const uint64_t each_byte = UINT64_C(0x0101010101010101);
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    word ^= '0' * each_byte;
-    const uint64_t non_digits = (word | (word + (0x80 - 10) * each_byte)) & (0x80 * each_byte);
-    const int count = non_digits ? __builtin_ctzll(non_digits) / 8 : WORD_DIGITS;
-    word = word << (32 - 4 * count) << (32 - 4 * count);
-    word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    *number = *number * POWERS_OF_TEN[count] + (uint32_t)(word * 10000 + (word >> 32));
-    return count;
+/* The number in a word of eight digit values, the first in its lowest byte. */
+SPRI_INLINE uint64_t value_of_word(uint64_t word) {
+    word = (word * (10 * 0x100 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (100 * 0x10000 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+    return (word * (10000 * UINT64_C(0x100000000) + 1)) >> 32;
 }
 
-/* Returns how many digits there are. With more than MAX_DIGITS in all, `number` is meaningless. */
-SPRI_INLINE int take_digits(const char **at, uint64_t *number) {
-    int total = 0;
-    for (int count = WORD_DIGITS; count == WORD_DIGITS && total <= MAX_DIGITS; total += count)
-        count = take_word_of_digits(*at + total, number);
-    *at += total;
-    return total;
+/* Appends digits to `number`, eight at a time, and returns how many. With more than MAX_DIGITS in
+ * all, `number` is meaningless. */
+SPRI_INLINE int64_t take_digits(const char **at, uint64_t *number) {
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    const char *first = *at;
+    for (;; *at += WORD_DIGITS) {
+        uint64_t word;
+        memcpy(&word, *at, sizeof word);
+        word ^= '0' * each_byte;
+        const uint64_t non_digits = (word | (word + (0x80 - 10) * each_byte)) & (0x80 * each_byte);
+        if (non_digits & 0x80)
+            return *at - first;
+        if (non_digits) {
+            const int count = __builtin_ctzll(non_digits) >> 3;
+            *number = *number * POWERS_OF_TEN[count] + value_of_word(word << (64 - 8 * count));
+            *at += count;
+            return *at - first;
+        }
+        *number = *number * POWERS_OF_TEN[WORD_DIGITS] + value_of_word(word);
+    }
+}
+
+/* (high * 2^64 + low) / divisor, where that fits 64 bits. */
+SPRI_INLINE uint64_t divide_wide(uint64_t high, uint64_t low, uint64_t divisor) {
+#ifdef __x86_64__
+    __asm__("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+    return low;
+#else
+    return (uint64_t)(__extension__((unsigned __int128)high << 64 | low) / divisor);
+#endif
 }
 
 /* mantissa / 10^places, correctly rounded. Dividing by 5^places in integers gives 62 bits or more
@@ -37,11 +52,10 @@ SPRI_INLINE double divide_exactly(uint64_t mantissa, int places, const uint64_t 
                                   bool single) {
     const int mantissa_shift = __builtin_clzll(mantissa);
     const int divisor_shift = __builtin_clzll(fives[places]);
-    __extension__ const unsigned __int128 dividend = (unsigned __int128)(mantissa << mantissa_shift)
-                                                     << 62;
+    const uint64_t dividend = mantissa << mantissa_shift;
     const uint64_t divisor = fives[places] << divisor_shift;
-    const uint64_t quotient = (uint64_t)(dividend / divisor);
-    const int64_t sticky = (int64_t)(quotient | (quotient * divisor != (uint64_t)dividend));
+    const uint64_t quotient = divide_wide(dividend >> 2, dividend << 62, divisor);
+    const int64_t sticky = (int64_t)(quotient | (quotient * divisor != dividend << 62));
     const uint64_t scale_bits = (uint64_t)(1023 + divisor_shift - mantissa_shift - 62 - places)
                                 << 52;
     double scale;
@@ -55,7 +69,7 @@ SPRI_INLINE const char *take_real(const char *first, const char *end, const uint
     const bool negative = *first == '-';
     const char *at = first + negative;
     uint64_t mantissa = 0;
-    int digits = 1;
+    int64_t digits = 1;
     if (spri_is_digit(at[0]) && at[1] == '.')
         mantissa = (uint64_t)(*at++ - '0');
     else
@@ -65,17 +79,17 @@ SPRI_INLINE const char *take_real(const char *first, const char *end, const uint
     if (*at == '.') {
         at++;
         places = take_digits(&at, &mantissa);
-        digits += (int)places;
+        digits += places;
     }
     if ((*at | ' ') == 'e') {
         const bool shrinks = at[1] == '-';
-        uint64_t exponent = 0;
         at += 1 + (shrinks || at[1] == '+');
-        const int count = take_word_of_digits(at, &exponent);
-        at += count;
-        places = count == 0 ? -1
-                 : shrinks  ? places + (int64_t)exponent
-                            : places - (int64_t)exponent;
+        if (!spri_is_digit(*at))
+            return NULL;
+        int exponent = *at++ - '0';
+        if (spri_is_digit(*at))
+            exponent = 10 * exponent + (*at++ - '0');
+        places = spri_is_digit(*at) ? -1 : shrinks ? places + exponent : places - exponent;
     }
     if (digits > MAX_DIGITS || mantissa == 0 || places < 0 || places > MAX_FIVES)
         return spri_parse_real(first, end, single, value);
@@ -84,8 +98,12 @@ SPRI_INLINE const char *take_real(const char *first, const char *end, const uint
 }
 
 SPRI_INLINE bool take_separator(const char **at, char separator) {
+    if (**at == separator && (*at)[1] > ' ') {
+        ++*at;
+        return true;
+    }
     if (separator != ' ')
-        return *(*at)++ == separator;
+        return false;
     const char *first = *at;
     while (**at == ' ' || **at == '\t')
         ++*at;
@@ -94,7 +112,7 @@ SPRI_INLINE bool take_separator(const char **at, char separator) {
 
 SPRI_INLINE bool take_index(const char **at, int64_t base, int64_t limit, int64_t *index) {
     uint64_t number = 0;
-    const int digits = take_digits(at, &number);
+    const int64_t digits = take_digits(at, &number);
     *index = (int64_t)(number - (uint64_t)base);
     return digits > 0 && digits < MAX_DIGITS && (uint64_t)*index < (uint64_t)limit;
 }
@@ -138,7 +156,8 @@ SPRI_INLINE int64_t take_lines(spri_plain_format format, spri_text *text, spri_e
     int64_t k = first;
     for (; k < capacity; k++) {
         const char *at = line;
-        take_separator(&at, ' ');
+        while (*at == ' ')
+            at++;
         if (!take_index(&at, format.base, format.rows, &rows[k]) ||
             !take_separator(&at, format.separator) ||
             !take_index(&at, format.base, format.cols, &cols[k]) ||
