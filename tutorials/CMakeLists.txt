@@ -14,6 +14,10 @@ endfunction()
 
 add_tutorial(formats.c "y = \\(20, 43\\)\nthe library has finished with x")
 add_tutorial(reorder.c "rcm +bandwidth 50," ${sample})
+set(small ${CMAKE_CURRENT_BINARY_DIR}/small)
+file(WRITE ${small}.mtx "%%MatrixMarket matrix coordinate real general\n2 2 3\n2 1 3\n1 2 2\n2 2 4\n")
+file(WRITE ${small}.txt "1\n10\n")
+add_tutorial(main_job.c "^20\n43\n$" ${small}.mtx ${small}.txt)
 if(HAVE_CUDA)
   add_tutorial(gpu.cu "all results match the first" ${sample})
   # With SPREORDER_REQUIRE_GPU=1, the library's suite fails where this is skipped.
