@@ -22,11 +22,11 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Builds the given target, or all.
+# Builds the given target.
 build_project() {
   cmake -S "$root" -B "$build" >/dev/null
   echo "Building in $build" >&2
-  cmake --build "$build" --parallel "$(nproc)" --target "${1:-all}"
+  cmake --build "$build" --parallel "$(nproc)" --target "$1"
 }
 
 install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev

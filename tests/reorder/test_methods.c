@@ -77,7 +77,7 @@ START_TEST(every_place_gives_the_serial_answer) {
     static const char *const METHODS[] = {"rcm", "rcm", "gray", "gray", "degree", "boba"};
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
     if (_i % 2 == 1) {
-        options.rcm_effort = _i / 6 < AWKWARD_KINDS - 1 ? SPR_EFFORT_HIGH : SPR_EFFORT_NORMAL;
+        options.rcm_effort = _i / 6 < 8 + large(3) ? SPR_EFFORT_HIGH : SPR_EFFORT_NORMAL;
         options.gray_resolution = 64;
         options.gray_threshold = 14;
         options.gray_group_size = 2;

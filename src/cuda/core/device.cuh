@@ -19,6 +19,10 @@ constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffffU;
 constexpr int block_size = 256;
 
+__device__ inline int lane_id() {
+    return static_cast<int>(threadIdx.x % warp_size);
+}
+
 struct Failure {
     spr_status status;
 };

@@ -1,5 +1,5 @@
 // Products through cuSPARSE's generic API. The library is large, so it is loaded on first use.
-#include "cuda/formats/csr.cuh"
+#include "cuda/formats/formats.cuh"
 #include "cuda/multiply/multiplier.cuh"
 #include "spreorder/cusparse.h"
 
@@ -100,27 +100,24 @@ Matrix as_cusparse_takes_it(const Device &device, const spr_matrix *csr, spr_typ
 template <class T>
 void store_sums(const Device &device, const T *sums, int64_t rows, const spri_product &product) {
     const Output<T> output(product);
-    device.for_each(rows,
-                    [=] __device__(int64_t row) { output.store(row, sums ? sums[row] : T{}); });
+    device.for_each(rows, [=] __device__(int64_t row) { output.store(row, sums[row]); });
 }
 
-// cuSPARSE 13.0's CSR kernel sometimes gives 0 for the last row that has entries. It was seen on
-// matrices of 32 such rows, in every type. So one warp computes that row again. beta must be 0.
+// When a matrix ends in a block of exactly 32 rows and the last has entries, cuSPARSE 13.0's CSR
+// kernel can add that row's sum at a wrong address. So cuSPARSE is shown the last row as empty, and
+// this warp computes it. beta must be 0.
 template <class T>
-void redo_last_row(const Device &device, const Csr &a, const spri_product &product) {
+void multiply_last_row(const Device &device, const Csr &a, const spri_product &product) {
     const auto *values = static_cast<const T *>(a.values.data);
     const auto *x = static_cast<const T *>(product.x);
     const Output<T> output(product);
     device.for_each(warp_size, [=] __device__(int64_t lane) {
-        const int64_t row = a.length(a.rows - 1) > 0
-                                ? a.rows - 1
-                                : spri_lower_bound(a.offsets, 0, a.rows, a.nnz) - 1;
         T sum{};
-        for (int64_t k = a.begin(row) + lane; k < a.nnz; k += warp_size)
+        for (int64_t k = a.begin(a.rows - 1) + lane; k < a.nnz; k += warp_size)
             sum = sum + values[k] * x[a.col(k)];
         sum = warp_sum(sum);
         if (lane == 0)
-            output.store(row, sum);
+            output.store(a.rows - 1, sum);
     });
 }
 
@@ -129,18 +126,19 @@ class CusparseMultiplier : public Multiplier {
 public:
     CusparseMultiplier(const Device &device, const spr_matrix *csr, spr_type type)
         : Multiplier(device), csr_(as_cusparse_takes_it(device, csr, type)),
-          sums_(device, csr->rows) {
+          shown_offsets_(device, csr->rows + 1, spri_offsets(csr).wide), sums_(device, csr->rows) {
         Device::require(spr_cusparse_type(type, &type_, device.error));
-        if (csr->nnz > 0)
-            describe(device);
-        bytes = spr_matrix_bytes(csr_.get()) + workspace_.bytes() + sums_.bytes();
+        if (const int64_t shown = csr->rows > 0 ? device.read(spri_offsets(csr), csr->rows - 1) : 0;
+            shown > 0)
+            describe(device, shown);
+        bytes = spr_matrix_bytes(csr_.get()) +
+                (csr->rows + 1) * spri_index_size(spri_offsets(csr).wide) + workspace_.bytes() +
+                sums_.bytes();
         std::snprintf(encoding, sizeof encoding, "CSR, cuSPARSE's algorithm 2");
     }
 
     void multiply(const Device &device, const spri_product &product) override {
-        // cuSPARSE leaves y unwritten for an empty matrix, and wants it contiguous and aligned.
-        if (csr_->nnz == 0)
-            return store_sums<T>(device, nullptr, csr_->rows, product);
+        // cuSPARSE wants y contiguous and aligned.
         if (!product.rows.data && product.y.row_stride == 1 && product.beta.real == 0 &&
             product.beta.imag == 0 && reinterpret_cast<uintptr_t>(product.y.data) % 16 == 0)
             return overwrite(device, product);
@@ -153,7 +151,7 @@ public:
     }
 
 private:
-    void describe(const Device &device) {
+    void describe(const Device &device, int64_t shown_nnz) {
         const Library &api = library();
         const spr_matrix *a = csr_.get();
         const cusparseIndexType_t width =
@@ -161,12 +159,14 @@ private:
         const Array<T> x(device, a->cols);
         const T one = Scalar<T>::from({1, 0});
         const T zero{};
+        const spri_indices offsets = shown_offsets_.view();
+        shift(device, nullptr, offsets, spri_offsets(a), a->rows, 0);
+        shift(device, nullptr, spri_indices_from(offsets, a->rows), spri_no_map(), 1, shown_nnz);
         check(device, api.cusparseCreate(&held_.handle));
         check(device, api.cusparseSetStream(held_.handle, device.stream));
-        check(device,
-              api.cusparseCreateCsr(&held_.a, a->rows, a->cols, a->nnz, spri_offsets(a).data,
-                                    spri_col_indices(a).data, spri_values(a), width, width,
-                                    CUSPARSE_INDEX_BASE_ZERO, type_));
+        check(device, api.cusparseCreateCsr(&held_.a, a->rows, a->cols, shown_nnz, offsets.data,
+                                            spri_col_indices(a).data, spri_values(a), width, width,
+                                            CUSPARSE_INDEX_BASE_ZERO, type_));
         check(device, api.cusparseCreateDnVec(&held_.x, a->cols, x.data(), type_));
         check(device, api.cusparseCreateDnVec(&held_.y, a->rows, sums_.data(), type_));
         size_t needed = 0;
@@ -184,14 +184,19 @@ private:
         const Library &api = library();
         const T alpha = Scalar<T>::from(product.alpha);
         const T zero{};
-        check(device, api.cusparseDnVecSetValues(held_.x, const_cast<void *>(product.x)));
-        check(device, api.cusparseDnVecSetValues(held_.y, product.y.data));
-        check(device, api.cusparseSpMV(held_.handle, as_stored, &alpha, held_.a, held_.x, &zero,
-                                       held_.y, type_, algorithm, workspace_.data()));
-        redo_last_row<T>(device, Csr(csr_.get()), product);
+        if (held_.a) {
+            check(device, api.cusparseDnVecSetValues(held_.x, const_cast<void *>(product.x)));
+            check(device, api.cusparseDnVecSetValues(held_.y, product.y.data));
+            check(device, api.cusparseSpMV(held_.handle, as_stored, &alpha, held_.a, held_.x, &zero,
+                                           held_.y, type_, algorithm, workspace_.data()));
+        } else { // cuSPARSE would leave y unwritten for a matrix with no entries
+            device.fill_bytes(product.y.data, 0, sums_.bytes());
+        }
+        multiply_last_row<T>(device, Csr(csr_.get()), product);
     }
 
     Matrix csr_;
+    IndexArray shown_offsets_;
     Array<T> sums_;
     Array<char> workspace_;
     cudaDataType type_ = CUDA_R_64F;

@@ -79,10 +79,6 @@ private:
     int64_t entries_by_coding_[coding_count] = {};
 };
 
-__device__ inline int lane_id() {
-    return static_cast<int>(threadIdx.x % warp_size);
-}
-
 // How many of `lanes` come before this one.
 __device__ inline int rank_among(unsigned lanes) {
     return __popc(lanes & ((1U << lane_id()) - 1));
