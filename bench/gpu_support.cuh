@@ -127,6 +127,6 @@ public:
     Record &operator=(const Record &) = delete;
     explicit Record(const char *type) { printf(R"({"type": "%s")", type); }
     ~Record() { puts("}"); }
-    void add(const char *key, double value) const { printf(R"(, "%s": %.6g)", key, value); }
+    void add(const char *key, double value) const { printf(R"(, "%s": %.10g)", key, value); }
     void add(const char *key, const char *value) const { printf(R"(, "%s": "%s")", key, value); }
 };

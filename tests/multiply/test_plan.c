@@ -73,14 +73,15 @@ END_TEST
 START_TEST(the_last_of_32_rows_is_not_lost) {
     seed_random(0);
     for (int64_t trial = 0; trial < large(600); trial++) {
-        model a = empty_model(32, 65, 400);
+        const int64_t rows = 32 + 33 * (trial % 2) + trial % 3 / 2;
+        model a = empty_model(rows, 70, 400);
         while (a.count < 200 + trial % 200)
-            add_entry(&a, a.count < 32 ? a.count : random_below(32), random_below(65),
+            add_entry(&a, a.count < rows ? a.count : random_below(rows), random_below(65),
                       random_value(SPR_F64));
-        const double complex *x = random_values(65, SPR_F64);
-        spr_array *y = vector_of(SPR_F64, 32, x);
+        const double complex *x = random_values(70, SPR_F64);
+        spr_array *y = vector_of(SPR_F64, rows, x);
         OK(spr_plan_multiply(plan_of(csr_of(a), NULL, _i, DEFAULTS), SPR_ORIGINAL_ORDER, 1,
-                             vector_of(SPR_F64, 65, x), 0, y, &error));
+                             vector_of(SPR_F64, 70, x), 0, y, &error));
         assert_values(y, product_of(a, x, 1));
     }
 }

@@ -1,5 +1,5 @@
 // Products through cuSPARSE's generic API. The library is large, so it is loaded on first use.
-#include "cuda/formats/formats.cuh"
+#include "cuda/formats/csr.cuh"
 #include "cuda/multiply/multiplier.cuh"
 #include "spreorder/cusparse.h"
 
@@ -103,21 +103,31 @@ void store_sums(const Device &device, const T *sums, int64_t rows, const spri_pr
     device.for_each(rows, [=] __device__(int64_t row) { output.store(row, sums[row]); });
 }
 
-// When a matrix ends in a block of exactly 32 rows and the last has entries, cuSPARSE 13.0's CSR
-// kernel can add that row's sum at a wrong address. So cuSPARSE is shown the last row as empty, and
-// this warp computes it. beta must be 0.
+// When its last block spans exactly 32 rows, cuSPARSE 13.0's CSR kernel runs off its offsets in
+// shared memory, and may lose a row or write past y. Showing it the last rows as empty makes that
+// block span more, whatever the matrix.
+constexpr int64_t hidden_rows = 33;
+
+// A warp for each hidden row. beta must be 0.
 template <class T>
-void multiply_last_row(const Device &device, const Csr &a, const spri_product &product) {
+void multiply_hidden_rows(const Device &device, const Csr &a, const spri_product &product) {
     const auto *values = static_cast<const T *>(a.values.data);
     const auto *x = static_cast<const T *>(product.x);
     const Output<T> output(product);
-    device.for_each(warp_size, [=] __device__(int64_t lane) {
+    device.for_each(spri_min(hidden_rows, a.rows) * warp_size, [=] __device__(int64_t thread) {
+        const int64_t row = a.rows - 1 - thread / warp_size;
         T sum{};
-        for (int64_t k = a.begin(a.rows - 1) + lane; k < a.nnz; k += warp_size)
+        for (int64_t k = a.begin(row) + lane_id(); k < a.end(row); k += warp_size)
             sum = sum + values[k] * x[a.col(k)];
         sum = warp_sum(sum);
-        if (lane == 0)
-            output.store(a.rows - 1, sum);
+        if (lane_id() == 0)
+            output.store(row, sum);
+    });
+}
+
+void hide_last_rows(const Device &device, const Csr &a, int64_t shown_nnz, spri_indices offsets) {
+    device.for_each(a.rows + 1, [=] __device__(int64_t row) {
+        spri_set(offsets, row, spri_min(a.begin(row), shown_nnz));
     });
 }
 
@@ -128,7 +138,8 @@ public:
         : Multiplier(device), csr_(as_cusparse_takes_it(device, csr, type)),
           shown_offsets_(device, csr->rows + 1, spri_offsets(csr).wide), sums_(device, csr->rows) {
         Device::require(spr_cusparse_type(type, &type_, device.error));
-        if (const int64_t shown = csr->rows > 0 ? device.read(spri_offsets(csr), csr->rows - 1) : 0;
+        if (const int64_t shown =
+                device.read(spri_offsets(csr), spri_max(csr->rows - hidden_rows, 0));
             shown > 0)
             describe(device, shown);
         bytes = spr_matrix_bytes(csr_.get()) +
@@ -160,8 +171,7 @@ private:
         const T one = Scalar<T>::from({1, 0});
         const T zero{};
         const spri_indices offsets = shown_offsets_.view();
-        shift(device, nullptr, offsets, spri_offsets(a), a->rows, 0);
-        shift(device, nullptr, spri_indices_from(offsets, a->rows), spri_no_map(), 1, shown_nnz);
+        hide_last_rows(device, Csr(a), shown_nnz, offsets);
         check(device, api.cusparseCreate(&held_.handle));
         check(device, api.cusparseSetStream(held_.handle, device.stream));
         check(device, api.cusparseCreateCsr(&held_.a, a->rows, a->cols, shown_nnz, offsets.data,
@@ -192,7 +202,7 @@ private:
         } else { // cuSPARSE would leave y unwritten for a matrix with no entries
             device.fill_bytes(product.y.data, 0, sums_.bytes());
         }
-        multiply_last_row<T>(device, Csr(csr_.get()), product);
+        multiply_hidden_rows<T>(device, Csr(csr_.get()), product);
     }
 
     Matrix csr_;
