@@ -19,7 +19,11 @@ int main(int argc, char **argv) {
         spr_array_write(y, spr_to_stream(stdout, "y.txt"), NULL, &e);
     if (failed)
         fprintf(stderr, "%s\n", e.message);
-    spr_array_free(y), spr_array_free(x), spr_plan_free(plan);
-    spr_ordering_free(rcm), spr_matrix_free(a), spr_context_free(gpu);
+    spr_array_free(y);
+    spr_array_free(x);
+    spr_plan_free(plan);
+    spr_ordering_free(rcm);
+    spr_matrix_free(a);
+    spr_context_free(gpu);
     return failed;
 }
