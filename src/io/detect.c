@@ -33,13 +33,9 @@ spr_format spri_format_of_name(const char *name) {
     size_t length;
     spri_compression_of_name(name, &length);
     const char *dot = memrchr(name, '.', length);
-    for (int i = 0; dot && i < SPRI_COUNT(TABLE); i++) {
-        spri_text endings = {TABLE[i].endings, strchr(TABLE[i].endings, 0)};
-        while (spri_skip_blanks(&endings))
-            if (spri_text_is((spri_text){dot + 1, name + length},
-                             spri_excerpt_of(spri_take_word(&endings)).text))
-                return TABLE[i].format;
-    }
+    for (int i = 0; dot && i < SPRI_COUNT(TABLE); i++)
+        if (spri_text_is_one_of((spri_text){dot + 1, name + length}, TABLE[i].endings))
+            return TABLE[i].format;
     return SPR_FORMAT_AUTO;
 }
 

@@ -20,14 +20,6 @@ int spri_split_edge(spri_text line, const spri_edge_layout *layout, spri_text ce
     return others;
 }
 
-static bool is_one_of(spri_text cell, const char *names) {
-    spri_text list = {names, strchr(names, 0)};
-    while (spri_skip_blanks(&list))
-        if (spri_text_is(cell, spri_excerpt_of(spri_take_word(&list)).text))
-            return true;
-    return false;
-}
-
 /* Chooses the fields by a header's names, where they leave no doubt. */
 static void apply_header(spri_text header, spri_edge_layout *layout) {
     static const char *const NAMES[SPRI_ROLES] = {
@@ -40,7 +32,7 @@ static void apply_header(spri_text header, spri_edge_layout *layout) {
         count++;
         unnamed_first += cell.at == cell.end && unnamed_first == count - 1;
         for (int role = 0; role < SPRI_ROLES; role++)
-            if (!named[role] && is_one_of(cell, NAMES[role]))
+            if (!named[role] && spri_text_is_one_of(cell, NAMES[role]))
                 named[role] = count;
     }
     /* pandas writes its row numbers first, under an empty name. */

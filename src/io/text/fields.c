@@ -29,6 +29,14 @@ bool spri_text_is(spri_text text, const char *word) {
     return text.at == text.end && !*word;
 }
 
+bool spri_text_is_one_of(spri_text text, const char *blank_separated_words) {
+    spri_text words = {blank_separated_words, strchr(blank_separated_words, 0)};
+    while (spri_skip_blanks(&words))
+        if (spri_text_is(text, spri_excerpt_of(spri_take_word(&words)).text))
+            return true;
+    return false;
+}
+
 spri_excerpt spri_excerpt_of(spri_text text) {
     spri_excerpt excerpt = {{0}};
     const size_t room = sizeof excerpt.text - sizeof "...";

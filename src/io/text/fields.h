@@ -27,6 +27,7 @@ int spri_count_words(spri_text line);
 
 /* In any letter case. */
 bool spri_text_is(spri_text text, const char *word);
+bool spri_text_is_one_of(spri_text text, const char *blank_separated_words);
 
 /* The start of a text, safe to print. */
 typedef struct spri_excerpt {
