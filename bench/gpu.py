@@ -7,6 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from chart import bar_chart
 from common import Record, mean_ratio, print_table, records, run, seconds, versus
 
 # name: (what to generate, the ordering to use)
@@ -29,6 +30,12 @@ PRODUCT_HEADER = [
     "Tuned, original order", "Plan / CSR bytes", "Share of bandwidth",
 ]  # fmt: skip
 TIMES = ["cusparse_given", "cusparse_reordered", "sell", "warp", "tuned", "tuned_original"]
+CHARTED = {
+    "cuSPARSE, as given": "cusparse_given",
+    "cuSPARSE, reordered": "cusparse_reordered",
+    "cuSPARSE sliced ELL": "sell",
+    "spreorder": "tuned",
+}
 
 
 def generate(folder: Path, cases: Cases) -> dict[str, Path]:
@@ -60,18 +67,59 @@ def print_products(title: str, results: dict[str, list[Record]]) -> None:
     print(f"\nA plain read ran at {max(p[0]['read_bandwidth'] for p in results.values()) / 1e12:.2f} TB/s.")
 
 
-def products(title: str, folder: Path, cases: Cases) -> None:
+def products(title: str, folder: Path, cases: Cases) -> dict[str, list[Record]]:
     results = {}
     for name, file in generate(folder, cases).items():
         method = cases[name][1]
         sliced_ell = [] if method == "degree" else ["sell"]
         results[name] = records("bench_gpu_products", file, method, *sliced_ell)
     print_products(title, results)
+    return results
 
 
 def real_products(folder: Path) -> None:
     names = [line.split("\t")[0] for line in (folder / "facts.tsv").read_text().splitlines()[1:]]
-    print_products("Real matrices", {n: records("bench_gpu_products", folder / n, "rcm") for n in names})
+    rows = []
+    for name in names:
+        pair = records("bench_gpu_products", folder / name, "auto")
+        rows.append([name, *(f"{1e6 * r[key]:.1f}" for r in pair for key in ["cusparse_given", "tuned", "tuned_original"])])
+    header = [f"{what}, {precision}" for precision in ["f64", "f32"] for what in ["cuSPARSE", "Tuned", "Original order"]]
+    print_table("Real matrices under auto, microseconds:", ["Matrix", *header], rows)
+
+
+def variants(folder: Path) -> None:
+    results = {n: records("bench_gpu_variants", f, SUITE[n][1]) for n, f in generate(folder, SUITE).items()}
+    rows = []
+    for same in zip(*(found[:-1] for found in results.values())):
+        cells = [f"{1e6 * r['tuned']:.0f} / {1e6 * r['cusparse']:.0f}" for r in same]
+        rows.append([same[0]["type"], *cells, mean_ratio(r["cusparse"] / r["tuned"] for r in same)])
+    for key, label in [("create", "Making a plan"), ("update", "Updating its values")]:
+        rows.append([label, *(f"{1e6 * found[-1][key]:.0f}" for found in results.values()), ""])
+    print_table("Microseconds, ours / cuSPARSE's:", ["", *results, "Faster by"], rows)
+
+
+def spmm(folder: Path) -> None:
+    results = {n: records("bench_gpu_spmm", f, SUITE[n][1]) for n, f in generate(folder, SUITE).items()}
+    rows = [
+        [
+            f"{same[0]['type']}, {same[0]['columns']} by {same[0]['storage']}",
+            *(f"{1e3 * r['tuned']:.2f} / {1e3 * r['cusparse']:.2f}" for r in same),
+            mean_ratio(r["cusparse"] / r["tuned"] for r in same),
+        ]
+        for same in zip(*results.values())
+    ]
+    print_table("SpMM in milliseconds, ours / cuSPARSE's:", ["Columns", *results, "Faster by"], rows)
+    for r in records("bench_gpu_spmm"):
+        print(f"CSC case, by {r['storage']}: {1e6 * r['tuned']:.1f} / {1e6 * r['cusparse']:.1f} microseconds")
+
+
+def auto(folder: Path, methods: list[str]) -> None:
+    rows = []
+    for name, file in generate(folder, SUITE | OTHERS).items():
+        chosen, *fixed = records("bench_gpu_auto", file, "auto", *methods)
+        over_best = chosen["tuned"] / min(r["tuned"] for r in fixed)
+        rows.append([name, *(f"{1e6 * r['tuned']:.0f}" for r in fixed), chosen["chosen"], f"{over_best:.2f}"])
+    print_table("Microseconds under each method:", ["Matrix", *methods, "auto chose", "auto / best"], rows)
 
 
 def scipy_rcm_seconds(file: Path) -> float:
@@ -107,21 +155,33 @@ def steps(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="+", choices=["products", "others", "steps", "huge"])
+    parser.add_argument("tables", nargs="+", choices=["products", "others", "variants", "spmm", "auto", "steps", "huge"])
+    parser.add_argument("--methods", default="none,rcm,degree,boba,gray", help="what auto is held against")
+    parser.add_argument("--chart", type=Path, help="an SVG file for the products of the suite")
     parser.add_argument("--real", type=Path, help="a folder of matrices listed in its facts.tsv")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the generated matrices")
     arguments = parser.parse_args()
     devices = json.loads(run("spreorder", "devices", "--json"))
     if not devices["gpus"]:
         parser.exit(1, f"no GPU: {devices['no_gpu_because']}\n")
-    print(f"{devices['gpus'][0]['name']}, {devices['cpu']['threads']} host threads")
+    card = devices["gpus"][0]["name"]
+    print(f"{card}, {devices['cpu']['threads']} host threads")
     with tempfile.TemporaryDirectory() as temporary:
         folder = arguments.keep or Path(temporary)
         folder.mkdir(exist_ok=True)
         if "products" in arguments.tables:
-            products("The suite", folder, SUITE)
+            results = products("The suite", folder, SUITE)
+            if arguments.chart:
+                bars = {name: [pair[0].get(key) for key in CHARTED.values()] for name, pair in results.items()}
+                arguments.chart.write_text(bar_chart(f"One product in f64 on an {card}", list(CHARTED), bars))
         if "others" in arguments.tables:
             products("Apart from the suite", folder, OTHERS)
+        if "variants" in arguments.tables:
+            variants(folder)
+        if "spmm" in arguments.tables:
+            spmm(folder)
+        if "auto" in arguments.tables:
+            auto(folder, arguments.methods.split(","))
         if "steps" in arguments.tables:
             steps(folder)
     if "huge" in arguments.tables:

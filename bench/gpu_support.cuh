@@ -66,6 +66,13 @@ inline Owned<spr_matrix> convert(const spr_matrix *a, spr_layout layout, spr_con
     return make<spr_matrix>(spr_matrix_convert, a, layout, context, nullptr);
 }
 
+inline Owned<spr_matrix> read_reordered(spr_context *gpu, const char *path, const char *method) {
+    const auto host = make<spr_matrix>(spr_matrix_read, nullptr, spr_from_path(path), nullptr);
+    const Owned<spr_matrix> a = convert(host.get(), SPR_CSR, gpu);
+    const auto ordering = make<spr_ordering>(spr_reorder, a.get(), method, nullptr, nullptr);
+    return make<spr_matrix>(spr_matrix_permute, a.get(), ordering.get(), SPR_BOTH_SIDES, nullptr);
+}
+
 template <class T>
 std::vector<T> download(const void *data, int64_t count) {
     std::vector<T> values(count);
@@ -85,19 +92,29 @@ inline double median(std::vector<double> samples) {
     return samples[samples.size() / 2];
 }
 
-// Of queued work: the median of 9 batches of 20 calls, after a warm-up batch, by CUDA events.
+// Of queued work, by CUDA events: the median of 9 batches of 20 calls, after a warm-up. Calls of
+// over a millisecond are timed singly, 3 times.
 template <class Work>
 double queued_seconds(spr_context *gpu, Work work) {
-    constexpr int batch = 20;
-    const spr_work_fn run_batch = [](void *user, spr_error *) {
-        for (int i = 0; i < batch; i++)
-            (*static_cast<Work *>(user))();
-        return SPR_OK;
+    const auto time_batch = [&](int calls) {
+        auto batch = [&] {
+            for (int i = 0; i < calls; i++)
+                work();
+        };
+        const spr_work_fn run = [](void *user, spr_error *) {
+            (*static_cast<decltype(batch) *>(user))();
+            return SPR_OK;
+        };
+        double seconds = 0;
+        check(spr_context_time(gpu, run, &batch, &seconds, &error));
+        return seconds / calls;
     };
-    std::vector<double> samples(10);
+    time_batch(1);
+    const bool is_slow = time_batch(1) > 1e-3;
+    std::vector<double> samples(is_slow ? 3 : 9);
     for (double &seconds : samples)
-        check(spr_context_time(gpu, run_batch, &work, &seconds, &error));
-    return median({samples.begin() + 1, samples.end()}) / batch;
+        seconds = time_batch(is_slow ? 1 : 20);
+    return median(samples);
 }
 
 template <class Work>

@@ -91,4 +91,25 @@ static inline spr_status spr_cusparse_vector(spr_array *vector, cusparseDnVecDes
     return spr_cusparse_check_(cusparseCreateDnVec(descriptor, x.rows, data, type), error);
 }
 
+/* Describes a writable dense matrix on a CUDA context. */
+static inline spr_status spr_cusparse_dense(spr_array *array, cusparseDnMatDescr_t *descriptor,
+                                            spr_error *error) {
+    *descriptor = NULL;
+    if (!array || spr_context_kind(spr_array_context(array)) != SPR_CUDA)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the array is not on a GPU");
+    const spr_array_view x = spr_array_get_view(array);
+    void *data = spr_array_data(array);
+    if (data != x.data)
+        return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the array is not writable");
+    cudaDataType type = CUDA_R_64F;
+    const spr_status status = spr_cusparse_type(x.type, &type, error);
+    if (status != SPR_OK)
+        return status;
+    const cusparseOrder_t order =
+        x.storage == SPR_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
+    return spr_cusparse_check_(
+        cusparseCreateDnMat(descriptor, x.rows, x.cols, x.leading_dimension, data, type, order),
+        error);
+}
+
 #endif

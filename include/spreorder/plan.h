@@ -33,9 +33,10 @@ typedef struct spr_plan_options {
     spr_type type;
     int64_t columns;       /* the width of x to tune for. Any other width works too */
     bool already_permuted; /* the matrix passed is B, so the ordering serves only x and y */
+    int64_t calls;         /* the products expected; 0: many. For a few, a plan prepares less */
 } spr_plan_options;
 #define SPR_PLAN_OPTIONS_INIT                                                                      \
-    { sizeof(spr_plan_options), SPR_KERNEL_TUNED, SPR_NO_TRANSPOSE, SPR_TYPE_AUTO, 1, false }
+    { sizeof(spr_plan_options), SPR_KERNEL_TUNED, SPR_NO_TRANSPOSE, SPR_TYPE_AUTO, 1, false, 0 }
 
 /* `matrix` is A in its original order; the plan applies `ordering`, which may be NULL. Both may
  * be freed afterwards, though a plan may go on sharing the arrays of a borrowed matrix. */
@@ -44,6 +45,13 @@ SPR_API spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering 
                                    spr_plan **plan, spr_error *error);
 
 SPR_API void spr_plan_free(spr_plan *plan);
+
+/* Replaces the values with those of `matrix`, which has the pattern that the plan was made from,
+ * in any layout, type and context. The first update builds a map of an index an entry, and may
+ * move the plan's values; later ones write in place, so a CUDA graph captured after the first
+ * stays valid. A failed update leaves the old values. */
+SPR_API spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix,
+                                   const spr_policy *policy, spr_error *error);
 
 /* x and y must have the plan's type and context, and must not overlap. Several columns, in
  * either storage order, make it a product with a dense matrix. With beta = 0, y is not read.
@@ -65,8 +73,8 @@ SPR_API spr_type spr_plan_type(const spr_plan *plan);
 SPR_API spr_kernel spr_plan_kernel(const spr_plan *plan);
 SPR_API const char *spr_kernel_name(spr_kernel kernel);
 
-/* Bytes that hold the matrix, and further bytes (maps and a copy of x) that serve products in
- * the original order or with several columns. */
+/* Bytes that hold the matrix, and further bytes (maps, and copies of x and y) that serve updates,
+ * and products in the original order or with several columns. */
 SPR_API size_t spr_plan_bytes(const spr_plan *plan);
 SPR_API size_t spr_plan_workspace_bytes(const spr_plan *plan);
 

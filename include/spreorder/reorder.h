@@ -31,11 +31,13 @@ typedef struct spr_reorder_options {
     int metis_imbalance;        /* allowed excess in thousandths; 0: METIS's default */
     int metis_iterations;       /* refinement passes; 0: METIS's default */
     int metis_tries;            /* cuts or separators to choose among; 0: METIS's default */
+
+    int64_t auto_calls; /* the products expected; 0: many */
 } spr_reorder_options;
 #define SPR_REORDER_OPTIONS_INIT                                                                   \
     {                                                                                              \
         sizeof(spr_reorder_options), SPR_BOTH_SIDES, 1, SPR_EFFORT_NORMAL, 32, 32, 32, false, 0,   \
-            false, SPR_METIS_CUT, false, 0, 0, 0                                                   \
+            false, SPR_METIS_CUT, false, 0, 0, 0, 0                                                \
     }
 
 /* `method` is "none", "rcm", "gray", "degree", "boba", "metis" or "metis-nd". Any pattern will

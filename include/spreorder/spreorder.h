@@ -5,6 +5,7 @@
 #include "spreorder/analyze.h"
 #include "spreorder/array.h"
 #include "spreorder/base.h"
+#include "spreorder/choose.h"
 #include "spreorder/context.h"
 #include "spreorder/convert.h"
 #include "spreorder/generate.h"

@@ -59,4 +59,17 @@ static spr_status components(const spr_matrix *csr, int64_t *count, spr_error *e
     return spri_scratch_release(&scratch);
 }
 
-const spri_analyze_kernels spri_host_analyze_kernels = {.band = band, .components = components};
+static spr_status fingerprint(const spr_matrix *csr, uint64_t *result, spr_error *error) {
+    (void)error;
+    const spri_indices offsets = spri_offsets(csr);
+    const spri_indices cols = spri_col_indices(csr);
+    uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum) num_threads(spri_threads_for(csr->context, csr->nnz))
+    for (int64_t at = 0; at < csr->rows + csr->nnz; at++)
+        sum += spri_fingerprint_term(offsets, cols, csr->rows, at);
+    *result = sum;
+    return SPR_OK;
+}
+
+const spri_analyze_kernels spri_host_analyze_kernels = {
+    .band = band, .components = components, .fingerprint = fingerprint};

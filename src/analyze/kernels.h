@@ -15,12 +15,20 @@ typedef struct spri_analyze_kernels {
     spr_status (*band)(const spr_matrix *csr, spri_band *band, spr_error *error);
     /* Of A + A^T, for a square A. */
     spr_status (*components)(const spr_matrix *csr, int64_t *count, spr_error *error);
+    /* The sum of spri_fingerprint_term over the offsets and then the columns. */
+    spr_status (*fingerprint)(const spr_matrix *csr, uint64_t *sum, spr_error *error);
 } spri_analyze_kernels;
 
 extern const spri_analyze_kernels spri_host_analyze_kernels;
 
 static inline const spri_analyze_kernels *spri_analyzers(const spr_context *context) {
     return spri_is_host(context) ? &spri_host_analyze_kernels : context->backend->analyze;
+}
+
+SPRI_PORTABLE uint64_t spri_fingerprint_term(spri_indices offsets, spri_indices cols, int64_t rows,
+                                             int64_t at) {
+    const int64_t number = at < rows ? spri_get(offsets, at) : spri_get(cols, at - rows);
+    return spri_mix((uint64_t)at * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)number);
 }
 
 /* One row's share of the band. */

@@ -5,7 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_COLUMNS = 64 };
+enum { MAX_COLUMNS = 64, PREFETCH_DISTANCE = 256 };
+
+/* Misses on x crowd out the processor's own prefetching of the matrix. The addresses are formed as
+ * integers, since they may lie past the arrays. */
+SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t value_size,
+                                  int64_t k) {
+    const uintptr_t ahead = (uintptr_t)k + PREFETCH_DISTANCE;
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)cols.data + ahead * spri_index_size(cols.wide)));
+    if (values)
+        __builtin_prefetch((const void *)((uintptr_t)values + ahead * value_size));
+    // NOLINTEND(performance-no-int-to-ptr)
+}
 
 #define SCALAR float
 #define TYPED(name) name##_f32
@@ -51,12 +63,20 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
     return SPR_OK;
 }
 
+static spr_status open_values(spri_multiplier *base, const spr_matrix *positions,
+                              spri_value_slots *slots, spr_error *error) {
+    host_multiplier *self = (host_multiplier *)base;
+    SPRI_TRY(spri_open_csr_values(self->csr, self->type, positions, slots, error));
+    base->bytes = spr_matrix_bytes(self->csr);
+    return SPR_OK;
+}
+
 static void destroy(spri_multiplier *base) {
     spr_matrix_free(((host_multiplier *)base)->csr);
     free(base);
 }
 
-static spr_status prepare(const spr_matrix *csr, const spr_plan_options *options,
+static spr_status prepare(const spr_matrix *csr, const spri_multiply_request *request,
                           spri_multiplier **multiplier, spr_error *error) {
     host_multiplier *self = spri_new(sizeof *self, error);
     if (!self)
@@ -66,9 +86,13 @@ static spr_status prepare(const spr_matrix *csr, const spr_plan_options *options
         free(self);
         return status;
     }
-    self->type = options->type;
-    self->base = (spri_multiplier){run, destroy, spri_min(options->columns, MAX_COLUMNS),
-                                   spr_matrix_bytes(csr), "CSR, rows shared out by entries"};
+    self->type = request->type;
+    self->base = (spri_multiplier){.run = run,
+                                   .open = open_values,
+                                   .destroy = destroy,
+                                   .columns = spri_min(request->columns, MAX_COLUMNS),
+                                   .bytes = spr_matrix_bytes(csr),
+                                   .encoding = "CSR, rows shared out by entries"};
     *multiplier = &self->base;
     return SPR_OK;
 }

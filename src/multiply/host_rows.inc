@@ -1,16 +1,26 @@
 /* The host's product for one type. host.c includes it with SCALAR and TYPED(name) defined. */
 
-/* Four sums hide the latency of addition. Their order is fixed, so results repeat exactly. */
+/* Four sums, a vector's worth, hide the latency of addition in a long row. Their order is fixed, so
+ * results repeat exactly. */
 SPRI_INLINE SCALAR TYPED(dot)(spri_indices cols, const SCALAR *values, spri_range entries,
                               const SCALAR *x) {
-    SCALAR sums[4] = {0, 0, 0, 0};
+    SCALAR sum = 0;
     int64_t k = entries.begin;
-    for (; k + 4 <= entries.end; k += 4)
-        for (int i = 0; i < 4; i++)
-            sums[i] += values ? values[k + i] * x[spri_get(cols, k + i)] : x[spri_get(cols, k + i)];
+    if (entries.end - k >= 8) {
+        SCALAR sums[4] = {0, 0, 0, 0};
+        for (; k + 4 <= entries.end; k += 4) {
+            prefetch_entries(cols, values, sizeof *values, k);
+            for (int i = 0; i < 4; i++)
+                sums[i] +=
+                    values ? values[k + i] * x[spri_get(cols, k + i)] : x[spri_get(cols, k + i)];
+        }
+        sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    } else {
+        prefetch_entries(cols, values, sizeof *values, k);
+    }
     for (; k < entries.end; k++)
-        sums[0] += values ? values[k] * x[spri_get(cols, k)] : x[spri_get(cols, k)];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        sum += values ? values[k] * x[spri_get(cols, k)] : x[spri_get(cols, k)];
+    return sum;
 }
 
 SPRI_INLINE void TYPED(add_rows)(spri_indices cols, const SCALAR *values, spri_range entries,
@@ -49,12 +59,23 @@ SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, const spri_product *product
     }
 }
 
+/* y = A x with 32-bit structure. Short rows cannot afford the general case's tests. */
+SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const SCALAR *values, const SCALAR *x,
+                                   SCALAR *y, spri_range rows) {
+    const int32_t *offsets = spri_offsets(a).data;
+    const spri_indices cols = spri_indices_of(spri_col_indices(a).data, false);
+    for (int64_t row = rows.begin; row < rows.end; row++)
+        y[row] = TYPED(dot)(cols, values, (spri_range){offsets[row], offsets[row + 1]}, x);
+}
+
 SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
                                                  spri_range rows) {
     const SCALAR *values = spri_values(a);
     const bool wide = a->widths == SPR_64_64;
     if (product->y.cols > 1)
         TYPED(rows_of)(a, product, rows, values, wide, false);
+    else if (values && a->widths == SPR_32_32 && spri_is_plain(product))
+        TYPED(plain_rows)(a, values, product->x, product->y.data, rows);
     else if (wide)
         TYPED(rows_of)(a, product, rows, values, true, true);
     else if (values)

@@ -7,30 +7,65 @@
 
 SPR_BEGIN_C
 
-/* For each row i of the matrix: y[rows[i], :] = alpha (A x)[i, :] + beta y[rows[i], :]. */
+/* For each row i of the matrix: y[rows[i], :] = alpha (A x[cols, :])[i, :] + beta y[rows[i], :].
+ * A map with no data is the identity. */
 typedef struct spri_product {
     spr_complex alpha;
     spr_complex beta;
-    const void *x; /* packed by row, with y.cols columns, at most the multiplier's `columns` */
+    const void *x;     /* packed by row, with y.cols columns, at most the multiplier's `columns` */
+    spri_indices cols; /* only for a multiplier that `maps_x` */
     spri_dense y;
-    spri_indices rows; /* no data: the identity */
+    spri_indices rows;
+    spri_indices inverse_rows;
 } spri_product;
+
+/* Whether it comes to y[i] = the sum of row i. */
+static inline bool spri_is_plain(const spri_product *product) {
+    return product->alpha.real == 1 && product->alpha.imag == 0 && product->beta.real == 0 &&
+           product->beta.imag == 0 && !product->rows.data && product->y.row_stride == 1 &&
+           product->y.cols == 1;
+}
+
+/* Where a multiplier keeps its values: values[i] is that of the caller's entry sources[i]. */
+typedef struct spri_value_slots {
+    void *values;
+    spri_buffer sources;
+    int64_t count;
+} spri_value_slots;
 
 /* A matrix encoded for one kernel. Each kernel's own state begins with this. */
 typedef struct spri_multiplier {
     /* Only queues the work, and allocates nothing. */
     spr_status (*run)(struct spri_multiplier *self, const spri_product *product, spr_error *error);
+    /* Gives the values a place of their own, which the caller must then fill. `positions` is the
+     * prepared CSR, with an index in place of each value. */
+    spr_status (*open)(struct spri_multiplier *self, const spr_matrix *positions,
+                       spri_value_slots *slots, spr_error *error);
     void (*destroy)(struct spri_multiplier *self);
     int64_t columns;
+    bool maps_x;
     size_t bytes;
+    size_t workspace_bytes;
     char encoding[200];
 } spri_multiplier;
 
+typedef struct spri_multiply_request {
+    spr_kernel kernel;
+    spr_type type;
+    int64_t columns;
+    int64_t calls;  /* at least 1 */
+    bool rows_move; /* some products will have a map of rows */
+} spri_multiply_request;
+
 typedef struct spri_multiply_kernels {
-    /* `csr` is a pattern or has the options' type, which is never SPR_TYPE_AUTO. */
-    spr_status (*prepare)(const spr_matrix *csr, const spr_plan_options *options,
+    /* `csr` is a pattern, or has the request's type . */
+    spr_status (*prepare)(const spr_matrix *csr, const spri_multiply_request *request,
                           spri_multiplier **multiplier, spr_error *error);
 } spri_multiply_kernels;
+
+/* `open` for a multiplier that holds a CSR. */
+spr_status spri_open_csr_values(spr_matrix *csr, spr_type type, const spr_matrix *positions,
+                                spri_value_slots *slots, spr_error *error);
 
 extern const spri_multiply_kernels spri_host_multiply_kernels;
 

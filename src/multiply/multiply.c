@@ -18,12 +18,13 @@ spr_status spr_multiply(const spr_matrix *matrix, const spr_array *x, const spr_
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.type = common_type(matrix->type, x->type);
     options.columns = spri_max(x->cols, 1);
+    options.calls = 1;
     const spr_array_view shape = {options.type, x->storage, matrix->rows, x->cols, 0, NULL};
     spr_plan *plan = NULL;
     spr_array *moved = NULL;
     spr_array *typed = NULL;
     spr_array *product = NULL;
-    spr_status status = spr_plan_create(matrix, NULL, &options, policy, &plan, error);
+    spr_status status = spri_plan_create(matrix, NULL, &options, policy, false, &plan, error);
     if (status == SPR_OK)
         status = spr_array_copy(x, plan->context, &moved, error);
     if (status == SPR_OK && x->type != options.type)

@@ -1,6 +1,7 @@
 /* Building a plan. */
 #include "multiply/plan.h"
 
+#include "analyze/kernels.h"
 #include "formats/match.h"
 #include "reorder/permute.h"
 
@@ -15,8 +16,8 @@ const char *spr_kernel_name(spr_kernel kernel) {
     return "unknown";
 }
 
-static spr_status resolve_options(const spr_matrix *a, const spr_plan_options *given,
-                                  spr_plan_options *options, spr_error *error) {
+spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options *given,
+                                     spr_plan_options *options, spr_error *error) {
     *options = (spr_plan_options)SPR_PLAN_OPTIONS_INIT;
     SPRI_TRY(spri_read_options(options, given, "spr_plan_options", error));
     if ((unsigned)options->kernel > SPR_KERNEL_WARP)
@@ -27,6 +28,11 @@ static spr_status resolve_options(const spr_matrix *a, const spr_plan_options *g
     if (options->columns < 1)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "a plan needs at least 1 column, not %" PRId64,
                          options->columns);
+    if (options->calls < 0)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "a plan cannot expect %" PRId64 " calls",
+                         options->calls);
+    if (options->calls == 0)
+        options->calls = INT64_MAX;
     if (options->type == SPR_TYPE_AUTO)
         options->type = spri_is_floating(a->type) ? a->type : SPR_F64;
     if (!spri_is_floating(options->type))
@@ -49,23 +55,33 @@ static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_error *e
         spr_matrix_free(typed);
         typed = permuted;
     }
+
     if (status == SPR_OK) {
-        const spr_matrix csr = typed->layout == SPR_CSC ? spri_flipped(typed) : *typed;
-        plan->rows = csr.rows;
-        plan->cols = csr.cols;
-        status = spri_multipliers(plan->context)->prepare(&csr, options, &plan->multiplier, error);
+        const spr_matrix csr = spri_as_csr(typed);
+        const spr_side y_side = typed->layout == SPR_CSR ? SPR_ROWS : SPR_COLUMNS;
+        const spri_multiply_request request = {
+            options->kernel, options->type, options->columns, options->calls,
+            plan->ordering && spri_map_of(plan->ordering, y_side, SPR_OLD_OF_NEW).data};
+        status = spri_multipliers(plan->context)->prepare(&csr, &request, &plan->multiplier, error);
     }
     spr_matrix_free(typed);
     return status;
 }
 
 static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
-                        const spr_plan_options *options, spr_plan **result, spr_error *error) {
+                        const spr_plan_options *options, bool updatable, spr_plan **result,
+                        spr_error *error) {
     spr_plan *plan = *result = spri_new(sizeof *plan, error);
     if (!plan)
         return SPR_ERROR_MEMORY;
     plan->context = spri_context_retain(matched->context);
     plan->options = *options;
+    const spr_matrix csr = spri_as_csr(matched);
+    plan->rows = csr.rows;
+    plan->cols = csr.cols;
+    plan->nnz = csr.nnz;
+    if (updatable)
+        SPRI_TRY(spri_analyzers(plan->context)->fingerprint(&csr, &plan->fingerprint, error));
     if (ordering)
         SPRI_TRY(spr_ordering_copy(ordering, plan->context, &plan->ordering, error));
     SPRI_TRY(encode(plan, matched, error));
@@ -74,26 +90,24 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
                               &plan->packed_x, error);
 }
 
-spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
-                           const spr_plan_options *options, const spr_policy *policy,
-                           spr_plan **plan, spr_error *error) {
-    SPRI_REQUIRE_OUTPUT(plan, error);
-    SPRI_REQUIRE(matrix, error);
+spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
+                            const spr_plan_options *options, const spr_policy *policy,
+                            bool updatable, spr_plan **plan, spr_error *error) {
     spr_plan_options chosen;
     spri_call call;
-    SPRI_TRY(resolve_options(matrix, options, &chosen, error));
+    SPRI_TRY(spri_resolve_plan_options(matrix, options, &chosen, error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
     if (ordering)
         SPRI_TRY(spri_check_ordering_fits(matrix, ordering, SPR_BOTH_SIDES, error));
 
     static const char *const OPERATIONS[] = {"the tuned kernel", "the cusparse kernel",
                                              "the warp kernel"};
-    const unsigned layout = chosen.operation == SPR_NO_TRANSPOSE ? SPRI_TAKES_CSR : SPRI_TAKES_CSC;
+    const unsigned layout = 1U << spri_layout_for(chosen.operation);
     const spri_implementations available = {OPERATIONS[chosen.kernel],
                                             chosen.kernel == SPR_KERNEL_TUNED ? layout : 0, layout};
     spr_matrix *matched;
     SPRI_TRY(spri_match(&call, matrix, available, &matched));
-    const spr_status status = build(matched, ordering, &chosen, plan, error);
+    const spr_status status = build(matched, ordering, &chosen, updatable, plan, error);
     spr_matrix_free(matched);
     if (status != SPR_OK) {
         spr_plan_free(*plan);
@@ -102,11 +116,20 @@ spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *orderin
     return status;
 }
 
+spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
+                           const spr_plan_options *options, const spr_policy *policy,
+                           spr_plan **plan, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(plan, error);
+    SPRI_REQUIRE(matrix, error);
+    return spri_plan_create(matrix, ordering, options, policy, true, plan, error);
+}
+
 void spr_plan_free(spr_plan *plan) {
     if (!plan)
         return;
     if (plan->multiplier)
         plan->multiplier->destroy(plan->multiplier);
+    spri_buffer_release(&plan->slots.sources);
     spri_buffer_release(&plan->packed_x);
     spr_ordering_free(plan->ordering);
     spr_context_free(plan->context);
@@ -143,6 +166,7 @@ size_t spr_plan_workspace_bytes(const spr_plan *plan) {
     const size_t maps =
         plan->ordering ? (size_t)(plan->rows + plan->cols) * spri_index_size(plan->ordering->wide)
                        : 0;
-    return maps +
+    return maps + plan->multiplier->workspace_bytes +
+           (size_t)plan->slots.count * spri_index_size(plan->nnz > INT32_MAX) +
            (size_t)(plan->cols * plan->multiplier->columns) * spr_type_size(plan->options.type);
 }

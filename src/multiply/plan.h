@@ -6,12 +6,35 @@
 
 struct spr_plan {
     spr_context *context;
-    spr_plan_options options; /* with the type resolved */
+    spr_plan_options options; /* resolved */
     int64_t rows;             /* of op(A) */
     int64_t cols;
+    int64_t nnz;
+    uint64_t fingerprint;   /* of the pattern as it was given */
     spr_ordering *ordering; /* A's, on the plan's context; may be NULL */
     spri_multiplier *multiplier;
-    spri_buffer packed_x; /* room for x as the multiplier takes it */
+    spri_buffer packed_x;   /* room for x as the multiplier takes it */
+    spri_value_slots slots; /* from the first update on */
 };
+
+/* Checks the options, and leaves no default open: `type` is set, and `calls` is at least 1. */
+spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options *given,
+                                     spr_plan_options *options, spr_error *error);
+
+spr_status spri_check_order(spr_order order, spr_error *error);
+
+/* As spr_plan_create. A plan that is not `updatable` saves a pass over the pattern. */
+spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
+                            const spr_plan_options *options, const spr_policy *policy,
+                            bool updatable, spr_plan **plan, spr_error *error);
+
+/* The layout in which A is the CSR of op(A), and a view of it as that CSR. */
+static inline spr_layout spri_layout_for(spr_operation operation) {
+    return operation == SPR_NO_TRANSPOSE ? SPR_CSR : SPR_CSC;
+}
+
+static inline spr_matrix spri_as_csr(const spr_matrix *a) {
+    return a->layout == SPR_CSC ? spri_flipped(a) : *a;
+}
 
 #endif

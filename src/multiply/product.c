@@ -2,6 +2,12 @@
 #include "formats/array.h"
 #include "multiply/plan.h"
 
+spr_status spri_check_order(spr_order order, spr_error *error) {
+    if (order != SPR_ORIGINAL_ORDER && order != SPR_PERMUTED_ORDER)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not an order", (int)order);
+    return SPR_OK;
+}
+
 static spr_status check_operand(const spr_plan *plan, const spr_array *array, const char *name,
                                 int64_t rows, spr_error *error) {
     if (!spri_shares_memory(array->context, plan->context))
@@ -61,10 +67,12 @@ static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width)
     return panel;
 }
 
-/* Kernels load whole values, so a complex one must be aligned to its size. */
+/* Kernels load a row of x in the largest pieces, up to 16 bytes, into which it divides. */
 static bool is_ready(spri_dense x, size_t value_size) {
+    const size_t bytes = ((size_t)x.cols * value_size) | 16;
+    const size_t piece = bytes & (~bytes + 1);
     return x.row_stride == x.cols && (x.cols == 1 || x.col_stride == 1) &&
-           ((uintptr_t)x.data & (value_size - 1)) == 0;
+           (uintptr_t)x.data % piece == 0;
 }
 
 spr_status spr_plan_multiply_complex(spr_plan *plan, spr_order order, spr_complex alpha,
@@ -74,8 +82,7 @@ spr_status spr_plan_multiply_complex(spr_plan *plan, spr_order order, spr_comple
     SPRI_REQUIRE(x, error);
     SPRI_REQUIRE(y, error);
     SPRI_TRY(check_operands(plan, x, y, error));
-    if (order != SPR_ORIGINAL_ORDER && order != SPR_PERMUTED_ORDER)
-        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not an order", (int)order);
+    SPRI_TRY(spri_check_order(order, error));
     if (!spri_is_complex(x->type) && (alpha.imag != 0 || beta.imag != 0))
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "a plan of %s takes a real alpha and beta",
                          spr_type_name(x->type));
@@ -85,8 +92,9 @@ spr_status spr_plan_multiply_complex(spr_plan *plan, spr_order order, spr_comple
     if (plan->ordering && order == SPR_ORIGINAL_ORDER) {
         const bool transposed = plan->options.operation != SPR_NO_TRANSPOSE;
         x_map = spri_map_of(plan->ordering, transposed ? SPR_ROWS : SPR_COLUMNS, SPR_OLD_OF_NEW);
-        product.rows =
-            spri_map_of(plan->ordering, transposed ? SPR_COLUMNS : SPR_ROWS, SPR_OLD_OF_NEW);
+        const spr_side y_side = transposed ? SPR_COLUMNS : SPR_ROWS;
+        product.rows = spri_map_of(plan->ordering, y_side, SPR_OLD_OF_NEW);
+        product.inverse_rows = spri_map_of(plan->ordering, y_side, SPR_NEW_OF_OLD);
     }
     const size_t size = spr_type_size(x->type);
     const int64_t width = plan->multiplier->columns;
@@ -94,7 +102,9 @@ spr_status spr_plan_multiply_complex(spr_plan *plan, spr_order order, spr_comple
         const spri_dense panel = panel_of(x, first, width);
         product.x = panel.data;
         product.y = panel_of(y, first, width);
-        if (x_map.data || !is_ready(panel, size)) {
+        const bool in_place = is_ready(panel, size) && (!x_map.data || plan->multiplier->maps_x);
+        product.cols = in_place ? x_map : spri_no_map();
+        if (!in_place) {
             const spri_dense packed = spri_row_major(plan->packed_x.data, panel.rows, panel.cols);
             SPRI_TRY(spri_formats(plan->context)
                          ->gather(plan->context, packed, panel, x_map, size, error));

@@ -1,9 +1,9 @@
 /* The table of methods, and the steps that all of them share. */
+#include "reorder/reorder.h"
+
 #include "formats/graph.h"
 #include "formats/ordering.h"
 #include "reorder/method.h"
-
-#include <stdio.h>
 
 typedef struct known_method {
     const char *name;
@@ -22,21 +22,8 @@ static const known_method METHODS[] = {
     {"metis-nd", 0, spri_order_metis_nd, NULL},
 };
 
-const char *spr_method_name(int index) {
+const char *spri_built_in_method(int index) {
     return index >= 0 && index < SPRI_COUNT(METHODS) ? METHODS[index].name : NULL;
-}
-
-static spr_status find_method(const char *name, const known_method **found, spr_error *error) {
-    char names[256] = "";
-    for (int i = 0, length = 0; i < SPRI_COUNT(METHODS); i++) {
-        *found = &METHODS[i];
-        if (strcmp(METHODS[i].name, name) == 0)
-            return SPR_OK;
-        length += snprintf(names + length, sizeof names - (size_t)length, "%s%s", i ? ", " : "",
-                           METHODS[i].name);
-    }
-    return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "unknown method '%s'; the methods are %s", name,
-                     names);
 }
 
 /* Rows and columns each keep the order that they have among the bipartite graph's vertices. */
@@ -108,32 +95,24 @@ static spr_status run(const spri_call *call, const known_method *chosen, const s
     return status;
 }
 
-spr_status spr_reorder(const spr_matrix *matrix, const char *method,
-                       const spr_reorder_options *options, const spr_policy *policy,
-                       spr_ordering **ordering, spr_error *error) {
-    SPRI_REQUIRE_OUTPUT(ordering, error);
-    SPRI_REQUIRE(matrix, error);
-    SPRI_REQUIRE(method, error);
-    const known_method *chosen;
-    spr_reorder_options settings = SPR_REORDER_OPTIONS_INIT;
-    spri_call call;
-    SPRI_TRY(find_method(method, &chosen, error));
-    SPRI_TRY(spri_read_options(&settings, options, "spr_reorder_options", error));
-    SPRI_TRY(spri_check_side(settings.side, error));
-    SPRI_TRY(spri_call_begin(policy, error, &call));
-    SPRI_TRY(spri_progress_tell(call.progress, "reordering", 0, error));
+spr_status spri_reorder(const spri_call *call, const spr_matrix *matrix, const char *method,
+                        const spr_reorder_options *options, spr_ordering **ordering) {
+    const known_method *chosen = METHODS;
+    while (strcmp(chosen->name, method) != 0)
+        chosen++;
+    SPRI_TRY(spri_progress_tell(call->progress, "reordering", 0, call->error));
     if (!chosen->order_graph && !chosen->order_matrix)
         return spri_ordering_create(
-            call.policy.context_count > 0 ? spri_context_or_default(call.policy.contexts[0])
-                                          : matrix->context,
-            matrix->rows, (spri_buffer){0}, matrix->cols, (spri_buffer){0}, ordering, error);
+            call->policy.context_count > 0 ? spri_context_or_default(call->policy.contexts[0])
+                                           : matrix->context,
+            matrix->rows, (spri_buffer){0}, matrix->cols, (spri_buffer){0}, ordering, call->error);
 
     const int64_t vertices = matrix->rows + (matrix->rows == matrix->cols ? 0 : matrix->cols);
     const spri_implementations available = {
         chosen->name, SPRI_TAKES_CSR, vertices < chosen->device_vertex_limit ? SPRI_TAKES_CSR : 0};
     spr_matrix *csr;
-    SPRI_TRY(spri_match_pattern(&call, matrix, available, &csr));
-    const spr_status status = run(&call, chosen, csr, &settings, ordering);
+    SPRI_TRY(spri_match_pattern(call, matrix, available, &csr));
+    const spr_status status = run(call, chosen, csr, options, ordering);
     spr_matrix_free(csr);
     return status;
 }

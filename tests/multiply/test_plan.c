@@ -36,6 +36,7 @@ START_TEST(products_match_the_reference) {
     options.type = FLOATING_TYPES[_i % 4];
     options.operation = (spr_operation)random_below(3);
     options.columns = random_below(2) ? 1 : 1 + random_below(40);
+    options.calls = random_below(3) ? 0 : 1;
     const int64_t k = random_below(2) ? 1 : 1 + random_below(45);
     const spr_type stored = random_below(3) ? options.type : MATRIX_TYPES[random_below(3)];
     const model a = canonical(random_model(shape[0], shape[1], shape[2], stored), stored);
@@ -66,6 +67,86 @@ START_TEST(products_match_the_reference) {
             (spr_complex){creal(beta), cimag(beta)}, y, &error));
         assert_values(y, expected);
     }
+}
+END_TEST
+
+/* Widths that do and do not divide into packs, up to several panels, with rows long enough to cut.
+ */
+START_TEST(dense_operands_of_any_width) {
+    static const int64_t WIDTHS[] = {2, 3, 4, 6, 16, 32, 37, 150, 260};
+    seed_random(_i);
+    const int64_t k = WIDTHS[_i % 9];
+    spr_plan_options options = DEFAULTS;
+    options.type = FLOATING_TYPES[_i % 4];
+    options.columns = k;
+    model a = empty_model(70, 700, 2000);
+    for (int64_t j = 0; j < 2000; j++)
+        add_entry(&a,
+                  j < 700   ? 3
+                  : j < 829 ? 69
+                            : random_below(60),
+                  j % 700, random_value(options.type));
+    const spr_matrix *matrix = matrix_of(a, (spr_layout)(_i % 3), SPR_32_32, options.type);
+    spr_plan *plan = plan_of(matrix, reordered(matrix, "rcm", NULL), 0, options);
+    const double complex *x = random_values(a.cols * k, options.type);
+    for (int storage = 0; storage < 2; storage++) {
+        spr_array *y = array_of(options.type, (spr_storage)storage, a.rows, k, x);
+        OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,
+                             array_of(options.type, (spr_storage)storage, a.cols, k, x), 0, y,
+                             &error));
+        assert_values(y, product_of(a, x, k));
+    }
+}
+END_TEST
+
+START_TEST(new_values_go_into_a_plan) {
+    seed_random(_i);
+    spr_plan_options options = DEFAULTS;
+    options.type = FLOATING_TYPES[_i % 4];
+    options.operation = (spr_operation)random_below(3);
+    options.calls = random_below(2);
+    const spr_type first_type = _i % 5 ? options.type : SPR_PATTERN;
+    const model a = canonical(random_model(300, 200, _i % 7 ? 4000 : 0, first_type), first_type);
+    const spr_matrix *first = matrix_of(a, SPR_CSR, SPR_32_32, first_type);
+    const model first_model = model_of(first);
+    spr_plan *plan = plan_of(first, _i % 2 ? reordered(first, "rcm", NULL) : NULL, _i, options);
+    for (int round = 0; round < 3; round++) {
+        for (int64_t k = 0; k < a.count; k++)
+            a.entries[k].value = random_value(options.type);
+        OK(spr_plan_update(
+            plan,
+            converted(matrix_of(a, SPR_COO, SPR_64_64, options.type), (spr_layout)round, NULL),
+            NULL, &error));
+        const model op = options.operation == SPR_NO_TRANSPOSE ? a : transposed(a);
+        for (int64_t k = 0; k < op.count && options.operation == SPR_CONJUGATE_TRANSPOSE; k++)
+            op.entries[k].value = conj(op.entries[k].value);
+        const double complex *x = random_values(300, options.type);
+        spr_array *y = vector_of(options.type, op.rows, x);
+        OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, vector_of(options.type, op.cols, x), 0, y,
+                             &error));
+        assert_values(y, product_of(op, x, 1));
+    }
+    assert_same(model_of(first), first_model);
+}
+END_TEST
+
+START_TEST(a_refused_update_keeps_the_old_values) {
+    spr_plan *plan = plan_of(csr_of(MODEL(2, 2, {0, 0, 2}, {1, 1, 3})), NULL, _i, DEFAULTS);
+    FAILS(SPR_ERROR_MISMATCH, "other places",
+          spr_plan_update(plan, csr_of(MODEL(2, 2, {0, 1, 5}, {1, 0, 5})), NULL, &error));
+    FAILS(SPR_ERROR_MISMATCH, "other places",
+          spr_plan_update(plan, csr_of(MODEL(2, 2, {0, 0, 5}, {0, 1, 5})), NULL, &error));
+    FAILS(SPR_ERROR_MISMATCH, "with 2 entries",
+          spr_plan_update(plan, csr_of(MODEL(2, 2, {0, 0, 5})), NULL, &error));
+    FAILS(SPR_ERROR_RANGE, "does not fit f64",
+          spr_plan_update(
+              plan,
+              matrix_of(MODEL(2, 2, {0, 0, 5}, {1, 1, I}), SPR_CSR, SPR_32_32, SPR_COMPLEX_F64),
+              NULL, &error));
+    spr_array *y = vector_of(SPR_F64, 2, (double complex[]){0, 0});
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,
+                         vector_of(SPR_F64, 2, (double complex[]){1, 10}), 0, y, &error));
+    assert_values(y, (double complex[]){2, 30});
 }
 END_TEST
 
@@ -217,6 +298,9 @@ END_TEST
 void add_plan_tests(void) {
     add_test(a_small_product_by_hand, EVERYWHERE, 1);
     add_test(products_match_the_reference, EVERYWHERE, 168);
+    add_test(dense_operands_of_any_width, EVERYWHERE, 36);
+    add_test(new_values_go_into_a_plan, EVERYWHERE, 36);
+    add_test(a_refused_update_keeps_the_old_values, EVERYWHERE, 3);
     add_test(the_last_of_32_rows_is_not_lost, ON_GPU, 3);
     add_test(beta_zero_does_not_read_y, EVERYWHERE, 3);
     add_test(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3);

@@ -245,6 +245,7 @@ int main(void) {
     add_method_tests();
     add_plan_tests();
     add_encoding_tests();
+    add_auto_tests();
     add_matrix_market_tests();
     add_table_tests();
     add_format_tests();

@@ -60,6 +60,7 @@ void add_ordering_tests(void);
 void add_method_tests(void);
 void add_plan_tests(void);
 void add_encoding_tests(void);
+void add_auto_tests(void);
 void add_matrix_market_tests(void);
 void add_table_tests(void);
 void add_format_tests(void);

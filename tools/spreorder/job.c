@@ -183,9 +183,22 @@ spr_status job_transfer(job *run) {
 }
 
 static spr_status reorder(job *run) {
-    spr_ordering_free(run->results.ordering);
-    return spr_reorder(run->results.placed, run->settings.method, &run->settings.reorder,
-                       &run->policy, &run->results.ordering, run->error);
+    const settings *chosen = &run->settings;
+    results *made = &run->results;
+    spr_ordering_free(made->ordering);
+    made->choice = (spr_choice){sizeof made->choice, chosen->method, ""};
+    if (strcmp(chosen->method, "auto") == 0 && chosen->reorder.side == SPR_BOTH_SIDES)
+        return spr_choose_ordering(made->placed, chosen->order, &chosen->plan, &run->policy,
+                                   &made->ordering, &made->choice, run->error);
+    return spr_reorder(made->placed, chosen->method, &chosen->reorder, &run->policy,
+                       &made->ordering, run->error);
+}
+
+void job_report_method(job *run) {
+    const spr_choice *choice = &run->results.choice;
+    report_text(&run->report, "method", choice->method);
+    if (choice->reason[0])
+        report_text(&run->report, "reason", choice->reason);
 }
 
 spr_status job_reorder(job *run) {

@@ -16,6 +16,7 @@ typedef struct stage_time {
 typedef struct results {
     spr_matrix *placed; /* the input, on the job's context */
     spr_ordering *ordering;
+    spr_choice choice; /* its reason is empty unless the method is auto */
     spr_matrix *permuted;
     spr_plan *plan;
     spr_array *x;
@@ -67,6 +68,9 @@ void job_report_seconds(job *run);
 spr_status job_transfer(job *run);
 spr_status job_reorder(job *run);
 spr_status job_permute(job *run);
+
+/* Reports the method that ran, and why auto chose it. */
+void job_report_method(job *run);
 
 /* files.c. `-` is standard input or output. */
 spr_status job_read_matrix(job *run, const char *path);

@@ -55,7 +55,7 @@ static spr_status reorder(job *run) {
     TRY(job_choose_device(run, strncmp(method, "metis", 5) != 0));
     TRY(job_read_matrix(run, run->settings.operands[0]));
     TRY(job_compute(run, compute));
-    report_text(&run->report, "method", method);
+    job_report_method(run);
     report_text(&run->report, "device", spr_context_name(run->context));
     int64_t before, after;
     TRY(report_band(run, "before", run->results.placed, &before));

@@ -52,6 +52,8 @@ static const flag FLAGS[] = {
     {FLAGS_METHOD, INT, "imbalance", "N", 1, AT(reorder.metis_imbalance), "metis, metis-nd: excess in thousandths"},
     {FLAGS_METHOD, INT, "iterations", "N", 1, AT(reorder.metis_iterations), "metis, metis-nd: refinement passes"},
     {FLAGS_METHOD, INT, "tries", "N", 1, AT(reorder.metis_tries), "metis, metis-nd: cuts to choose among"},
+    {FLAGS_METHOD, INT64, "calls", "N", 1, AT(plan.calls), "auto: the products expected; default many"},
+    {FLAGS_METHOD, CHOICE, "order", "original|permuted", SPR_ORIGINAL_ORDER, AT(order), "auto: how they will number x and y; default permuted"},
 
     {FLAGS_READ, CHOICE, "from", FORMATS, SPR_FORMAT_MATRIX_MARKET, AT(read.format), "the input's format"},
     {FLAGS_READ, CHOICE, "symmetry", "general|symmetric|skew-symmetric|hermitian", SPR_GENERAL, AT(read.symmetry), "overrides or replaces the banner"},
@@ -197,6 +199,7 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
                           spr_error *error) {
     *parsed = (settings){.device = "auto",
                          .seed = 1,
+                         .order = SPR_PERMUTED_ORDER,
                          .read = SPR_READ_OPTIONS_INIT,
                          .write = SPR_WRITE_OPTIONS_INIT,
                          .reorder = SPR_REORDER_OPTIONS_INIT,
@@ -212,6 +215,7 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
             parsed->operands[parsed->operand_count - 1] = words[at];
     }
     parsed->reorder.seed = parsed->generate.seed = (uint64_t)parsed->seed;
+    parsed->reorder.auto_calls = parsed->plan.calls;
     parsed->read.decimal_mark = "\0.,"[parsed->decimal_mark];
     if (parsed->fields)
         TRY(parse_fields(parsed->fields, &parsed->read, error));

@@ -47,6 +47,7 @@ typedef struct settings {
     int64_t size;
     int64_t device_mebibytes;
     spr_type type;
+    spr_order order;
     spr_read_options read;
     spr_write_options write;
     spr_reorder_options reorder;

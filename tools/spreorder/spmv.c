@@ -113,7 +113,7 @@ static spr_status compute(job *run) {
 static spr_status spmv(job *run) {
     settings *chosen = &run->settings;
     if (!chosen->method)
-        chosen->method = "rcm";
+        chosen->method = chosen->reorder.side == SPR_BOTH_SIDES ? "auto" : "rcm";
     TRY(job_choose_device(run, true));
     if (run->context == run->cpu && chosen->plan.kernel != SPR_KERNEL_TUNED)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "the %s kernel runs only on a GPU",
@@ -128,7 +128,7 @@ static spr_status spmv(job *run) {
         TRY(job_write_array(run, made->y, chosen->output));
     report *out = &run->report;
     report_shape(run, run->matrix);
-    report_text(out, "method", chosen->method);
+    job_report_method(run);
     report_text(out, "device", spr_context_name(run->context));
     report_text(out, "kernel", spr_kernel_name(spr_plan_kernel(made->plan)));
     report_text(out, "type", spr_type_name(spr_plan_type(made->plan)));

@@ -27,8 +27,23 @@ void components(const Device &device, const spr_matrix *csr, int64_t *count) {
     *count = label_components(device, Csr(csr), false, labels.view());
 }
 
+void fingerprint(const Device &device, const spr_matrix *csr, uint64_t *result) {
+    const Csr a(csr);
+    const int64_t terms = a.rows + a.nnz;
+    const int64_t threads = std::min(terms, device.limits().resident_threads());
+    const Result<Count> total(device, 0);
+    device.for_each(threads, [=, total = total.data()] __device__(int64_t thread) {
+        uint64_t sum = 0;
+        for (int64_t at = thread; at < terms; at += threads)
+            sum += spri_fingerprint_term(a.offsets, a.cols, a.rows, at);
+        add_to(total, static_cast<Count>(sum));
+    });
+    *result = static_cast<uint64_t>(total.read());
+}
+
 } // namespace
 
-const spri_analyze_kernels analyze_kernels = {Entry<band>::call, Entry<components>::call};
+const spri_analyze_kernels analyze_kernels = {Entry<band>::call, Entry<components>::call,
+                                              Entry<fingerprint>::call};
 
 } // namespace spri

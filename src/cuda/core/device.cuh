@@ -18,9 +18,17 @@ namespace spri {
 constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffffU;
 constexpr int block_size = 256;
+constexpr int static_shared_allowance = 1 << 10;
+constexpr int default_shared_bytes = (48 << 10) - static_shared_allowance;
 
 __device__ inline int lane_id() {
     return static_cast<int>(threadIdx.x % warp_size);
+}
+
+template <class T>
+__device__ T *dynamic_shared() {
+    extern __shared__ uint4 words[]; // NOLINT(readability-redundant-declaration)
+    return reinterpret_cast<T *>(words);
 }
 
 struct Failure {
@@ -116,6 +124,11 @@ public:
             return;
         if (grid.blocks > INT32_MAX)
             check(cudaErrorInvalidConfiguration, "launching a kernel");
+        // Always the same limit, as threads may launch one kernel with different sizes.
+        if (grid.shared_bytes > default_shared_bytes)
+            check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       limits().shared_bytes_per_block - static_shared_allowance),
+                  "reserving shared memory");
         cudaLaunchAttribute cooperative{};
         cooperative.id = cudaLaunchAttributeCooperative;
         cooperative.val.cooperative = 1;
@@ -160,6 +173,7 @@ public:
 
     T *data() const { return static_cast<T *>(buffer_.data); }
     size_t bytes() const { return bytes_; }
+    int64_t size() const { return static_cast<int64_t>(bytes_ / sizeof(T)); }
 
 private:
     spri_buffer buffer_{};

@@ -51,11 +51,15 @@ void cast(const Device &device, spr_context *, spr_type to_type, void *to, spr_t
 
 void gather(const Device &device, spr_context *, spri_dense to, spri_dense from, spri_indices map,
             size_t value_size) {
-    if (to.cols > 1)
+    if (to.cols > 8)
         return gather_across(device, to, from, map, value_size);
-    device.for_each(to.rows * to.cols, [=] __device__(int64_t row) {
-        Values{to.data, value_size}.copy(row * to.row_stride, {from.data, value_size},
-                                         (map.data ? spri_get(map, row) : row) * from.row_stride);
+    const int bits = spri_bits_below(to.cols);
+    device.for_each(to.rows << bits, [=] __device__(int64_t cell) {
+        const int64_t row = cell >> bits;
+        if (const int64_t col = cell - (row << bits); col < to.cols)
+            Values{to.data, value_size}.copy(
+                row * to.row_stride + col * to.col_stride, {from.data, value_size},
+                (map.data ? spri_get(map, row) : row) * from.row_stride + col * from.col_stride);
     });
 }
 

@@ -30,6 +30,7 @@ struct Library {
     SPRI_CUSPARSE_FUNCTION(cusparseSetStream);
     SPRI_CUSPARSE_FUNCTION(cusparseGetErrorString);
     SPRI_CUSPARSE_FUNCTION(cusparseCreateCsr);
+    SPRI_CUSPARSE_FUNCTION(cusparseSpMatSetValues);
     SPRI_CUSPARSE_FUNCTION(cusparseDestroySpMat);
     SPRI_CUSPARSE_FUNCTION(cusparseCreateDnVec);
     SPRI_CUSPARSE_FUNCTION(cusparseDnVecSetValues);
@@ -97,12 +98,6 @@ Matrix as_cusparse_takes_it(const Device &device, const spr_matrix *csr, spr_typ
     return Matrix(cast);
 }
 
-template <class T>
-void store_sums(const Device &device, const T *sums, int64_t rows, const spri_product &product) {
-    const Output<T> output(product);
-    device.for_each(rows, [=] __device__(int64_t row) { output.store(row, sums[row]); });
-}
-
 // When its last block spans exactly 32 rows, cuSPARSE 13.0's CSR kernel runs off its offsets in
 // shared memory, and may lose a row or write past y. Showing it the last rows as empty makes that
 // block span more, whatever the matrix.
@@ -153,12 +148,16 @@ public:
         if (!product.rows.data && product.y.row_stride == 1 && product.beta.real == 0 &&
             product.beta.imag == 0 && reinterpret_cast<uintptr_t>(product.y.data) % 16 == 0)
             return overwrite(device, product);
-        overwrite(device, {{1, 0},
-                           {0, 0},
-                           product.x,
-                           spri_row_major(sums_.data(), csr_->rows, 1),
-                           spri_no_map()});
-        store_sums(device, sums_.data(), csr_->rows, product);
+        overwrite(device, into(sums_.data(), product));
+        store_sums(device, sums_.data(), product);
+    }
+
+    void open_values(const Device &device, const spr_matrix *positions,
+                     spri_value_slots *slots) override {
+        Device::require(
+            spri_open_csr_values(csr_.get(), csr_->type, positions, slots, device.error));
+        if (held_.a)
+            check(device, library().cusparseSpMatSetValues(held_.a, slots->values));
     }
 
 private:

@@ -9,6 +9,13 @@ Multiplier::Multiplier(const Device &device) : spri_multiplier{}, context_(devic
         return guarded(self->context_, error,
                        [&](const Device &current) { self->multiply(current, *product); });
     };
+    open = [](spri_multiplier *base, const spr_matrix *positions, spri_value_slots *slots,
+              spr_error *error) {
+        auto *self = static_cast<Multiplier *>(base);
+        return guarded(self->context_, error, [&](const Device &current) {
+            self->open_values(current, positions, slots);
+        });
+    };
     destroy = [](spri_multiplier *base) {
         auto *self = static_cast<Multiplier *>(base);
         const DeviceScope scope(self->context_->device);
@@ -18,19 +25,24 @@ Multiplier::Multiplier(const Device &device) : spri_multiplier{}, context_(devic
 
 namespace {
 
+// Encoding takes about as long as this many products save.
+constexpr int64_t calls_to_repay_slicing = 10;
+
 MultiplierPointer make(const Device &device, const spr_matrix *csr,
-                       const spr_plan_options &options) {
-    if (options.kernel == SPR_KERNEL_WARP)
-        return make_warp(device, csr, options.type);
-    // The sliced format numbers rows and columns in 32 bits.
-    if (options.kernel == SPR_KERNEL_CUSPARSE || csr->widths == SPR_64_64)
-        return make_cusparse(device, csr, options.type);
-    return make_sliced(device, csr, options.type);
+                       const spri_multiply_request &request) {
+    if (request.kernel == SPR_KERNEL_WARP)
+        return make_warp(device, csr, request.type);
+    // Our kernels number rows and columns in 32 bits.
+    if (request.kernel == SPR_KERNEL_CUSPARSE || csr->widths == SPR_64_64)
+        return make_cusparse(device, csr, request.type);
+    if (request.columns > 1 || request.calls < calls_to_repay_slicing)
+        return make_grouped(device, csr, request);
+    return make_sliced(device, csr, request);
 }
 
-void prepare(const Device &device, const spr_matrix *csr, const spr_plan_options *options,
+void prepare(const Device &device, const spr_matrix *csr, const spri_multiply_request *request,
              spri_multiplier **multiplier) {
-    MultiplierPointer made = make(device, csr, *options);
+    MultiplierPointer made = make(device, csr, *request);
     device.wait();
     *multiplier = made.release();
 }

@@ -15,6 +15,8 @@ public:
     Multiplier &operator=(const Multiplier &) = delete;
 
     virtual void multiply(const Device &device, const spri_product &product) = 0;
+    virtual void open_values(const Device &device, const spr_matrix *positions,
+                             spri_value_slots *slots) = 0;
 
 private:
     spr_context *context_; // the plan keeps it alive
@@ -22,7 +24,10 @@ private:
 
 using MultiplierPointer = std::unique_ptr<Multiplier>;
 
-MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr, spr_type type);
+MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
+                              const spri_multiply_request &request);
+MultiplierPointer make_grouped(const Device &device, const spr_matrix *csr,
+                               const spri_multiply_request &request);
 MultiplierPointer make_warp(const Device &device, const spr_matrix *csr, spr_type type);
 MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type);
 

@@ -84,16 +84,30 @@ public:
           row_stride_(product.y.row_stride), col_stride_(product.y.col_stride), rows_(product.rows),
           scales_(product.alpha.real != 1 || product.alpha.imag != 0),
           adds_(product.beta.real != 0 || product.beta.imag != 0),
-          is_plain_(!scales_ && !adds_ && !rows_.data && row_stride_ == 1 && product.y.cols == 1) {}
+          is_plain_(spri_is_plain(&product)) {}
 
     __device__ void store(int64_t row, T sum, int col = 0) const {
         if (is_plain_)
             return Scalar<T>::store(y_, row, sum);
-        const int64_t at =
-            (rows_.data ? spri_get(rows_, row) : row) * row_stride_ + col * col_stride_;
+        store_from(start_of(row), sum, col);
+    }
+
+    __device__ int64_t start_of(int64_t row) const {
+        return (rows_.data ? spri_get(rows_, row) : row) * row_stride_;
+    }
+
+    __device__ void store_from(int64_t row_start, T sum, int col) const {
+        const int64_t at = row_start + col * col_stride_;
         if (scales_)
             sum = alpha_ * sum;
         Scalar<T>::store(y_, at, adds_ ? sum + beta_ * Scalar<T>::load(y_, at) : sum);
+    }
+
+    // Where a row's sums can be written as they are, if they are aligned to `alignment`; or null.
+    __device__ T *plain_row(int64_t row, size_t alignment) const {
+        T *start = reinterpret_cast<T *>(y_) + start_of(row);
+        const bool aligned = reinterpret_cast<uintptr_t>(start) % alignment == 0;
+        return !scales_ && !adds_ && col_stride_ == 1 && aligned ? start : nullptr;
     }
 
 private:
@@ -107,6 +121,28 @@ private:
     bool adds_;
     bool is_plain_;
 };
+
+// The same x, with plain sums going to `sums`.
+inline spri_product into(void *sums, spri_product product) {
+    return {{1, 0},
+            {0, 0},
+            product.x,
+            product.cols,
+            spri_row_major(sums, product.y.rows, 1),
+            spri_no_map(),
+            spri_no_map()};
+}
+
+// Finishes such a product, writing y in its own order.
+template <class T>
+void store_sums(const Device &device, const T *sums, spri_product product) {
+    const spri_indices sources = product.inverse_rows;
+    product.rows = spri_no_map();
+    const Output<T> output(product);
+    device.for_each(product.y.rows, [=] __device__(int64_t row) {
+        output.store(row, sums[sources.data ? spri_get(sources, row) : row]);
+    });
+}
 
 // Calls body(T{}) with the C++ type of a floating-point tag.
 template <class Body>

@@ -1,4 +1,4 @@
-// The sliced format. docs/performance.md explains it with a picture.
+// The sliced format. docs/sliced-format.md explains it with pictures.
 //
 // A warp works on one tile, in which each lane has a list of entries. In a *slice* the lists are 32
 // consecutive rows. A row too long for its slice is cut into *chunks*, each dealt out to all 32
@@ -6,7 +6,8 @@
 // second, and so on. A ballot tells each lane its place, so nothing is padded.
 #pragma once
 
-#include "cuda/formats/csr.cuh"
+#include "cuda/multiply/chunks.cuh"
+#include "cuda/multiply/dictionary.cuh"
 
 namespace spri {
 
@@ -14,18 +15,23 @@ namespace spri {
 enum class Coding : uint8_t {
     full_diagonals, // an int32 a step: every lane's column is its row plus that
     diagonals,      // a Diagonal a step
+    windows,        // an int32 start for each window of columns, then a byte an entry
     absolute,       // an int32 an entry
     steps,          // a uint16 an entry: the distance from the lane's previous column
-    steps_of_2,     // the same, for each run of 2, 3 or 4 adjacent columns
-    steps_of_3,
-    steps_of_4,
+    // A mask of the lanes whose columns differ from the lane's before. Then, for those lanes only,
+    // a uint16 step for each run of 2, 3 or 4 adjacent columns.
+    runs_of_2,
+    runs_of_3,
+    runs_of_4,
 };
-constexpr int coding_count = static_cast<int>(Coding::steps_of_4) + 1;
+constexpr int coding_count = static_cast<int>(Coding::runs_of_4) + 1;
 
 struct alignas(8) Diagonal {
     int offset;
     unsigned lanes; // those that have an entry on it
 };
+
+constexpr int window_width = 8; // so that a byte names any column of 32 windows, one a lane
 
 constexpr int code_unit = 16;   // bytes to which a tile's codes are aligned
 constexpr int value_unit = 8;   // values, likewise
@@ -34,16 +40,9 @@ constexpr int code_slack = 128; // bytes after the last tile that a batch of loa
 struct alignas(16) TileHeader {
     uint32_t values; // where they start, in value_units
     uint32_t codes;  // where they start, in code_units
-    int base;        // the column from which each lane takes its first step
+    int base;        // the column from which each lane takes its first step; or how many windows
     uint16_t steps;
     Coding coding;
-};
-
-struct alignas(16) Chunk {
-    int row;
-    int entries;
-    int first_of_row; // the row's first chunk
-    int count_of_row;
 };
 
 constexpr int long_row = UINT8_MAX; // in `lengths`: the row is in chunks
@@ -53,7 +52,8 @@ struct SlicedView {
     const Chunk *chunks;
     const uint8_t *lengths; // by row, in whole slices; rows past the end count as long
     const char *codes;
-    const void *values; // null for a pattern
+    const void *values;     // null for a pattern
+    const void *dictionary; // if set, the values are bytes that index it
     int chunk_count;
     int tile_count;
 };
@@ -65,15 +65,23 @@ public:
     SlicedView view() const;
     size_t bytes() const;
     double share_of(Coding coding) const; // of the entries
-    void describe(char *text, size_t size) const;
+    void describe(char *text, size_t size, const char *remark) const;
+
+    // See spri_multiplier's `open`.
+    void open_values(const Device &device, const spr_matrix *positions, size_t value_size,
+                     spri_value_slots *slots);
 
 private:
+    template <class Move>
+    void write_tiles(const Device &device, const spr_matrix *csr, Move move) const;
+
     Array<TileHeader> headers_;
     Array<Chunk> chunks_;
     Array<uint8_t> lengths_;
     Array<char> codes_;
     Array<char> values_;
-    bool is_pattern_;
+    Dictionary dictionary_;
+    int64_t slots_ = 0;
     int chunk_count_ = 0;
     int tile_count_ = 0;
     int64_t entries_by_coding_[coding_count] = {};

@@ -42,6 +42,12 @@ public:
         });
     }
 
+    void open_values(const Device &device, const spr_matrix *positions,
+                     spri_value_slots *slots) override {
+        Device::require(spri_open_csr_values(csr_.get(), type_, positions, slots, device.error));
+        bytes = spr_matrix_bytes(csr_.get());
+    }
+
 private:
     Matrix csr_;
     spr_type type_;

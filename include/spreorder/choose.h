@@ -1,0 +1,27 @@
+/* Choosing an ordering for a product. */
+#ifndef SPREORDER_CHOOSE_H
+#define SPREORDER_CHOOSE_H
+
+#include "spreorder/plan.h"
+
+SPR_BEGIN_C
+
+typedef struct spr_choice {
+    size_t size;
+    const char *method; /* a static string, such as "none" or "rcm" */
+    char reason[256];   /* for people */
+} spr_choice;
+#define SPR_CHOICE_INIT                                                                            \
+    { sizeof(spr_choice), NULL, "" }
+
+/* The method "auto": the ordering under which the products that `options` describes should take
+ * least time, finding it included. `order` is how their x and y will be numbered. The choice rests
+ * on the pattern and not on a clock, so it repeats, and so do the products' bits. `choice` may be
+ * NULL. */
+SPR_API spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
+                                       const spr_plan_options *options, const spr_policy *policy,
+                                       spr_ordering **ordering, spr_choice *choice,
+                                       spr_error *error);
+
+SPR_END_C
+#endif

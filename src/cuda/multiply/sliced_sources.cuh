@@ -1,0 +1,87 @@
+// Where a tile's values, and the x they multiply, come from.
+#pragma once
+
+#include "cuda/multiply/scalar.cuh"
+#include "cuda/multiply/sliced_format.cuh"
+
+namespace spri {
+
+// Makes the compiler keep a pointer in registers. Left alone, it rebuilds the 64-bit sum for each
+// load, and the kernel becomes bound by integer instructions.
+template <class T>
+__device__ const T *pinned(const T *pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
+}
+
+template <class T>
+struct StoredValues {
+    using Loaded = T;
+    const T *values;
+
+    __device__ StoredValues(const SlicedView &a, const TileHeader &header)
+        : values(pinned(static_cast<const T *>(a.values) + uint64_t{header.values} * value_unit)) {}
+    __device__ Loaded load(unsigned at) const { return Scalar<T>::stream(values + at); }
+    __device__ void skip(unsigned count) { values += count; }
+    __device__ T times(Loaded value, T x) const { return value * x; }
+};
+
+template <class T>
+struct NamedValues {
+    using Loaded = T;
+    const uint8_t *names;
+    const T *dictionary;
+
+    __device__ NamedValues(const SlicedView &a, const TileHeader &header)
+        : names(pinned(static_cast<const uint8_t *>(a.values) +
+                       uint64_t{header.values} * value_unit)),
+          dictionary(pinned(static_cast<const T *>(a.dictionary))) {}
+    __device__ Loaded load(unsigned at) const {
+        return __ldg(dictionary + static_cast<int>(names[at]));
+    }
+    __device__ void skip(unsigned count) { names += count; }
+    __device__ T times(Loaded value, T x) const { return value * x; }
+};
+
+template <class T>
+struct Ones {
+    struct Loaded {};
+
+    __device__ Ones(const SlicedView &, const TileHeader &) {}
+    __device__ Loaded load(unsigned) const { return {}; }
+    __device__ void skip(unsigned) {}
+    __device__ T times(Loaded, T x) const { return x; }
+};
+
+// Each kind of x has at(column), and from(column) for the x that starts there.
+template <class T>
+struct PlainX {
+    const T *x;
+
+    __device__ T at(int col) const { return Scalar<T>::read_only(x + col); }
+    __device__ PlainX from(int col) const { return {pinned(x + col)}; }
+};
+
+// In the caller's order.
+template <class T>
+struct MappedX {
+    const T *x;
+    const int *old_of_new;
+
+    __device__ T at(int col) const { return Scalar<T>::read_only(x + __ldg(old_of_new + col)); }
+    __device__ MappedX from(int col) const { return {x, old_of_new + col}; }
+};
+
+// With its first `hot` values in shared memory.
+template <class T>
+struct HotX {
+    const T *x;
+    int hot;
+
+    __device__ T at(int col) const {
+        return col < hot ? dynamic_shared<T>()[col] : Scalar<T>::read_only(x + col);
+    }
+    __device__ PlainX<T> from(int col) const { return {x + col}; }
+};
+
+} // namespace spri
