@@ -10,6 +10,8 @@ project(spreorder
 option(SPREORDER_CUDA "Build the CUDA back end, where nvcc is found" ON)
 option(SPREORDER_METIS "Use METIS, where it is found" ON)
 option(SPREORDER_LIBARCHIVE "Use libarchive, where it is found" ON)
+option(SPREORDER_AMD "Use SuiteSparse's AMD and COLAMD, where they are found" ON)
+option(SPREORDER_PNG "Use libpng in the command, where it is found" ON)
 option(SPREORDER_EXTRAS "Build the tests, tutorials and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPREORDER_WERROR "Treat warnings as errors" OFF)
 

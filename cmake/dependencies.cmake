@@ -1,4 +1,4 @@
-# Finds what the build can use, and sets HAVE_CUDA, HAVE_METIS and HAVE_LIBARCHIVE.
+# Finds what the build can use, and sets a HAVE_ variable for each optional part.
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
@@ -27,6 +27,35 @@ if(SPREORDER_METIS)
   endif()
 endif()
 
+# Sets `have` and `libraries` if SuiteSparse's headers and all the named parts are found. Debian 12
+# ships no CMake files for them.
+function(find_suitesparse have libraries)
+  find_path(SUITESPARSE_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse)
+  set(found "")
+  foreach(part ${ARGN})
+    find_library(SUITESPARSE_${part}_LIBRARY ${part})
+    if(NOT SUITESPARSE_INCLUDE_DIR OR NOT SUITESPARSE_${part}_LIBRARY)
+      return()
+    endif()
+    list(APPEND found ${SUITESPARSE_${part}_LIBRARY})
+  endforeach()
+  set(${have} ON PARENT_SCOPE)
+  set(${libraries} ${found} PARENT_SCOPE)
+endfunction()
+
+set(HAVE_AMD OFF)
+if(SPREORDER_AMD)
+  find_suitesparse(HAVE_AMD AMD_LIBRARIES amd colamd)
+endif()
+
+set(HAVE_PNG OFF)
+if(SPREORDER_PNG)
+  find_package(PNG 1.6 QUIET)
+  if(PNG_FOUND)
+    set(HAVE_PNG ON)
+  endif()
+endif()
+
 set(HAVE_LIBARCHIVE OFF)
 if(SPREORDER_LIBARCHIVE)
   find_package(LibArchive QUIET)
@@ -39,3 +68,15 @@ endif()
 message(STATUS "spreorder: CUDA ${HAVE_CUDA} (needs toolkit 12 or newer)")
 message(STATUS "spreorder: METIS ${HAVE_METIS} (needs libmetis-dev)")
 message(STATUS "spreorder: compressed files ${HAVE_LIBARCHIVE} (needs libarchive-dev, zlib1g-dev)")
+message(STATUS "spreorder: amd and colamd ${HAVE_AMD} (needs libsuitesparse-dev)")
+message(STATUS "spreorder: PNG pictures ${HAVE_PNG} (needs libpng-dev)")
+
+# Each optional dependency has a no_*.c that says which package brings it.
+function(choose_sources have present absent)
+  if(${have})
+    list(FILTER sources EXCLUDE REGEX "${absent}")
+  else()
+    list(FILTER sources EXCLUDE REGEX "${present}")
+  endif()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()

@@ -29,4 +29,5 @@ build_project() {
   cmake --build "$build" --parallel "$(nproc)" --target "$1"
 }
 
-install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev
+install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev libpng-dev \
+  libsuitesparse-dev liblapack-dev

@@ -17,9 +17,17 @@ target_link_libraries(spreorder_tests PRIVATE spreorder::spreorder spreorder::mm
 target_compile_definitions(spreorder_tests PRIVATE
   HAVE_CUDA=$<BOOL:${HAVE_CUDA}>
   HAVE_METIS=$<BOOL:${HAVE_METIS}>
+  HAVE_AMD=$<BOOL:${HAVE_AMD}>
   HAVE_LIBARCHIVE=$<BOOL:${HAVE_LIBARCHIVE}>)
 if(HAVE_CUDA)
   target_link_libraries(spreorder_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
+endif()
+# Some tests call these directly, as references.
+if(HAVE_METIS)
+  target_include_directories(spreorder_tests SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+endif()
+if(HAVE_AMD)
+  target_include_directories(spreorder_tests SYSTEM PRIVATE ${SUITESPARSE_INCLUDE_DIR})
 endif()
 add_test(NAME library COMMAND spreorder_tests)
 

@@ -148,5 +148,8 @@ SPR_API spr_status spr_matrix_write(const spr_matrix *matrix, spr_sink sink,
 SPR_API spr_status spr_array_write(const spr_array *array, spr_sink sink,
                                    const spr_write_options *options, spr_error *error);
 
+/* Writes any host bytes as safely as the above, and compressed if the name asks for that. */
+SPR_API spr_status spr_bytes_write(const void *data, size_t bytes, spr_sink sink, spr_error *error);
+
 SPR_END_C
 #endif

@@ -14,7 +14,7 @@ typedef enum spr_metis_objective { SPR_METIS_CUT = 0, SPR_METIS_VOLUME = 1 } spr
 typedef struct spr_reorder_options {
     size_t size;
     spr_side side; /* SPR_ROWS or SPR_COLUMNS leaves the other side in place */
-    uint64_t seed; /* for METIS, which takes the low 31 bits */
+    uint64_t seed; /* for random, and for METIS, which takes the low 31 bits */
 
     spr_effort rcm_effort; /* high tries more starts, and never widens the band */
 
@@ -33,22 +33,56 @@ typedef struct spr_reorder_options {
     int metis_tries;            /* cuts or separators to choose among; 0: METIS's default */
 
     int64_t auto_calls; /* the products expected; 0: many */
+
+    /* For amd and colamd. A row or column of over amd_dense * sqrt(n) entries is set aside as
+     * dense; if that is negative, only a full one is. */
+    double amd_dense;
+    bool amd_no_absorption; /* turns aggressive absorption off */
+
+    int64_t slashburn_hubs; /* removed in each round; 0: one vertex in 200 */
 } spr_reorder_options;
 #define SPR_REORDER_OPTIONS_INIT                                                                   \
     {                                                                                              \
         sizeof(spr_reorder_options), SPR_BOTH_SIDES, 1, SPR_EFFORT_NORMAL, 32, 32, 32, false, 0,   \
-            false, SPR_METIS_CUT, false, 0, 0, 0, 0                                                \
+            false, SPR_METIS_CUT, false, 0, 0, 0, 0, 10.0, false, 0                                \
     }
 
-/* `method` is "none", "rcm", "gray", "degree", "boba", "metis" or "metis-nd". Any pattern will
- * do. A square matrix has its rows and columns ordered alike. The result depends on the pattern
- * and the options alone, not on the layout, the context or the thread count. */
+/* `method` is one that spr_method_name lists: "none", "rcm", "gray", "degree", "boba", "metis",
+ * "metis-nd", "amd", "colamd", "rabbit", "slashburn", "random", "auto", or one of your own. Any
+ * pattern will do. A square matrix has its rows and columns ordered alike. The result depends on
+ * the pattern and the options alone, not on the layout, the context or the thread count; only
+ * "auto" suits its choice to the kind of context. */
 SPR_API spr_status spr_reorder(const spr_matrix *matrix, const char *method,
                                const spr_reorder_options *options, const spr_policy *policy,
                                spr_ordering **ordering, spr_error *error);
 
 /* Lists the methods: NULL once `index` is past the last. */
 SPR_API const char *spr_method_name(int index);
+
+/* Orders `matrix`, which is in a layout and on a kind of context that the method listed. Make the
+ * result with spr_ordering_import. After a failure, leave a message in `error`, which is not NULL.
+ */
+typedef spr_status (*spr_method_fn)(const spr_matrix *matrix, const spr_reorder_options *options,
+                                    void *user, spr_ordering **ordering, spr_error *error);
+
+#define SPR_TAKES(layout) (1U << (layout))
+#define SPR_MAX_OWN_METHODS 64
+
+typedef struct spr_method {
+    size_t size;
+    const char *name; /* 1 to 31 letters, digits, - and _. It is copied */
+    spr_method_fn order;
+    void *user;
+    /* Unions of SPR_TAKES(layout). Any other input is converted or moved first. */
+    unsigned cpu_layouts;
+    unsigned cuda_layouts;
+    bool needs_values; /* else it gets a pattern */
+} spr_method;
+#define SPR_METHOD_INIT                                                                            \
+    { sizeof(spr_method), NULL, NULL, NULL, SPR_TAKES(SPR_CSR), 0, false }
+
+/* Adds a method of your own to spr_reorder and spr_compare, for the rest of the process. */
+SPR_API spr_status spr_method_register(const spr_method *method, spr_error *error);
 
 SPR_END_C
 #endif

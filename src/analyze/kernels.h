@@ -17,6 +17,8 @@ typedef struct spri_analyze_kernels {
     spr_status (*components)(const spr_matrix *csr, int64_t *count, spr_error *error);
     /* The sum of spri_fingerprint_term over the offsets and then the columns. */
     spr_status (*fingerprint)(const spr_matrix *csr, uint64_t *sum, spr_error *error);
+    /* Fills the values of `weights`, whose graph is `graph`. */
+    spr_status (*jaccard)(const spr_matrix *graph, const spr_matrix *weights, spr_error *error);
 } spri_analyze_kernels;
 
 extern const spri_analyze_kernels spri_host_analyze_kernels;

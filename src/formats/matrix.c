@@ -127,6 +127,14 @@ spr_status spri_matrix_move(const spr_matrix *a, spr_context *to, spr_matrix **r
     return spri_matrix_finish(status, result);
 }
 
+spr_status spri_check_square(const spr_matrix *a, const char *purpose, spr_error *error) {
+    if (a->rows != a->cols)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "a square matrix is needed for %s, but this one is %" PRId64 " x %" PRId64,
+                         purpose, a->rows, a->cols);
+    return SPR_OK;
+}
+
 spr_status spri_check_layout(spr_layout layout, spr_error *error) {
     if ((unsigned)layout > SPR_DENSE)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not a layout", (int)layout);

@@ -55,6 +55,11 @@ spr_matrix spri_pattern_of(const spr_matrix *a);
 /* A view of the transpose: CSR and CSC swap, and a COO is no longer sorted by row. */
 spr_matrix spri_flipped(const spr_matrix *a);
 
+/* A view of a CSR, or of a CSC as the CSR of its transpose. */
+static inline spr_matrix spri_as_csr(const spr_matrix *a) {
+    return a->layout == SPR_CSC ? spri_flipped(a) : *a;
+}
+
 /* A handle like `like`. It shares the arrays that `like` has, and allocates the others that its
  * layout needs, uninitialised. */
 spr_status spri_matrix_create(const spr_matrix *like, spr_matrix **result, spr_error *error);
@@ -73,6 +78,7 @@ spr_status spri_matrix_move(const spr_matrix *a, spr_context *to, spr_matrix **r
 spr_status spri_matrix_cast(const spr_matrix *a, spr_type type, spr_widths widths, bool conjugate,
                             spr_matrix **result, spr_error *error);
 
+spr_status spri_check_square(const spr_matrix *a, const char *purpose, spr_error *error);
 spr_status spri_check_layout(spr_layout layout, spr_error *error);
 spr_status spri_check_matrix_type(spr_type type, spr_error *error);
 spr_status spri_check_widths(const spr_matrix *a, spr_error *error);

@@ -296,3 +296,25 @@ spr_status spr_ordering_compose(const spr_ordering *first, const spr_ordering *s
     spr_ordering_free(then);
     return status;
 }
+
+spr_status spri_check_permutation_length(const spri_permutation *permutation, const char *side,
+                                         int64_t length, const char *holder, const char *unit,
+                                         spr_error *error) {
+    if (permutation->length == length)
+        return SPR_OK;
+    return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                     "the %s permutation has length %" PRId64 ", but the %s has %" PRId64 " %s",
+                     side, permutation->length, holder, length, unit);
+}
+
+spr_status spri_check_ordering_fits(const spr_matrix *a, const spr_ordering *ordering,
+                                    spr_side side, spr_error *error) {
+    SPRI_TRY(spri_check_side(side, error));
+    if (side != SPR_COLUMNS)
+        SPRI_TRY(spri_check_permutation_length(&ordering->rows, "row", a->rows, "matrix", "rows",
+                                               error));
+    if (side != SPR_ROWS)
+        SPRI_TRY(spri_check_permutation_length(&ordering->cols, "column", a->cols, "matrix",
+                                               "columns", error));
+    return SPR_OK;
+}

@@ -33,5 +33,10 @@ spr_status spri_ordering_create(spr_context *context, int64_t rows, spri_buffer 
 spri_indices spri_map_of(const spr_ordering *ordering, spr_side side, spr_direction direction);
 
 spr_status spri_check_side(spr_side side, spr_error *error);
+spr_status spri_check_permutation_length(const spri_permutation *permutation, const char *side,
+                                         int64_t length, const char *holder, const char *unit,
+                                         spr_error *error);
+spr_status spri_check_ordering_fits(const spr_matrix *a, const spr_ordering *ordering,
+                                    spr_side side, spr_error *error);
 
 #endif

@@ -113,3 +113,11 @@ spr_status spr_array_write(const spr_array *array, spr_sink sink, const spr_writ
     const spr_status status = begin(&writer, sink, options, true);
     return end(&writer, sink, status == SPR_OK ? write_array(&writer, array) : status);
 }
+
+spr_status spr_bytes_write(const void *data, size_t bytes, spr_sink sink, spr_error *error) {
+    SPRI_REQUIRE(data, error);
+    SPRI_REQUIRE(sink.name, error);
+    spri_writer writer = {.error = error};
+    const spr_status status = spri_output_open(sink, false, &writer.output, error);
+    return end(&writer, sink, status == SPR_OK ? spri_writer_put(&writer, data, bytes, 1) : status);
+}

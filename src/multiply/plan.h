@@ -28,13 +28,9 @@ spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *orderi
                             const spr_plan_options *options, const spr_policy *policy,
                             bool updatable, spr_plan **plan, spr_error *error);
 
-/* The layout in which A is the CSR of op(A), and a view of it as that CSR. */
+/* The layout in which A is the CSR of op(A). */
 static inline spr_layout spri_layout_for(spr_operation operation) {
     return operation == SPR_NO_TRANSPOSE ? SPR_CSR : SPR_CSC;
-}
-
-static inline spr_matrix spri_as_csr(const spr_matrix *a) {
-    return a->layout == SPR_CSC ? spri_flipped(a) : *a;
 }
 
 #endif

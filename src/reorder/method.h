@@ -6,28 +6,20 @@
 #include "reorder/kernels.h"
 
 /* Orders the vertices of a graph from spri_graph_of. `order` has the graph's index width. */
-typedef spr_status (*spri_order_graph_fn)(const spri_call *call, const spr_matrix *graph,
-                                          const spr_reorder_options *options, spri_indices order);
+typedef spr_status spri_graph_method(const spri_call *call, const spr_matrix *graph,
+                                     const spr_reorder_options *options, spri_indices order);
 
 /* Orders a CSR pattern. For a square one there is no `col_order`: `row_order` serves both. */
-typedef spr_status (*spri_order_matrix_fn)(const spri_call *call, const spr_matrix *csr,
-                                           const spr_reorder_options *options,
-                                           spri_indices row_order, spri_indices col_order);
+typedef spr_status spri_matrix_method(const spri_call *call, const spr_matrix *csr,
+                                      const spr_reorder_options *options, spri_indices row_order,
+                                      spri_indices col_order);
 
-spr_status spri_order_rcm(const spri_call *call, const spr_matrix *graph,
-                          const spr_reorder_options *options, spri_indices order);
-spr_status spri_order_degree(const spri_call *call, const spr_matrix *graph,
-                             const spr_reorder_options *options, spri_indices order);
-spr_status spri_order_metis(const spri_call *call, const spr_matrix *graph,
-                            const spr_reorder_options *options, spri_indices order);
-spr_status spri_order_metis_nd(const spri_call *call, const spr_matrix *graph,
-                               const spr_reorder_options *options, spri_indices order);
-spr_status spri_order_gray(const spri_call *call, const spr_matrix *csr,
-                           const spr_reorder_options *options, spri_indices row_order,
-                           spri_indices col_order);
-spr_status spri_order_boba(const spri_call *call, const spr_matrix *csr,
-                           const spr_reorder_options *options, spri_indices row_order,
-                           spri_indices col_order);
+spri_graph_method spri_order_rcm, spri_order_degree, spri_order_metis, spri_order_metis_nd,
+    spri_order_amd, spri_order_rabbit, spri_order_slashburn;
+spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random;
+
+spr_status spri_check_metis_options(const spr_reorder_options *options, int64_t parts,
+                                    int64_t vertices, spr_error *error);
 
 /* Replaces `*ordering` with the identity if it would widen the band of `csr`. */
 spr_status spri_keep_narrower(const spr_matrix *csr, spr_ordering **ordering, spr_error *error);

@@ -6,7 +6,11 @@
 /* A part's share of x, at 8 bytes a row, then fits a first-level cache. */
 enum { DEFAULT_PART_ROWS = 4096 };
 
-static spr_status check_options(const spr_reorder_options *options, spr_error *error) {
+spr_status spri_check_metis_options(const spr_reorder_options *options, int64_t parts,
+                                    int64_t vertices, spr_error *error) {
+    if (parts > spri_max(vertices, 1))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "cannot cut %" PRId64 " vertices into %" PRId64 " parts", vertices, parts);
     if (options->metis_parts < 0 || options->metis_imbalance < 0 || options->metis_iterations < 0 ||
         options->metis_tries < 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
@@ -59,20 +63,17 @@ static spr_status group_by_part(spr_context *context, spri_indices part_of, int6
 
 spr_status spri_order_metis(const spri_call *call, const spr_matrix *graph,
                             const spr_reorder_options *options, spri_indices order) {
-    SPRI_TRY(check_options(options, call->error));
     const int64_t parts =
         options->metis_parts ? options->metis_parts : spri_ceil_div(graph->rows, DEFAULT_PART_ROWS);
+    SPRI_TRY(spri_check_metis_options(options, parts, graph->rows, call->error));
     if (parts <= 1)
         return spri_order_rcm(call, graph, options, order);
-    if (parts > graph->rows)
-        return SPRI_FAIL(call->error, SPR_ERROR_ARGUMENT,
-                         "cannot cut %" PRId64 " vertices into %" PRId64 " parts", graph->rows,
-                         parts);
     spr_matrix *inside = NULL;
     spri_scratch scratch = spri_scratch_on(graph->context, call->error);
     const spri_indices part_of = spri_scratch_indices(&scratch, graph->rows, order.wide);
     if (scratch.status == SPR_OK)
-        scratch.status = spri_metis_partition(graph, parts, options, part_of, call->error);
+        scratch.status = spri_metis_partition(graph, parts, (spri_metis_weights){.constraints = 1},
+                                              options, part_of, call->error);
     if (scratch.status == SPR_OK)
         scratch.status = drop_cut_edges(graph, part_of, &inside, call->error);
     if (scratch.status == SPR_OK)
@@ -86,7 +87,7 @@ spr_status spri_order_metis(const spri_call *call, const spr_matrix *graph,
 
 spr_status spri_order_metis_nd(const spri_call *call, const spr_matrix *graph,
                                const spr_reorder_options *options, spri_indices order) {
-    SPRI_TRY(check_options(options, call->error));
+    SPRI_TRY(spri_check_metis_options(options, 0, graph->rows, call->error));
     if (graph->rows == 0)
         return SPR_OK;
     return spri_metis_dissect(graph, options, order, call->error);

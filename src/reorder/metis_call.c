@@ -2,6 +2,7 @@
 
 #include "formats/kernels.h"
 
+#include <float.h>
 #include <metis.h>
 #include <pthread.h>
 #include <signal.h>
@@ -15,22 +16,45 @@ typedef struct metis_job {
     bool recursive;
     idx_t *offsets;
     idx_t *neighbours;
+    idx_t constraints;
+    idx_t *vertex_weights;
+    idx_t *edge_weights;
     idx_t *result;
     idx_t *inverse;
     idx_t options[METIS_NOPTIONS];
 } metis_job;
 
+/* METIS takes whole weights from 1 whose sum fits its integers. Others are scaled to such. */
+static double scale_for(const spr_matrix *graph, const double *weights) {
+    const double budget =
+        (double)(SPRI_METIS_WEIGHT_LIMIT - spri_min(graph->nnz, SPRI_METIS_WEIGHT_LIMIT / 2));
+    long double sum = 0;
+    bool whole = true;
+    for (int64_t k = 0; k < graph->nnz; k++) {
+        sum += weights[k];
+        whole &= weights[k] == floor(weights[k]);
+    }
+    return whole && sum <= budget ? 1 : (double)fminl(budget / sum, DBL_MAX);
+}
+
 /* METIS corrupts the heap on a self-loop, so the copy leaves out the diagonal. */
-static void copy_graph(const spr_matrix *graph, const metis_job *job) {
+static void copy_graph(const spr_matrix *graph, spri_metis_weights weights, const metis_job *job) {
     const spri_indices offsets = spri_offsets(graph);
+    const double scale = weights.of_edges ? scale_for(graph, weights.of_edges) : 1;
     idx_t count = 0;
     job->offsets[0] = 0;
     for (int64_t vertex = 0; vertex < graph->rows; vertex++) {
-        for (int64_t k = spri_get(offsets, vertex); k < spri_get(offsets, vertex + 1); k++)
-            if (spri_get(spri_col_indices(graph), k) != vertex)
-                job->neighbours[count++] = (idx_t)spri_get(spri_col_indices(graph), k);
+        for (int64_t k = spri_get(offsets, vertex); k < spri_get(offsets, vertex + 1); k++) {
+            if (spri_get(spri_col_indices(graph), k) == vertex)
+                continue;
+            if (weights.of_edges)
+                job->edge_weights[count] = (idx_t)fmax(weights.of_edges[k] * scale, 1);
+            job->neighbours[count++] = (idx_t)spri_get(spri_col_indices(graph), k);
+        }
         job->offsets[vertex + 1] = count;
     }
+    for (int64_t i = 0; weights.of_vertices && i < graph->rows * weights.constraints; i++)
+        job->vertex_weights[i] = (idx_t)weights.of_vertices[i];
 }
 
 static void set_options(const spr_reorder_options *options, metis_job *job) {
@@ -53,11 +77,11 @@ static int call_metis(metis_job *job) {
     if (job->parts == 0)
         return METIS_NodeND(&job->vertices, job->offsets, job->neighbours, NULL, job->options,
                             job->result, job->inverse);
-    idx_t constraints = 1;
+
     idx_t objective;
     return (job->recursive ? METIS_PartGraphRecursive : METIS_PartGraphKway)(
-        &job->vertices, &constraints, job->offsets, job->neighbours, NULL, NULL, NULL, &job->parts,
-        NULL, NULL, job->options, &objective, job->result);
+        &job->vertices, &job->constraints, job->offsets, job->neighbours, job->vertex_weights, NULL,
+        job->edge_weights, &job->parts, NULL, NULL, job->options, &objective, job->result);
 }
 
 /* METIS is not thread-safe, reseeds rand(), and puts the handlers of SIGTERM and SIGABRT back
@@ -89,9 +113,10 @@ static spr_status status_of(int outcome, spr_error *error) {
     }
 }
 
-static spr_status run(const spr_matrix *graph, int64_t parts, const spr_reorder_options *options,
-                      spri_indices result, spr_error *error) {
-    if (!IDX_IS_WIDE && graph->widths != SPR_32_32)
+static spr_status run(const spr_matrix *graph, int64_t parts, spri_metis_weights weights,
+                      const spr_reorder_options *options, spri_indices result, spr_error *error) {
+    if (!IDX_IS_WIDE &&
+        (graph->widths != SPR_32_32 || graph->rows * weights.constraints > INT32_MAX))
         return SPRI_FAIL(error, SPR_ERROR_RANGE,
                          "this METIS has 32-bit indices, too narrow for a graph of %" PRId64
                          " vertices and %" PRId64 " entries",
@@ -99,13 +124,19 @@ static spr_status run(const spr_matrix *graph, int64_t parts, const spr_reorder_
     spri_scratch scratch = spri_scratch_on(graph->context, error);
     metis_job job = {.vertices = (idx_t)graph->rows,
                      .parts = (idx_t)parts,
+                     .constraints = (idx_t)weights.constraints,
                      .recursive = options->metis_recursive};
     job.offsets = spri_scratch_take(&scratch, graph->rows + 1, sizeof(idx_t));
     job.neighbours = spri_scratch_take(&scratch, graph->nnz + 1, sizeof(idx_t));
     job.result = spri_scratch_take(&scratch, graph->rows, sizeof(idx_t));
     job.inverse = spri_scratch_take(&scratch, graph->rows, sizeof(idx_t));
+    if (weights.of_vertices)
+        job.vertex_weights =
+            spri_scratch_take(&scratch, graph->rows * weights.constraints, sizeof(idx_t));
+    if (weights.of_edges)
+        job.edge_weights = spri_scratch_take(&scratch, graph->nnz + 1, sizeof(idx_t));
     if (scratch.status == SPR_OK) {
-        copy_graph(graph, &job);
+        copy_graph(graph, weights, &job);
         set_options(options, &job);
         scratch.status = status_of(call_metis_shielded(&job), error);
     }
@@ -117,13 +148,13 @@ static spr_status run(const spr_matrix *graph, int64_t parts, const spr_reorder_
     return spri_scratch_release(&scratch);
 }
 
-spr_status spri_metis_partition(const spr_matrix *graph, int64_t parts,
+spr_status spri_metis_partition(const spr_matrix *graph, int64_t parts, spri_metis_weights weights,
                                 const spr_reorder_options *options, spri_indices part_of,
                                 spr_error *error) {
-    return run(graph, parts, options, part_of, error);
+    return run(graph, parts, weights, options, part_of, error);
 }
 
 spr_status spri_metis_dissect(const spr_matrix *graph, const spr_reorder_options *options,
                               spri_indices old_of_new, spr_error *error) {
-    return run(graph, 0, options, old_of_new, error);
+    return run(graph, 0, (spri_metis_weights){.constraints = 1}, options, old_of_new, error);
 }

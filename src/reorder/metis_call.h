@@ -5,8 +5,17 @@
 #include "formats/matrix.h"
 #include "spreorder/reorder.h"
 
+/* The most that a column of vertex weights may sum to. METIS doubles such sums in 32 bits. */
+enum { SPRI_METIS_WEIGHT_LIMIT = INT32_MAX / 2 };
+
+typedef struct spri_metis_weights {
+    const int64_t *of_vertices; /* a row of `constraints` for each; NULL: all 1 */
+    int64_t constraints;
+    const double *of_edges; /* for each of the graph's entries, finite and from 0; NULL: all 1 */
+} spri_metis_weights;
+
 /* Each vertex's part, of 2 to graph->rows parts. */
-spr_status spri_metis_partition(const spr_matrix *graph, int64_t parts,
+spr_status spri_metis_partition(const spr_matrix *graph, int64_t parts, spri_metis_weights weights,
                                 const spr_reorder_options *options, spri_indices part_of,
                                 spr_error *error);
 

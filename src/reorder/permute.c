@@ -6,26 +6,6 @@
 #include "formats/match.h"
 #include "reorder/kernels.h"
 
-static spr_status check_length(const spri_permutation *permutation, const char *side,
-                               int64_t length, const char *holder, const char *unit,
-                               spr_error *error) {
-    if (permutation->length == length)
-        return SPR_OK;
-    return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
-                     "the %s permutation has length %" PRId64 ", but the %s has %" PRId64 " %s",
-                     side, permutation->length, holder, length, unit);
-}
-
-spr_status spri_check_ordering_fits(const spr_matrix *a, const spr_ordering *ordering,
-                                    spr_side side, spr_error *error) {
-    SPRI_TRY(spri_check_side(side, error));
-    if (side != SPR_COLUMNS)
-        SPRI_TRY(check_length(&ordering->rows, "row", a->rows, "matrix", "rows", error));
-    if (side != SPR_ROWS)
-        SPRI_TRY(check_length(&ordering->cols, "column", a->cols, "matrix", "columns", error));
-    return SPR_OK;
-}
-
 static spri_indices map_if_moved(const spr_ordering *ordering, spr_side moved, spr_side side,
                                  spr_direction direction) {
     return moved == SPR_BOTH_SIDES || moved == side ? spri_map_of(ordering, side, direction)
@@ -37,7 +17,7 @@ spr_status spri_permute(const spr_matrix *a, const spr_ordering *ordering, spr_s
     spr_ordering *local;
     SPRI_TRY(spr_ordering_copy(ordering, a->context, &local, error));
     const bool flip = a->layout == SPR_CSC;
-    const spr_matrix csr = flip ? spri_flipped(a) : *a;
+    const spr_matrix csr = spri_as_csr(a);
     const spri_indices major =
         map_if_moved(local, side, flip ? SPR_COLUMNS : SPR_ROWS, SPR_OLD_OF_NEW);
     const spri_indices minor =
@@ -82,8 +62,9 @@ static spr_status move_rows(const spr_array *array, const spr_ordering *ordering
                          "this ordering has separate row and column permutations; choose "
                          "SPR_COLUMNS (for x) or SPR_ROWS (for y)");
     const bool by_cols = side == SPR_COLUMNS;
-    SPRI_TRY(check_length(by_cols ? &ordering->cols : &ordering->rows, by_cols ? "column" : "row",
-                          array->rows, "array", "rows", error));
+    SPRI_TRY(spri_check_permutation_length(by_cols ? &ordering->cols : &ordering->rows,
+                                           by_cols ? "column" : "row", array->rows, "array", "rows",
+                                           error));
     spr_ordering *local;
     SPRI_TRY(spr_ordering_copy(ordering, array->context, &local, error));
     const spr_status status = spri_array_gather(array, spri_map_of(local, side, direction),

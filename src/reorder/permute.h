@@ -3,9 +3,6 @@
 
 #include "formats/ordering.h"
 
-spr_status spri_check_ordering_fits(const spr_matrix *a, const spr_ordering *ordering,
-                                    spr_side side, spr_error *error);
-
 /* Permutes a CSR or CSC on its own context, by an ordering that fits it, on any context. */
 spr_status spri_permute(const spr_matrix *a, const spr_ordering *ordering, spr_side side,
                         spr_matrix **result, spr_error *error);

@@ -8,8 +8,8 @@
 typedef struct known_method {
     const char *name;
     int64_t device_vertex_limit; /* 0: host only */
-    spri_order_graph_fn order_graph;
-    spri_order_matrix_fn order_matrix;
+    spri_graph_method *order_graph;
+    spri_matrix_method *order_matrix;
 } known_method;
 
 static const known_method METHODS[] = {
@@ -20,6 +20,11 @@ static const known_method METHODS[] = {
     {"boba", INT64_MAX, NULL, spri_order_boba},
     {"metis", 0, spri_order_metis, NULL},
     {"metis-nd", 0, spri_order_metis_nd, NULL},
+    {"amd", 0, spri_order_amd, NULL},
+    {"colamd", 0, NULL, spri_order_colamd},
+    {"rabbit", 0, spri_order_rabbit, NULL},
+    {"slashburn", 0, spri_order_slashburn, NULL},
+    {"random", 0, NULL, spri_order_random},
 };
 
 const char *spri_built_in_method(int index) {

@@ -105,6 +105,6 @@ END_TEST
 
 void add_real_matrix_tests(void) {
     const int where = ON_CPU | ON_GPU | NEEDS_MATRICES | NEEDS_LIBARCHIVE;
-    add_test(every_method_gives_the_known_product, where | NEEDS_METIS, 7);
+    add_test(every_method_gives_the_known_product, where | NEEDS_METIS | NEEDS_AMD, 13);
     add_test(rcm_is_narrower_than_scipys, where, 2);
 }

@@ -92,6 +92,18 @@ START_TEST(every_place_gives_the_serial_answer) {
 }
 END_TEST
 
+START_TEST(host_methods_take_any_pattern_and_repeat) {
+    static const char *const METHODS[] = {"rabbit", "slashburn", "random", "amd", "colamd"};
+    const char *method = METHODS[_i / (AWKWARD_KINDS - 1)];
+    const spr_matrix *a = awkward_matrix(_i % (AWKWARD_KINDS - 1));
+    const spr_ordering *found = reordered(a, method, NULL);
+    const spr_ordering *serial =
+        reordered(converted(a, SPR_CSR, cpu_with_threads(1)), method, NULL);
+    assert_order(found, SPR_ROWS, map_of(serial, SPR_ROWS, SPR_OLD_OF_NEW));
+    assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
+}
+END_TEST
+
 START_TEST(degree_and_boba_follow_their_definitions) {
     const spr_matrix *a =
         csr_of(MODEL(5, 5, {0, 3, 1}, {1, 1, 1}, {1, 3, 1}, {3, 0, 1}, {4, 1, 1}, {4, 3, 1}));
@@ -189,6 +201,8 @@ void add_method_tests(void) {
     add_test(high_effort_never_widens, EVERYWHERE, 2);
     add_test(rcm_stays_near_linear, ON_CPU | ON_GPU, 4);
     add_test(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 6 * AWKWARD_KINDS);
+    add_test(host_methods_take_any_pattern_and_repeat, ON_CPU,
+             (HAVE_AMD ? 5 : 3) * (AWKWARD_KINDS - 1));
     add_test(degree_and_boba_follow_their_definitions, EVERYWHERE, 1);
     add_test(gray_sorts_groups_in_turn, EVERYWHERE, 1);
     add_test(metis_takes_any_pattern, ON_CPU | ON_GPU | NEEDS_METIS, 2 * (AWKWARD_KINDS - 1));

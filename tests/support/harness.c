@@ -211,7 +211,8 @@ static bool prepare(void) {
     if (spr_context_create_cpu(&three_threads, &contexts[0], &error) != SPR_OK)
         abort();
     contexts[1] = create_test_device();
-    available = (HAVE_METIS ? NEEDS_METIS : 0) | (HAVE_LIBARCHIVE ? NEEDS_LIBARCHIVE : 0);
+    available = (HAVE_METIS ? NEEDS_METIS : 0) | (HAVE_AMD ? NEEDS_AMD : 0) |
+                (HAVE_LIBARCHIVE ? NEEDS_LIBARCHIVE : 0);
     if (is_set("SPREORDER_MATRICES"))
         available |= NEEDS_MATRICES;
     else
@@ -246,6 +247,10 @@ int main(void) {
     add_plan_tests();
     add_encoding_tests();
     add_auto_tests();
+    add_compare_tests();
+    add_partition_tests();
+    add_graph_method_tests();
+    add_feature_tests();
     add_matrix_market_tests();
     add_table_tests();
     add_format_tests();

@@ -11,7 +11,13 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { ON_CPU = 1, ON_TEST_DEVICE = 2, ON_GPU = 4, ON_DEVICES = 6, EVERYWHERE = 7 };
-enum { NEEDS_METIS = 8, NEEDS_LIBARCHIVE = 16, NEEDS_MATRICES = 32 };
+enum {
+    NEEDS_METIS = 8,
+    NEEDS_LIBARCHIVE = 16,
+    NEEDS_MATRICES = 32,
+    NEEDS_AMD = 64,
+    NEEDS_DIRECT = 128
+};
 
 /* Registers a test, to run `loops` times with _i counting, or counts it as skipped. */
 void add_test(const TTest *test, int where, int loops);
@@ -61,6 +67,10 @@ void add_method_tests(void);
 void add_plan_tests(void);
 void add_encoding_tests(void);
 void add_auto_tests(void);
+void add_compare_tests(void);
+void add_partition_tests(void);
+void add_graph_method_tests(void);
+void add_feature_tests(void);
 void add_matrix_market_tests(void);
 void add_table_tests(void);
 void add_format_tests(void);

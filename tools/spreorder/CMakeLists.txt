@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+choose_sources(HAVE_PNG "/png\\.c$" "/no_png\\.c$")
 add_executable(spreorder_command ${sources})
 set_target_properties(spreorder_command PROPERTIES OUTPUT_NAME spreorder)
-target_link_libraries(spreorder_command PRIVATE spreorder::spreorder m)
+target_link_libraries(spreorder_command PRIVATE spreorder::spreorder m $<$<BOOL:${HAVE_PNG}>:PNG::PNG>)

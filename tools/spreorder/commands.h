@@ -11,6 +11,7 @@ typedef struct command {
     const char *example;
     const char *details; /* may be NULL */
     int operands;
+    bool takes_more; /* operands than that */
     unsigned flag_sets;
     job_step run;
 } command;
@@ -20,6 +21,9 @@ extern const command convert_command;
 extern const command reorder_command;
 extern const command permute_command;
 extern const command spmv_command;
+extern const command compare_command;
+extern const command spy_command;
+extern const command partition_command;
 extern const command generate_command;
 extern const command devices_command;
 

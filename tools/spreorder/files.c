@@ -48,25 +48,40 @@ spr_status job_read_array(job *run, const char *path, spr_type type, spr_array *
     return spr_array_read(run->cpu, source_of(path), &options, array, run->error);
 }
 
-static spr_status write_file(job *run, const spr_matrix *matrix, const spr_array *array,
-                             const char *path, spr_write_options options) {
-    spr_sink sink = spr_to_path(path);
-    if (is_standard(path)) {
-        if (run->stdout_is_taken)
-            return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
-        sink = spr_to_stream(stdout, "standard output");
-        run->stdout_is_taken = true;
-        if (matrix && options.format == SPR_FORMAT_AUTO)
-            options.format = SPR_FORMAT_MATRIX_MARKET;
-    }
-    options.progress = terminal_progress;
-    const double start = seconds_now();
+static spr_status begin_writing(job *run, const char *path, spr_sink *sink, double *start) {
+    *sink = is_standard(path) ? spr_to_stream(stdout, "standard output") : spr_to_path(path);
+    if (is_standard(path) && run->stdout_is_taken)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
+    run->stdout_is_taken |= is_standard(path);
+    *start = seconds_now();
     terminal_set_writing(true);
-    const spr_status status = matrix ? spr_matrix_write(matrix, sink, &options, run->error)
-                                     : spr_array_write(array, sink, &options, run->error);
+    return SPR_OK;
+}
+
+static spr_status end_writing(job *run, double start, spr_status status) {
     terminal_set_writing(false);
     job_add_seconds(run, "write", seconds_now() - start);
     return status;
+}
+
+static spr_status write_file(job *run, const spr_matrix *matrix, const spr_array *array,
+                             const char *path, spr_write_options options) {
+    if (is_standard(path) && matrix && options.format == SPR_FORMAT_AUTO)
+        options.format = SPR_FORMAT_MATRIX_MARKET;
+    options.progress = terminal_progress;
+    spr_sink sink;
+    double start;
+    TRY(begin_writing(run, path, &sink, &start));
+    return end_writing(run, start,
+                       matrix ? spr_matrix_write(matrix, sink, &options, run->error)
+                              : spr_array_write(array, sink, &options, run->error));
+}
+
+spr_status job_write_bytes(job *run, const void *data, size_t bytes, const char *path) {
+    spr_sink sink;
+    double start;
+    TRY(begin_writing(run, path, &sink, &start));
+    return end_writing(run, start, spr_bytes_write(data, bytes, sink, run->error));
 }
 
 spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path) {
@@ -95,5 +110,18 @@ spr_status job_write_permuted(job *run) {
     const spr_status status = job_write_matrix(run, run->results.permuted, run->settings.output);
     run->settings.write.vertex_weights = weights;
     spr_array_free(moved);
+    return status;
+}
+
+spr_status job_write_permutation(job *run, bool of_columns, const char *path) {
+    const spr_ordering *ordering = run->results.ordering;
+    const spr_ordering_view view = spr_ordering_get_view(ordering, SPR_NEW_OF_OLD);
+    spr_array *map;
+    TRY(spr_array_borrow(spr_ordering_context(ordering),
+                         of_columns ? spr_vector_view(view.type, view.cols, view.col_map)
+                                    : spr_vector_view(view.type, view.rows, view.row_map),
+                         &map, run->error));
+    const spr_status status = job_write_list(run, map, path);
+    spr_array_free(map);
     return status;
 }

@@ -1,4 +1,13 @@
 #include "commands.h"
+#include "terminal.h"
+
+#include <inttypes.h>
+
+enum { USUAL_BLOCKS = 8, MAX_HEATMAP = 4096 };
+
+static const uint64_t USUAL_FEATURES = SPR_FEATURE_BAND | SPR_FEATURE_COMPONENTS |
+                                       SPR_FEATURE_SYMMETRY | SPR_FEATURE_STRUCTURE |
+                                       SPR_FEATURE_DEGREES;
 
 void report_shape(job *run, const spr_matrix *matrix) {
     const spr_matrix_view view = spr_matrix_get_view(matrix);
@@ -7,31 +16,128 @@ void report_shape(job *run, const spr_matrix *matrix) {
     report_count(&run->report, "nnz", view.nnz);
 }
 
-static spr_status info(job *run) {
-    TRY(job_choose_device(run, false));
-    TRY(job_read_matrix(run, run->settings.operands[0]));
-    TRY(job_transfer(run));
-    spr_features features = SPR_FEATURES_INIT;
-    TRY(spr_matrix_analyze(run->results.placed, SPR_FEATURE_BAND | SPR_FEATURE_COMPONENTS,
-                           &run->policy, &features, run->error));
+static void report_degrees(report *out, const char *key, const spr_degrees *degrees) {
+    report_open(out, key, '{');
+    report_count(out, "min", degrees->min);
+    report_count(out, "max", degrees->max);
+    report_real(out, "mean", degrees->mean, 4);
+    report_real(out, "median", degrees->median, 15);
+    report_real(out, "geometric_mean", degrees->geometric_mean, 4);
+    report_real(out, "deviation", degrees->deviation, 4);
+    report_open(out, "distribution", '{');
+    for (int i = 0; i < SPR_DEGREE_CLASSES - 1; i++) {
+        char range[48];
+        const int64_t end = INT64_C(1) << i;
+        if (i < 2)
+            snprintf(range, sizeof range, "%d", i);
+        else
+            snprintf(range, sizeof range, "%" PRId64 "-%" PRId64, end / 2, end - 1);
+        if (degrees->distribution[i] > 0)
+            report_count(out, range, degrees->distribution[i]);
+    }
+    report_close(out, '}');
+    report_close(out, '}');
+}
+
+static void report_structure(report *out, const spr_features *found) {
+    static const char *const NAMES[] = {"diagonal",         "tridiagonal", "lower-triangular",
+                                        "upper-triangular", "banded",      "dense-blocks"};
+    const char *held[sizeof NAMES / sizeof *NAMES];
+    int count = 0;
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+        if ((found->structure >> i) & 1)
+            held[count++] = NAMES[i];
+    report_words(out, "structure", held, count);
+    report_count(out, "block_size", found->block_size);
+}
+
+static spr_status report_features(job *run, const spr_matrix *a) {
+    const settings *chosen = &run->settings;
+    spr_features found = SPR_FEATURES_INIT;
+    const uint64_t wanted = USUAL_FEATURES | (chosen->fill ? SPR_FEATURE_FILL : 0) |
+                            (chosen->triangles ? SPR_FEATURE_TRIANGLES : 0);
+    TRY(spr_matrix_analyze(a, wanted, &run->policy, &found, run->error));
     report *out = &run->report;
-    report_text(out, "file", run->settings.operands[0]);
+    report_count(out, "bandwidth", found.bandwidth);
+    report_count(out, "lower_bandwidth", found.lower_bandwidth);
+    report_count(out, "upper_bandwidth", found.upper_bandwidth);
+    report_count(out, "profile", found.profile);
+    report_count(out, "components", found.components);
+    report_measure(out, "pattern_symmetry", found.pattern_symmetry, 9);
+    report_measure(out, "value_symmetry", found.value_symmetry, 9);
+    report_measure(out, "hermitian_symmetry", found.hermitian_symmetry, 9);
+    report_count(out, "missing_diagonal", found.missing_diagonal);
+    report_count(out, "empty_rows", found.row_degrees.empty);
+    report_count(out, "empty_cols", found.column_degrees.empty);
+    report_structure(out, &found);
+    if (chosen->fill)
+        report_count(out, "fill", found.fill);
+    if (chosen->triangles)
+        report_count(out, "triangles", found.triangles);
+    report_degrees(out, "row_degrees", &found.row_degrees);
+    report_degrees(out, "col_degrees", &found.column_degrees);
+    return SPR_OK;
+}
+
+static spr_status report_grid(job *run, const spr_matrix *a) {
+    const int64_t blocks = run->settings.blocks ? run->settings.blocks : USUAL_BLOCKS;
+    const int64_t side = run->settings.size ? run->settings.size : USUAL_BLOCKS;
+    int64_t outside;
+    spr_array *heatmap;
+    TRY(spr_matrix_count_off_blocks(a, blocks, &run->policy, &outside, run->error));
+    TRY(spr_matrix_heatmap(a, NULL, side, side, &run->policy, &heatmap, run->error));
+    report_count(&run->report, "blocks", blocks);
+    report_count(&run->report, "off_block_nnz", outside);
+    report_grid_of_counts(&run->report, "heatmap", spr_array_get_view(heatmap).data, side);
+    spr_array_free(heatmap);
+    return SPR_OK;
+}
+
+static spr_status write_jaccard(job *run, const spr_matrix *a) {
+    spr_matrix *weights;
+    TRY(spr_matrix_jaccard(a, &run->policy, &weights, run->error));
+    run->settings.write.comments = NULL;
+    const spr_status status = job_write_matrix(run, weights, run->settings.jaccard);
+    spr_matrix_free(weights);
+    return status;
+}
+
+static spr_status info(job *run) {
+    const settings *chosen = &run->settings;
+    if (chosen->size > MAX_HEATMAP)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--heatmap can be at most %d", MAX_HEATMAP);
+    TRY(job_choose_device(run, false));
+    TRY(job_read_matrix(run, chosen->operands[0]));
+    TRY(job_transfer(run));
+    if (chosen->method) {
+        TRY(job_reorder(run));
+        TRY(job_permute(run));
+    }
+    const spr_matrix *a = chosen->method ? run->results.permuted : run->results.placed;
+    report *out = &run->report;
+    report_text(out, "file", chosen->operands[0]);
     report_text(out, "format", spr_format_name(spr_metadata_format(run->metadata)));
     report_text(out, "stored_as", spr_symmetry_name(spr_metadata_symmetry(run->metadata)));
     report_text(out, "type", spr_type_name(spr_matrix_get_view(run->matrix).type));
     report_shape(run, run->matrix);
     report_count(out, "csr_bytes", (int64_t)spr_matrix_bytes(run->matrix));
-    report_count(out, "bandwidth", features.bandwidth);
-    report_count(out, "profile", features.profile);
-    report_count(out, "components", features.components);
+    if (chosen->method)
+        job_report_method(run);
+    const double start = seconds_now();
+    TRY(report_features(run, a));
+    TRY(report_grid(run, a));
+    job_add_seconds(run, "analyze", seconds_now() - start);
+    if (chosen->jaccard)
+        TRY(write_jaccard(run, a));
     job_report_seconds(run);
     return SPR_OK;
 }
 
 const command info_command = {.name = "info",
-                              .usage = "A",
-                              .summary = "Describes a matrix",
-                              .example = "road.mtx.gz --json",
+                              .usage = "A [--method M] [--fill] [--triangles] [--jaccard OUT]",
+                              .summary = "Describes a matrix, as it is or under an ordering",
+                              .example = "road.mtx.gz --method amd --fill --json",
                               .operands = 1,
-                              .flag_sets = FLAGS_READ,
+                              .flag_sets = FLAGS_READ | FLAGS_INFO | FLAGS_METHOD | FLAGS_METIS |
+                                           FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE,
                               .run = info};

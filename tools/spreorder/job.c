@@ -23,6 +23,7 @@ spr_status job_begin(job *run) {
 }
 
 static void drop_results(results *made) {
+    spr_comparison_free(made->comparison);
     spr_array_free(made->y);
     spr_array_free(made->permuted_x);
     spr_array_free(made->x);
@@ -31,6 +32,15 @@ static void drop_results(results *made) {
     spr_ordering_free(made->ordering);
     spr_matrix_free(made->placed);
     *made = (results){0};
+}
+
+void job_forget_input(job *run) {
+    drop_results(&run->results);
+    spr_array_free(run->array);
+    spr_matrix_free(run->matrix);
+    run->array = NULL;
+    run->matrix = NULL;
+    run->context = run->gpu ? run->gpu : run->cpu;
 }
 
 static void explain(const spr_route *route) {
@@ -48,9 +58,7 @@ void job_end(job *run) {
     terminal_clear_bar();
     if (run->policy.route)
         explain(run->policy.route);
-    drop_results(&run->results);
-    spr_array_free(run->array);
-    spr_matrix_free(run->matrix);
+    job_forget_input(run);
     spr_metadata_free(run->metadata);
     spr_route_free(run->policy.route);
     spr_context_free(run->gpu);

@@ -22,6 +22,8 @@ typedef struct results {
     spr_array *x;
     spr_array *permuted_x;
     spr_array *y;
+    spr_partition_quality quality;
+    spr_comparison *comparison;
 } results;
 
 typedef struct job {
@@ -29,6 +31,7 @@ typedef struct job {
     spr_error *error;
     report report;
     bool stdout_is_taken; /* by a file, so the report goes to standard error */
+    bool reports_after_failure;
     spr_context *cpu;
     spr_context *gpu;
     spr_context *context; /* where work runs */
@@ -45,6 +48,9 @@ typedef spr_status (*job_step)(job *run);
 
 spr_status job_begin(job *run);
 void job_end(job *run);
+
+/* Makes the job ready for another file. */
+void job_forget_input(job *run);
 
 /* A message on standard error, unless --quiet. */
 void job_note(const job *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -80,5 +86,8 @@ spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path
 spr_status job_write_permuted(job *run); /* to --output, with any vertex weights permuted too */
 spr_status job_write_array(job *run, const spr_array *array, const char *path);
 spr_status job_write_list(job *run, const spr_array *array, const char *path); /* ignores --to */
+
+spr_status job_write_permutation(job *run, bool of_columns, const char *path);
+spr_status job_write_bytes(job *run, const void *data, size_t bytes, const char *path);
 
 #endif

@@ -6,9 +6,17 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-static const command *const COMMANDS[] = {
-    &info_command, &convert_command,  &reorder_command, &permute_command,
-    &spmv_command, &generate_command, &devices_command, NULL};
+static const command *const COMMANDS[] = {&info_command,
+                                          &convert_command,
+                                          &reorder_command,
+                                          &permute_command,
+                                          &spmv_command,
+                                          &compare_command,
+                                          &spy_command,
+                                          &partition_command,
+                                          &generate_command,
+                                          &devices_command,
+                                          NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Usage: spreorder COMMAND [FLAGS]\n\nPrepares sparse matrices for the GPU.\n\n", stream);
@@ -26,7 +34,7 @@ static void print_help(const command *chosen) {
     print_flags(stdout, chosen->flag_sets | FLAGS_COMMON);
     if (chosen->details)
         printf("\n%s\n", chosen->details);
-    if (chosen->flag_sets & FLAGS_METHOD) {
+    if (chosen->flag_sets & FLAGS_TUNING) {
         fputs("\nMethods:", stdout);
         for (int i = 0; spr_method_name(i); i++)
             printf(" %s", spr_method_name(i));
@@ -35,7 +43,8 @@ static void print_help(const command *chosen) {
 }
 
 static spr_status execute(const command *chosen, job *run) {
-    if (run->settings.operand_count != chosen->operands)
+    if (run->settings.operand_count < chosen->operands ||
+        (run->settings.operand_count > chosen->operands && !chosen->takes_more))
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "usage: spreorder %s %s", chosen->name,
                     chosen->usage);
     spr_status status = job_begin(run);
@@ -45,7 +54,8 @@ static spr_status execute(const command *chosen, job *run) {
     FILE *stream = !run->stdout_is_taken                        ? stdout
                    : run->settings.quiet && !run->settings.json ? NULL
                                                                 : stderr;
-    if (!report_end(&run->report, status == SPR_OK ? stream : NULL) && status == SPR_OK)
+    if (!report_end(&run->report, status == SPR_OK || run->reports_after_failure ? stream : NULL) &&
+        status == SPR_OK)
         return FAIL(run->error, SPR_ERROR_IO, "cannot print the result: %s", strerror(errno));
     return status;
 }

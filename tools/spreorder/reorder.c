@@ -21,38 +21,33 @@ static spr_status report_band(job *run, const char *key, const spr_matrix *matri
     return SPR_OK;
 }
 
-static spr_status write_permutation(job *run, bool of_columns, const char *path) {
-    const spr_ordering *ordering = run->results.ordering;
-    const spr_ordering_view view = spr_ordering_get_view(ordering, SPR_NEW_OF_OLD);
-    spr_array *map;
-    TRY(spr_array_borrow(spr_ordering_context(ordering),
-                         of_columns ? spr_vector_view(view.type, view.cols, view.col_map)
-                                    : spr_vector_view(view.type, view.rows, view.row_map),
-                         &map, run->error));
-    const spr_status status = job_write_list(run, map, path);
-    spr_array_free(map);
-    return status;
-}
-
 /* The permutations go first: without them, a permuted matrix that replaced its input is lost. */
 static spr_status write_results(job *run) {
     const settings *chosen = &run->settings;
     const spr_matrix_view a = spr_matrix_get_view(run->matrix);
     if (chosen->permutation)
-        TRY(write_permutation(run, chosen->reorder.side == SPR_COLUMNS, chosen->permutation));
+        TRY(job_write_permutation(run, chosen->reorder.side == SPR_COLUMNS, chosen->permutation));
     if (chosen->column_permutation)
-        TRY(write_permutation(run, true, chosen->column_permutation));
+        TRY(job_write_permutation(run, true, chosen->column_permutation));
     else if (chosen->permutation && a.rows != a.cols && chosen->reorder.side == SPR_BOTH_SIDES)
         job_note(run, "the matrix is rectangular, so --perm holds only the rows' permutation; "
                       "--column-perm saves the columns'");
     return chosen->output ? job_write_permuted(run) : SPR_OK;
 }
 
+static bool runs_on_a_gpu(const char *method) {
+    static const char *const METHODS[] = {"none", "rcm", "gray", "degree", "boba", "auto"};
+    for (size_t i = 0; i < sizeof METHODS / sizeof *METHODS; i++)
+        if (strcmp(method, METHODS[i]) == 0)
+            return true;
+    return false;
+}
+
 static spr_status reorder(job *run) {
     const char *method = run->settings.method;
     if (!method)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "reorder needs --method, such as rcm");
-    TRY(job_choose_device(run, strncmp(method, "metis", 5) != 0));
+    TRY(job_choose_device(run, runs_on_a_gpu(method)));
     TRY(job_read_matrix(run, run->settings.operands[0]));
     TRY(job_compute(run, compute));
     job_report_method(run);
@@ -76,6 +71,6 @@ const command reorder_command = {
     .summary = "Finds an ordering; writes the permuted matrix, the permutation, or both",
     .example = "mesh.mtx --method rcm -o banded.mtx --perm rcm.txt",
     .operands = 1,
-    .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_SEED |
-                 FLAGS_PERMUTATION | FLAGS_SIDE | FLAGS_REPEAT,
+    .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
+                 FLAGS_TUNING | FLAGS_SEED | FLAGS_PERMUTATION | FLAGS_SIDE | FLAGS_REPEAT,
     .run = reorder};

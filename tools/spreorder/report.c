@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include "escape.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -42,47 +44,24 @@ static void put_plain(report *out, const char *key, const char *value) {
     fprintf(out->stream, out->json ? "%s" : "%s\n", value ? value : out->json ? "null" : "-");
 }
 
-/* The length of the valid UTF-8 character at `text`, or 0. */
-static int character_length(const unsigned char *text) {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    const int length = *text < 0x80   ? 1
-                       : *text < 0xc0 ? 0
-                       : *text < 0xe0 ? 2
-                       : *text < 0xf0 ? 3
-                                      : 4;
-    uint32_t code = *text & (0xffU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code < LEAST[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0
-                                                                                         : length;
-}
-
-static void put_json_string(FILE *stream, const char *value) {
-    fputc('"', stream);
-    for (const unsigned char *at = (const unsigned char *)value; *at;) {
-        const int length = character_length(at);
-        if (length == 0)
-            fputs("\\ufffd", stream);
-        else if (*at < ' ')
-            fprintf(stream, "\\u%04x", *at);
-        else
-            fprintf(stream, "%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", length,
-                    (const char *)at);
-        at += length ? length : 1;
-    }
-    fputc('"', stream);
-}
-
 void report_text(report *out, const char *key, const char *value) {
-    if (!out->json || !value) {
-        put_plain(out, key, value);
+    if (!value) {
+        put_plain(out, key, NULL);
         return;
     }
     put_key(out, key);
-    put_json_string(out->stream, value);
+    (out->json ? put_json_string : put_terminal_text)(out->stream, value);
+    fputs(out->json ? "" : "\n", out->stream);
+}
+
+void report_words(report *out, const char *key, const char *const *words, int count) {
+    put_key(out, key);
+    fputs(out->json ? "[" : count == 0 ? "-" : "", out->stream);
+    for (int i = 0; i < count; i++) {
+        fputs(i > 0 ? ", " : "", out->stream);
+        (out->json ? put_json_string : put_terminal_text)(out->stream, words[i]);
+    }
+    fputs(out->json ? "]" : "\n", out->stream);
 }
 
 void report_count(report *out, const char *key, int64_t value) {
@@ -95,6 +74,32 @@ void report_real(report *out, const char *key, double value, int digits) {
     char text[32];
     snprintf(text, sizeof text, "%.*g", out->json ? JSON_DIGITS : digits, value);
     put_plain(out, key, out->json && !isfinite(value) ? NULL : text);
+}
+
+void report_measure(report *out, const char *key, double value, int digits) {
+    if (value < 0)
+        put_plain(out, key, NULL);
+    else
+        report_real(out, key, value, digits);
+}
+
+void report_grid_of_counts(report *out, const char *key, const int64_t *counts, int64_t side) {
+    int width = 0;
+    for (int64_t cell = 0; cell < side * side && !out->json; cell++)
+        width = (int)fmax(width, snprintf(NULL, 0, "%" PRId64, counts[cell]));
+    report_open(out, key, '[');
+    for (int64_t row = 0; row < side; row++) {
+        if (out->json)
+            put_key(out, NULL);
+        for (int64_t col = 0; col < side; col++)
+            fprintf(out->stream, "%s%*" PRId64,
+                    !out->json ? "  "
+                    : col > 0  ? ", "
+                               : "[",
+                    width, counts[row * side + col]);
+        fputs(out->json ? "]" : "\n", out->stream);
+    }
+    report_close(out, ']');
 }
 
 void report_open(report *out, const char *key, char bracket) {

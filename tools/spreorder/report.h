@@ -24,6 +24,10 @@ void report_text(report *out, const char *key, const char *value); /* NULL is nu
 void report_count(report *out, const char *key, int64_t value);    /* negative is null */
 void report_real(report *out, const char *key, double value, int digits);
 
+void report_measure(report *out, const char *key, double value, int digits); /* negative is null */
+void report_words(report *out, const char *key, const char *const *words, int count);
+void report_grid_of_counts(report *out, const char *key, const int64_t *counts, int64_t side);
+
 /* `bracket` is { or [. An item of a list has no key. */
 void report_open(report *out, const char *key, char bracket);
 void report_close(report *out, char bracket);

@@ -38,22 +38,37 @@ static const flag FLAGS[] = {
     {FLAGS_GENERATE, REAL, "degree", "D", 0, AT(generate.degree), "mean degree, or R-MAT's edge factor"},
     {FLAGS_GENERATE, SWITCH, "scramble", "", 0, AT(generate.scramble), "renumber at random"},
     {FLAGS_GENERATE, CHOICE, "values", "random|laplacian", SPR_VALUES_RANDOM, AT(generate.values), "unsymmetric, or positive definite"},
+    {FLAGS_INFO, SWITCH, "fill", "", 0, AT(fill), "count the entries of the Cholesky factor"},
+    {FLAGS_INFO, SWITCH, "triangles", "", 0, AT(triangles), "count the graph's triangles"},
+    {FLAGS_INFO, TEXT, "jaccard", "FILE", 0, AT(jaccard), "write the matrix of the edges' Jaccard weights"},
+    {FLAGS_INFO, INT64, "blocks", "K", 1, AT(blocks), "diagonal blocks for off_block_nnz; default 8"},
+    {FLAGS_INFO, INT64, "heatmap", "N", 1, AT(size), "cells along the heatmap's side; default 8"},
+    {FLAGS_PICTURE, INT64, "size", "N", 1, AT(size), "pixels or cells along the longer side"},
+    {FLAGS_PARTITION, TEXT, "perm", "FILE", 0, AT(permutation), "line i: the new position of old row i"},
+    {FLAGS_PARTITION, TEXT, "vertex-weights", "FILE", 0, AT(vertex_weights), "whole numbers, a row a vertex"},
+    {FLAGS_PARTITION, CHOICE, "edge-weights", "yes|no", YES, AT(edge_weights), "weigh edges by |value|; default for METIS graphs"},
+    {FLAGS_COMPARE, TEXT, "methods", "M,...", 0, AT(method_list), "default all but random and auto"},
+    {FLAGS_COMPARE, TEXT, "html", "FILE", 0, AT(html), "also write a page with pictures"},
+    {FLAGS_COMPARE, TEXT, "csv", "FILE", 0, AT(csv), "also write the table; - for standard output"},
     {FLAGS_SEED, INT64, "seed", "N", 0, AT(seed), "default 1"},
 
-    {FLAGS_METHOD, CHOICE, "effort", "normal|high", SPR_EFFORT_NORMAL, AT(reorder.rcm_effort), "rcm: high tries more starts"},
-    {FLAGS_METHOD, INT, "resolution", "16|32|64", 16, AT(reorder.gray_resolution), "gray: bits in a row's bitmap"},
-    {FLAGS_METHOD, INT64, "nnz-threshold", "N", 0, AT(reorder.gray_threshold), "gray: the longest sparse row"},
-    {FLAGS_METHOD, INT64, "group-size", "N", 1, AT(reorder.gray_group_size), "gray: row lengths in a group"},
-    {FLAGS_METHOD, SWITCH, "rising", "", 0, AT(reorder.degree_rising), "degree: lowest first"},
-    {FLAGS_METHOD, INT64, "parts", "K", 1, AT(reorder.metis_parts), "metis: default one for 4,096 rows"},
-    {FLAGS_METHOD, SWITCH, "recursive", "", 0, AT(reorder.metis_recursive), "metis: bisect instead of k-way"},
-    {FLAGS_METHOD, CHOICE, "objective", "cut|volume", SPR_METIS_CUT, AT(reorder.metis_objective), "metis: what to minimise"},
-    {FLAGS_METHOD, SWITCH, "random-matching", "", 0, AT(reorder.metis_random_matching), "metis, metis-nd: coarsen at random"},
-    {FLAGS_METHOD, INT, "imbalance", "N", 1, AT(reorder.metis_imbalance), "metis, metis-nd: excess in thousandths"},
-    {FLAGS_METHOD, INT, "iterations", "N", 1, AT(reorder.metis_iterations), "metis, metis-nd: refinement passes"},
-    {FLAGS_METHOD, INT, "tries", "N", 1, AT(reorder.metis_tries), "metis, metis-nd: cuts to choose among"},
-    {FLAGS_METHOD, INT64, "calls", "N", 1, AT(plan.calls), "auto: the products expected; default many"},
-    {FLAGS_METHOD, CHOICE, "order", "original|permuted", SPR_ORIGINAL_ORDER, AT(order), "auto: how they will number x and y; default permuted"},
+    {FLAGS_TUNING, CHOICE, "effort", "normal|high", SPR_EFFORT_NORMAL, AT(reorder.rcm_effort), "rcm: high tries more starts"},
+    {FLAGS_TUNING, INT, "resolution", "16|32|64", 16, AT(reorder.gray_resolution), "gray: bits in a row's bitmap"},
+    {FLAGS_TUNING, INT64, "nnz-threshold", "N", 0, AT(reorder.gray_threshold), "gray: the longest sparse row"},
+    {FLAGS_TUNING, INT64, "group-size", "N", 1, AT(reorder.gray_group_size), "gray: row lengths in a group"},
+    {FLAGS_TUNING, SWITCH, "rising", "", 0, AT(reorder.degree_rising), "degree: lowest first"},
+    {FLAGS_METIS, INT64, "parts", "K", 1, AT(reorder.metis_parts), "how many; the method metis takes one for 4,096 rows"},
+    {FLAGS_METIS, SWITCH, "recursive", "", 0, AT(reorder.metis_recursive), "metis: bisect instead of k-way"},
+    {FLAGS_METIS, CHOICE, "objective", "cut|volume", SPR_METIS_CUT, AT(reorder.metis_objective), "metis: what to minimise"},
+    {FLAGS_METIS, SWITCH, "random-matching", "", 0, AT(reorder.metis_random_matching), "metis, metis-nd: coarsen at random"},
+    {FLAGS_METIS, INT, "imbalance", "N", 1, AT(reorder.metis_imbalance), "metis, metis-nd: excess in thousandths"},
+    {FLAGS_METIS, INT, "iterations", "N", 1, AT(reorder.metis_iterations), "metis, metis-nd: refinement passes"},
+    {FLAGS_METIS, INT, "tries", "N", 1, AT(reorder.metis_tries), "metis, metis-nd: cuts to choose among"},
+    {FLAGS_TUNING, REAL, "dense", "D", -1, AT(reorder.amd_dense), "amd, colamd: over D sqrt(n) entries is dense; default 10"},
+    {FLAGS_TUNING, SWITCH, "no-absorption", "", 0, AT(reorder.amd_no_absorption), "amd, colamd: no aggressive absorption"},
+    {FLAGS_TUNING, INT64, "hubs", "K", 1, AT(reorder.slashburn_hubs), "slashburn: removed in a round; default 1 in 200"},
+    {FLAGS_TUNING, INT64, "calls", "N", 1, AT(plan.calls), "auto: the products expected; default many"},
+    {FLAGS_TUNING, CHOICE, "order", "original|permuted", SPR_ORIGINAL_ORDER, AT(order), "auto: how they will number x and y; default permuted"},
 
     {FLAGS_READ, CHOICE, "from", FORMATS, SPR_FORMAT_MATRIX_MARKET, AT(read.format), "the input's format"},
     {FLAGS_READ, CHOICE, "symmetry", "general|symmetric|skew-symmetric|hermitian", SPR_GENERAL, AT(read.symmetry), "overrides or replaces the banner"},
@@ -156,6 +171,11 @@ static spr_status parse_flag(int count, char **words, int *at, unsigned flag_set
             option = &FLAGS[i];
     if (!option)
         return FAIL(error, SPR_ERROR_ARGUMENT, "this command has no flag %s", word);
+    const bool shapes =
+        option->set & (FLAGS_READ | FLAGS_TUNING | FLAGS_METIS | FLAGS_SEED | FLAGS_SIDE);
+    const int word_count = option->kind == SWITCH || name[length] || *at + 1 == count ? 1 : 2;
+    for (int i = 0; shapes && i < word_count && parsed->shaping_count < MAX_LISTED; i++)
+        parsed->shaping[parsed->shaping_count++] = words[*at + i];
     void *field = (char *)parsed + option->offset;
     if (option->kind == SWITCH) {
         *(bool *)field = true;
@@ -188,16 +208,29 @@ static spr_status parse_fields(const char *text, spr_read_options *read, spr_err
     return SPR_OK;
 }
 
-static spr_status check_method(const char *method, spr_error *error) {
-    for (int i = 0; spr_method_name(i); i++)
-        if (strcmp(method, spr_method_name(i)) == 0)
+static spr_status find_method(const char *name, size_t length, const char **known,
+                              spr_error *error) {
+    for (int i = 0; (*known = spr_method_name(i)); i++)
+        if (strlen(*known) == length && strncmp(name, *known, length) == 0)
             return SPR_OK;
-    return FAIL(error, SPR_ERROR_ARGUMENT, "there is no method '%s'", method);
+    return FAIL(error, SPR_ERROR_ARGUMENT, "there is no method '%.*s'", (int)length, name);
+}
+
+static spr_status parse_methods(const char *list, settings *parsed, spr_error *error) {
+    for (const char *name = list; parsed->method_count < MAX_LISTED; name++) {
+        const size_t length = strcspn(name, ",");
+        TRY(find_method(name, length, &parsed->methods[parsed->method_count++], error));
+        name += length;
+        if (!*name)
+            return SPR_OK;
+    }
+    return FAIL(error, SPR_ERROR_ARGUMENT, "--methods takes at most %d names", MAX_LISTED);
 }
 
 spr_status parse_settings(int count, char **words, unsigned flag_sets, settings *parsed,
                           spr_error *error) {
-    *parsed = (settings){.device = "auto",
+    *parsed = (settings){.operands = words,
+                         .device = "auto",
                          .seed = 1,
                          .order = SPR_PERMUTED_ORDER,
                          .read = SPR_READ_OPTIONS_INIT,
@@ -211,8 +244,8 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
             flags_ended = true;
         else if (!flags_ended && words[at][0] == '-' && words[at][1])
             TRY(parse_flag(count, words, &at, flag_sets, parsed, error));
-        else if (parsed->operand_count++ < MAX_OPERANDS)
-            parsed->operands[parsed->operand_count - 1] = words[at];
+        else
+            words[parsed->operand_count++] = words[at];
     }
     parsed->reorder.seed = parsed->generate.seed = (uint64_t)parsed->seed;
     parsed->reorder.auto_calls = parsed->plan.calls;
@@ -221,5 +254,9 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
         TRY(parse_fields(parsed->fields, &parsed->read, error));
     if (parsed->id_map && !parsed->read.compact)
         return FAIL(error, SPR_ERROR_ARGUMENT, "--id-map goes with --compact");
-    return parsed->method ? check_method(parsed->method, error) : SPR_OK;
+    if (parsed->method_list)
+        TRY(parse_methods(parsed->method_list, parsed, error));
+    return parsed->method
+               ? find_method(parsed->method, strlen(parsed->method), &parsed->method, error)
+               : SPR_OK;
 }

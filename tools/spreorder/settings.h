@@ -17,20 +17,34 @@ enum {
     FLAGS_PRODUCT = 1 << 8,
     FLAGS_REPEAT = 1 << 9,
     FLAGS_GENERATE = 1 << 10,
-    FLAGS_SEED = 1 << 11
+    FLAGS_SEED = 1 << 11,
+    FLAGS_TUNING = 1 << 12, /* the methods' parameters, but for METIS's */
+    FLAGS_METIS = 1 << 13,
+    FLAGS_INFO = 1 << 14,
+    FLAGS_PICTURE = 1 << 15,
+    FLAGS_PARTITION = 1 << 16,
+    FLAGS_COMPARE = 1 << 17
 };
 
-enum { MAX_OPERANDS = 2 };
+enum { MAX_LISTED = 96 };
+
+typedef enum answer { UNSAID, YES, NO } answer;
 
 typedef struct settings {
-    const char *operands[MAX_OPERANDS];
+    char **operands;
     int operand_count;
+    const char *methods[MAX_LISTED];
+    int method_count;
+    const char *shaping[MAX_LISTED]; /* the words that change how a file is read or ordered */
+    int shaping_count;
     bool help;
     bool version;
     bool json;
     bool quiet;
     bool explain;
     bool inverse;
+    bool fill;
+    bool triangles;
     const char *device;
     const char *output;
     const char *method;
@@ -39,12 +53,19 @@ typedef struct settings {
     const char *x;
     const char *id_map;
     const char *fields;
+    const char *method_list;
+    const char *jaccard;
+    const char *html;
+    const char *csv;
+    const char *vertex_weights;
+    answer edge_weights;
     int threads;
     int repeat;
     int decimal_mark;
     int output_layout;
     int64_t seed;
     int64_t size;
+    int64_t blocks;
     int64_t device_mebibytes;
     spr_type type;
     spr_order order;
@@ -55,7 +76,8 @@ typedef struct settings {
     spr_generate_options generate;
 } settings;
 
-/* Parses the words after the subcommand. Wrong usage is SPR_ERROR_ARGUMENT. */
+/* Parses the words after the subcommand. It moves the operands to their front. Wrong usage is
+ * SPR_ERROR_ARGUMENT. */
 spr_status parse_settings(int count, char **words, unsigned flag_sets, settings *parsed,
                           spr_error *error);
 

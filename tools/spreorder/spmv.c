@@ -146,5 +146,6 @@ const command spmv_command = {.name = "spmv",
                               .example = "mesh.mtx --method rcm --x x.txt -o y.txt",
                               .operands = 1,
                               .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD |
-                                           FLAGS_SEED | FLAGS_SIDE | FLAGS_PRODUCT | FLAGS_REPEAT,
+                                           FLAGS_METIS | FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE |
+                                           FLAGS_PRODUCT | FLAGS_REPEAT,
                               .run = spmv};

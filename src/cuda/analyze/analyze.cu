@@ -1,3 +1,4 @@
+#include "analyze/jaccard.h"
 #include "analyze/kernels.h"
 #include "cuda/analyze/components.cuh"
 #include "cuda/core/atomics.cuh"
@@ -41,9 +42,26 @@ void fingerprint(const Device &device, const spr_matrix *csr, uint64_t *result) 
     *result = static_cast<uint64_t>(total.read());
 }
 
+void jaccard(const Device &device, const spr_matrix *graph, const spr_matrix *weights) {
+    constexpr int lanes = 8; // for each entry
+    const Csr g(graph);
+    const Csr a(weights);
+    device.for_each(a.nnz * lanes, [=] __device__(int64_t thread) {
+        const auto group = cg::tiled_partition<lanes>(cg::this_thread_block());
+        const int64_t k = thread / lanes;
+        const int64_t row = spri_lower_bound(a.offsets, 0, a.rows, k + 1) - 1;
+        const Count mine = spri_count_shared(g.offsets, g.cols, row, a.col(k),
+                                             static_cast<int>(thread % lanes), lanes);
+        const Count shared = cg::reduce(group, mine, cg::plus<Count>());
+        if (thread % lanes == 0)
+            static_cast<double *>(a.values.data)[k] =
+                spri_jaccard(g.offsets, g.cols, row, a.col(k), shared);
+    });
+}
+
 } // namespace
 
 const spri_analyze_kernels analyze_kernels = {Entry<band>::call, Entry<components>::call,
-                                              Entry<fingerprint>::call};
+                                              Entry<fingerprint>::call, Entry<jaccard>::call};
 
 } // namespace spri

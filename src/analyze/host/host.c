@@ -1,4 +1,6 @@
+#include "analyze/jaccard.h"
 #include "analyze/kernels.h"
+#include "formats/host/sets.h"
 
 static spr_status band(const spr_matrix *csr, spri_band *result, spr_error *error) {
     (void)error;
@@ -15,33 +17,6 @@ static spr_status band(const spr_matrix *csr, spri_band *result, spr_error *erro
     return SPR_OK;
 }
 
-/* A union-find that threads share. Parents only ever fall, so a stale read is still an ancestor,
- * and only the link of a root needs to be atomic. */
-static int64_t find_root(int64_t *parents, int64_t vertex) {
-    for (;;) {
-        const int64_t parent = __atomic_load_n(&parents[vertex], __ATOMIC_RELAXED);
-        const int64_t above = __atomic_load_n(&parents[parent], __ATOMIC_RELAXED);
-        if (above == parent)
-            return parent;
-        __atomic_store_n(&parents[vertex], above, __ATOMIC_RELAXED);
-        vertex = above;
-    }
-}
-
-/* True if the vertices were apart. */
-static bool join(int64_t *parents, int64_t a, int64_t b) {
-    for (;;) {
-        a = find_root(parents, a);
-        b = find_root(parents, b);
-        if (a == b)
-            return false;
-        int64_t higher = spri_max(a, b);
-        if (__atomic_compare_exchange_n(&parents[higher], &higher, spri_min(a, b), false,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            return true;
-    }
-}
-
 static spr_status components(const spr_matrix *csr, int64_t *count, spr_error *error) {
     spri_scratch scratch = spri_scratch_on(csr->context, error);
     int64_t *parents = spri_scratch_take(&scratch, csr->rows, sizeof *parents);
@@ -54,7 +29,7 @@ static spr_status components(const spr_matrix *csr, int64_t *count, spr_error *e
     num_threads(spri_threads_for(csr->context, csr->nnz))
     for (int64_t row = 0; row < csr->rows; row++)
         for (int64_t k = spri_get(offsets, row); k < spri_get(offsets, row + 1); k++)
-            joins += join(parents, row, spri_get(spri_col_indices(csr), k));
+            joins += spri_join(parents, row, spri_get(spri_col_indices(csr), k));
     *count = csr->rows - joins;
     return spri_scratch_release(&scratch);
 }
@@ -71,5 +46,23 @@ static spr_status fingerprint(const spr_matrix *csr, uint64_t *result, spr_error
     return SPR_OK;
 }
 
+static spr_status jaccard(const spr_matrix *graph, const spr_matrix *weights, spr_error *error) {
+    (void)error;
+    const spri_indices offsets = spri_offsets(graph);
+    const spri_indices neighbours = spri_col_indices(graph);
+    double *values = spri_values(weights);
+#pragma omp parallel for schedule(dynamic, 64)                                                     \
+    num_threads(spri_threads_for(graph->context, 16 * graph->nnz))
+    for (int64_t row = 0; row < weights->rows; row++) {
+        for (int64_t k = spri_get(spri_offsets(weights), row);
+             k < spri_get(spri_offsets(weights), row + 1); k++) {
+            const int64_t col = spri_get(spri_col_indices(weights), k);
+            values[k] = spri_jaccard(offsets, neighbours, row, col,
+                                     spri_count_shared(offsets, neighbours, row, col, 0, 1));
+        }
+    }
+    return SPR_OK;
+}
+
 const spri_analyze_kernels spri_host_analyze_kernels = {
-    .band = band, .components = components, .fingerprint = fingerprint};
+    .band = band, .components = components, .fingerprint = fingerprint, .jaccard = jaccard};

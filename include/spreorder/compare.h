@@ -1,0 +1,64 @@
+/* Trying orderings side by side on one matrix. */
+#ifndef SPREORDER_COMPARE_H
+#define SPREORDER_COMPARE_H
+
+#include "spreorder/plan.h"
+#include "spreorder/reorder.h"
+
+SPR_BEGIN_C
+
+typedef struct spr_comparison spr_comparison;
+
+typedef struct spr_compare_options {
+    size_t size;
+    /* None: all that spr_method_name lists but "random" and "auto". "none" is always tried. */
+    const char *const *methods;
+    int method_count;
+    /* Timed runs of each step, after one to warm up. 0: as many as are quick, and a step that takes
+     * long is run once. */
+    int repeat;
+    spr_order order;                    /* how the products number x and y */
+    const spr_reorder_options *reorder; /* may be NULL, as may the next */
+    const spr_plan_options *plan;       /* its `calls` are those that the ranking counts */
+    int64_t heatmap_side;               /* cells along the longer side of each heatmap; 0: none */
+} spr_compare_options;
+#define SPR_COMPARE_OPTIONS_INIT                                                                   \
+    { sizeof(spr_compare_options), NULL, 0, 0, SPR_PERMUTED_ORDER, NULL, NULL, 0 }
+
+/* One method's results, which last as long as the comparison. What was not measured is negative.
+ * Later releases may add fields at the end. */
+typedef struct spr_trial {
+    const char *method;
+    const char *failure; /* why it gave no result, or NULL */
+    int64_t bandwidth;
+    int64_t profile;
+    int64_t fill; /* as in spr_features */
+    /* Medians. */
+    double reorder_seconds;
+    double permute_seconds;
+    double plan_seconds;
+    double product_seconds;
+    double cusparse_seconds; /* of a product by SPR_KERNEL_CUSPARSE under this ordering */
+    double relative_error;   /* of the product, against |A| |x| */
+    /* The products that repay reordering and permuting. Infinite unless they gain 3% on "none". */
+    double payback_calls;
+    const spr_array *heatmap; /* as from spr_matrix_heatmap, or NULL */
+} spr_trial;
+
+/* Products run on the first context that the policy allows, or else the matrix's. A method that
+ * fails does not fail the call, unless it is "none". */
+SPR_API spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *options,
+                               const spr_policy *policy, spr_comparison **comparison,
+                               spr_error *error);
+
+SPR_API void spr_comparison_free(spr_comparison *comparison);
+
+/* By rank, best first and failures last; NULL once `rank` is past the last. */
+SPR_API const spr_trial *spr_comparison_trial(const spr_comparison *comparison, int rank);
+
+/* The trial of "none"; and of those within 3% of the best, the one that is quickest to find. */
+SPR_API const spr_trial *spr_comparison_baseline(const spr_comparison *comparison);
+SPR_API const spr_trial *spr_comparison_recommended(const spr_comparison *comparison);
+
+SPR_END_C
+#endif

@@ -1,0 +1,92 @@
+/* The size of a Cholesky factor, in time near the graph's size.
+ *
+ * Row i of the factor is the part of the elimination tree that joins i to its earlier neighbours.
+ * Taken in postorder, each neighbour adds the path up to where it meets the one before. */
+#include "analyze/host/host.h"
+
+enum { NONE = -1 };
+
+typedef struct tree {
+    int64_t size;
+    int64_t *parent;
+    int64_t *shortcut; /* to some ancestor */
+    int64_t *depth;
+    int64_t *postorder;
+    int64_t *spare;
+} tree;
+
+static int64_t top_of(int64_t *shortcut, int64_t vertex) {
+    while (shortcut[vertex] != vertex)
+        vertex = shortcut[vertex] = shortcut[shortcut[vertex]];
+    return vertex;
+}
+
+/* Each vertex adopts the trees that hold its earlier neighbours. */
+static void find_parents(const spr_matrix *graph, const tree *t) {
+    const spri_indices offsets = spri_offsets(graph);
+    for (int64_t vertex = 0; vertex < t->size; vertex++) {
+        t->parent[vertex] = NONE;
+        t->shortcut[vertex] = vertex;
+        for (int64_t k = spri_get(offsets, vertex); k < spri_get(offsets, vertex + 1); k++) {
+            const int64_t neighbour = spri_get(spri_col_indices(graph), k);
+            if (neighbour >= vertex)
+                break;
+            const int64_t top = top_of(t->shortcut, neighbour);
+            if (top != vertex)
+                t->parent[top] = t->shortcut[top] = vertex;
+        }
+    }
+}
+
+/* Parents have the higher numbers, so subtrees can be sized upwards and placed downwards. */
+static void find_postorder(const tree *t) {
+    int64_t *sizes = t->spare;
+    int64_t *free_end = t->shortcut;
+    for (int64_t vertex = 0; vertex < t->size; vertex++)
+        sizes[vertex] = 1;
+    for (int64_t vertex = 0; vertex < t->size; vertex++)
+        if (t->parent[vertex] != NONE)
+            sizes[t->parent[vertex]] += sizes[vertex];
+    int64_t forest_end = t->size;
+    for (int64_t vertex = t->size; vertex-- > 0;) {
+        const int64_t parent = t->parent[vertex];
+        int64_t *end = parent == NONE ? &forest_end : &free_end[parent];
+        free_end[vertex] = *end - 1;
+        t->postorder[*end - 1] = vertex;
+        *end -= sizes[vertex];
+        t->depth[vertex] = parent == NONE ? 0 : t->depth[parent] + 1;
+    }
+}
+
+static int64_t count_paths(const spr_matrix *graph, const tree *t) {
+    const spri_indices offsets = spri_offsets(graph);
+    int64_t *last_neighbour = t->spare;
+    for (int64_t vertex = 0; vertex < t->size; vertex++)
+        t->shortcut[vertex] = last_neighbour[vertex] = vertex;
+    int64_t entries = t->size;
+    for (int64_t i = 0; i < t->size; i++) {
+        const int64_t vertex = t->postorder[i];
+        for (int64_t k = spri_get(offsets, vertex + 1); k-- > spri_get(offsets, vertex);) {
+            const int64_t row = spri_get(spri_col_indices(graph), k);
+            if (row <= vertex)
+                break;
+            entries += t->depth[vertex] - t->depth[top_of(t->shortcut, last_neighbour[row])];
+            last_neighbour[row] = vertex;
+        }
+        if (t->parent[vertex] != NONE)
+            t->shortcut[vertex] = t->parent[vertex];
+    }
+    return entries;
+}
+
+spr_status spri_count_fill(const spr_matrix *graph, int64_t *fill, spr_error *error) {
+    const int64_t n = graph->rows;
+    spri_scratch scratch = spri_scratch_on(graph->context, error);
+    int64_t *room = spri_scratch_take(&scratch, n, 5 * sizeof *room);
+    SPRI_TRY(scratch.status);
+    const tree t = {n, room, room + n, room + 2 * n, room + 3 * n, room + 4 * n};
+    find_parents(graph, &t);
+    find_postorder(&t);
+    *fill = count_paths(graph, &t);
+    return spri_scratch_release(&scratch);
+}

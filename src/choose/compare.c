@@ -1,0 +1,178 @@
+/* Running a trial for each method, and ranking them. */
+#include "choose/methods.h"
+#include "choose/trial.h"
+#include "formats/match.h"
+#include "multiply/plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Timings closer than this count as equal. */
+static const double NOISE = 0.03;
+
+enum { MAX_TRIALS = 32 + SPR_MAX_OWN_METHODS };
+
+struct spr_comparison {
+    int count;
+    spr_trial trials[MAX_TRIALS]; /* the baseline first */
+    spr_error failures[MAX_TRIALS];
+    const spr_trial *ranked[MAX_TRIALS];
+    const spr_trial *recommended;
+};
+
+static spr_trial unmeasured(const char *method) {
+    return (spr_trial){method, NULL, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, NULL};
+}
+
+static void enter(spr_comparison *self, const char *method) {
+    for (int i = 0; i < self->count; i++)
+        if (strcmp(self->trials[i].method, method) == 0)
+            return;
+    self->trials[self->count++] = unmeasured(method);
+}
+
+static spr_status enter_methods(spr_comparison *self, const spr_compare_options *options,
+                                spr_error *error) {
+    enter(self, "none");
+    for (int i = 0; i < options->method_count; i++) {
+        const char *known;
+        SPRI_REQUIRE(options->methods && options->methods[i], error);
+        SPRI_TRY(spri_find_method(options->methods[i], &known, error));
+        enter(self, known);
+    }
+    for (int i = 0; options->method_count == 0 && spr_method_name(i); i++)
+        if (strcmp(spr_method_name(i), "random") != 0 && strcmp(spr_method_name(i), "auto") != 0)
+            enter(self, spr_method_name(i));
+    return SPR_OK;
+}
+
+/* Shows a method's own progress as part of the whole. */
+typedef struct overall {
+    spri_progress outer;
+    char stage[64];
+    int done;
+    int count;
+} overall;
+
+static bool tell_overall(const char *stage, double fraction, void *user) {
+    (void)stage;
+    const overall *self = user;
+    return spri_progress_tell(self->outer, self->stage,
+                              (self->done + fmax(fraction, 0)) / self->count, NULL) == SPR_OK;
+}
+
+static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest contest) {
+    overall progress = {.outer = call->progress, .count = self->count};
+    spr_policy policy = SPR_POLICY_INIT;
+    policy.progress = tell_overall;
+    policy.progress_user = &progress;
+    contest.policy = &policy;
+    for (int i = 0; i < self->count; i++, progress.done++) {
+        spr_trial *trial = &self->trials[i];
+        snprintf(progress.stage, sizeof progress.stage, "trying %s", trial->method);
+        const spr_status status = spri_run_trial(&contest, trial, &self->failures[i]);
+        if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED))
+            return SPRI_FAIL(call->error, status, "%s", self->failures[i].message);
+        if (status != SPR_OK) {
+            *trial = unmeasured(trial->method);
+            trial->failure = self->failures[i].message;
+        }
+    }
+    return SPR_OK;
+}
+
+static double setup_seconds(const spr_comparison *self, const spr_trial *trial) {
+    return trial == self->trials ? 0 : trial->reorder_seconds + trial->permute_seconds;
+}
+
+static double seconds_a_call(const spr_comparison *self, const spr_trial *trial, int64_t calls) {
+    return trial->failure ? INFINITY
+                          : trial->product_seconds +
+                                (setup_seconds(self, trial) + trial->plan_seconds) / (double)calls;
+}
+
+static void rank_trials(spr_comparison *self, int64_t calls) {
+    const double baseline = self->trials[0].product_seconds;
+    for (int i = 0; i < self->count; i++) {
+        spr_trial *trial = &self->trials[i];
+        const double gain = baseline - trial->product_seconds;
+        if (!trial->failure)
+            trial->payback_calls = i == 0 ? 0
+                                   : gain > NOISE * baseline
+                                       ? ceil(setup_seconds(self, trial) / gain)
+                                       : INFINITY;
+        int at = i;
+        for (; at > 0 && seconds_a_call(self, self->ranked[at - 1], calls) >
+                             seconds_a_call(self, trial, calls);
+             at--)
+            self->ranked[at] = self->ranked[at - 1];
+        self->ranked[at] = trial;
+    }
+    self->recommended = self->ranked[0];
+    const double good_enough = seconds_a_call(self, self->ranked[0], calls) / (1 - NOISE);
+    for (int i = 1; i < self->count; i++)
+        if (seconds_a_call(self, self->ranked[i], calls) <= good_enough &&
+            setup_seconds(self, self->ranked[i]) < setup_seconds(self, self->recommended))
+            self->recommended = self->ranked[i];
+}
+
+static spr_status read_options(const spr_matrix *matrix, const spr_compare_options *given,
+                               spri_contest *contest, spr_error *error) {
+    spr_compare_options *options = &contest->options;
+    SPRI_TRY(spri_read_options(options, given, "spr_compare_options", error));
+    if (options->method_count < 0 || options->repeat < 0 || options->heatmap_side < 0)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "a comparison's counts and sizes cannot be negative");
+    SPRI_TRY(spri_check_order(options->order, error));
+    return spri_resolve_plan_options(matrix, options->plan, &contest->plan, error);
+}
+
+spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *options,
+                       const spr_policy *policy, spr_comparison **comparison, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(comparison, error);
+    SPRI_REQUIRE(matrix, error);
+    spri_contest contest = {.options = SPR_COMPARE_OPTIONS_INIT};
+    spri_call call;
+    SPRI_TRY(read_options(matrix, options, &contest, error));
+    SPRI_TRY(spri_call_begin(policy, error, &call));
+    spr_comparison *self = spri_new(sizeof *self, error);
+    if (!self)
+        return SPR_ERROR_MEMORY;
+    spr_matrix *a = NULL;
+    spr_status status = enter_methods(self, &contest.options, error);
+    if (status == SPR_OK)
+        status = spri_match(
+            &call, matrix, (spri_implementations){"comparing", SPRI_TAKES_CSR, SPRI_TAKES_CSR}, &a);
+    contest.a = a;
+    if (status == SPR_OK)
+        status = spri_reference_create(a, &contest.plan, &contest.reference, error);
+    if (status == SPR_OK)
+        status = run_trials(self, &call, contest);
+    if (status == SPR_OK) {
+        rank_trials(self, contest.plan.calls);
+        *comparison = self;
+    } else {
+        spr_comparison_free(self);
+    }
+    spri_reference_release(&contest.reference);
+    spr_matrix_free(a);
+    return status;
+}
+
+void spr_comparison_free(spr_comparison *comparison) {
+    for (int i = 0; comparison && i < comparison->count; i++)
+        spr_array_free((spr_array *)comparison->trials[i].heatmap);
+    free(comparison);
+}
+
+const spr_trial *spr_comparison_trial(const spr_comparison *comparison, int rank) {
+    return comparison && rank >= 0 && rank < comparison->count ? comparison->ranked[rank] : NULL;
+}
+
+const spr_trial *spr_comparison_baseline(const spr_comparison *comparison) {
+    return comparison ? comparison->trials : NULL;
+}
+
+const spr_trial *spr_comparison_recommended(const spr_comparison *comparison) {
+    return comparison ? comparison->recommended : NULL;
+}

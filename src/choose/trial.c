@@ -1,0 +1,167 @@
+#include "choose/trial.h"
+
+#include "multiply/plan.h"
+#include "spreorder/analyze.h"
+#include "spreorder/choose.h"
+
+#include <stdlib.h>
+
+enum { USUAL_RUNS = 7, MAX_RUNS = 999 };
+static const double QUICK_SECONDS = 0.3;  /* what the usual runs of a step may take */
+static const double BATCH_SECONDS = 2e-3; /* products are timed in batches this long */
+
+/* A step replaces what its last run made. */
+typedef struct steps {
+    const spri_contest *contest;
+    const char *method;
+    spr_plan_options options;
+    int batch;
+    spr_ordering *ordering;
+    spr_matrix *permuted;
+    spr_plan *plan;
+    spr_array *x;
+    spr_array *y;
+} steps;
+
+static spr_status reorder(void *user, spr_error *error) {
+    steps *self = user;
+    const spri_contest *contest = self->contest;
+    spr_ordering_free(self->ordering);
+    if (strcmp(self->method, "auto") == 0)
+        return spr_choose_ordering(contest->a, contest->options.order, &self->options,
+                                   contest->policy, &self->ordering, NULL, error);
+    return spr_reorder(contest->a, self->method, contest->options.reorder, contest->policy,
+                       &self->ordering, error);
+}
+
+static spr_status permute(void *user, spr_error *error) {
+    steps *self = user;
+    spr_matrix_free(self->permuted);
+    return spr_matrix_permute(self->contest->a, self->ordering, SPR_BOTH_SIDES, NULL,
+                              &self->permuted, error);
+}
+
+static spr_status make_plan(void *user, spr_error *error) {
+    steps *self = user;
+    spr_plan_free(self->plan);
+    return spr_plan_create(self->permuted, self->ordering, &self->options, NULL, &self->plan,
+                           error);
+}
+
+static spr_status multiply(void *user, spr_error *error) {
+    const steps *self = user;
+    for (int i = 0; i < self->batch; i++)
+        SPRI_TRY(spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y,
+                                   error));
+    return SPR_OK;
+}
+
+static int compare_seconds(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Only products are timed on the device; the other steps wait for it. */
+static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_error *error) {
+    spr_context *context = self->contest->a->context;
+    spr_context *clock = step == multiply ? context : spri_host_of(context);
+    SPRI_TRY(spr_context_time(clock, step, self, seconds, error));
+    int runs = (int)spri_min(self->contest->options.repeat, MAX_RUNS);
+    if (runs == 0)
+        runs = (int)fmax(fmin(QUICK_SECONDS / *seconds, USUAL_RUNS),
+                         step == multiply ? 3 : *seconds < 3 * QUICK_SECONDS);
+    double samples[MAX_RUNS] = {*seconds};
+    for (int run = 0; run < runs; run++)
+        SPRI_TRY(spr_context_time(clock, step, self, &samples[run], error));
+    qsort(samples, (size_t)runs, sizeof *samples, compare_seconds);
+    *seconds = (samples[(runs - 1) / 2] + samples[runs / 2]) / 2;
+    return SPR_OK;
+}
+
+/* Starts y as NaN, so that a row left unwritten shows. */
+static spr_status poison_y(steps *self, spr_error *error) {
+    const spr_array_view shape = {
+        self->options.type, SPR_ROW_MAJOR, self->plan->rows, self->options.columns, 0, NULL};
+    spr_array *on_host;
+    SPRI_TRY(spri_array_create(spri_host_of(self->plan->context), shape, &on_host, error));
+    memset(on_host->buffer.data, 0xff, spri_array_span(on_host));
+    spr_array_free(self->y);
+    const spr_status status = spr_array_copy(on_host, self->plan->context, &self->y, error);
+    spr_array_free(on_host);
+    return status;
+}
+
+static spr_status time_product(steps *self, double *seconds, double *relative_error,
+                               spr_error *error) {
+    const spri_reference *reference = &self->contest->reference;
+    SPRI_TRY(poison_y(self, error));
+    self->batch = 1;
+    for (int run = 0; run < 2; run++) /* the first loads the kernel */
+        SPRI_TRY(spr_context_time(self->plan->context, multiply, self, seconds, error));
+    self->batch = (int)fmin(ceil(BATCH_SECONDS / fmax(*seconds, 1e-9)), 1000);
+    SPRI_TRY(time_step(self, multiply, seconds, error));
+    *seconds /= self->batch;
+    if (self->contest->options.order == SPR_ORIGINAL_ORDER)
+        return spri_reference_check(reference, self->y, relative_error, error);
+    spr_array *y;
+    SPRI_TRY(spr_array_unpermute(
+        self->y, self->ordering,
+        self->options.operation == SPR_NO_TRANSPOSE ? SPR_ROWS : SPR_COLUMNS, &y, error));
+    const spr_status status = spri_reference_check(reference, y, relative_error, error);
+    spr_array_free(y);
+    return status;
+}
+
+static spr_status describe(const steps *self, spr_trial *trial, spr_error *error) {
+    spr_matrix *b;
+    const spr_matrix pattern = spri_pattern_of(self->permuted);
+    SPRI_TRY(spri_matrix_move(&pattern, spri_host_of(pattern.context), &b, error));
+    spr_features features = SPR_FEATURES_INIT;
+    spr_status status =
+        spr_matrix_analyze(b, SPR_FEATURE_BAND | SPR_FEATURE_FILL, NULL, &features, error);
+    trial->bandwidth = features.bandwidth;
+    trial->profile = features.profile;
+    trial->fill = features.fill;
+    const double longer = (double)spri_max(spri_max(b->rows, b->cols), 1);
+    const double scale = fmin((double)self->contest->options.heatmap_side / longer, 1);
+    spr_array *heatmap = NULL;
+    if (status == SPR_OK && scale > 0)
+        status = spr_matrix_heatmap(b, NULL, spri_max(llround((double)b->rows * scale), 1),
+                                    spri_max(llround((double)b->cols * scale), 1), NULL, &heatmap,
+                                    error);
+    trial->heatmap = heatmap;
+    spr_matrix_free(b);
+    return status;
+}
+
+static spr_status take_steps(steps *self, spr_trial *trial, spr_error *error) {
+    const spri_contest *contest = self->contest;
+    const spr_side x_side = self->options.operation == SPR_NO_TRANSPOSE ? SPR_COLUMNS : SPR_ROWS;
+    SPRI_TRY(time_step(self, reorder, &trial->reorder_seconds, error));
+    SPRI_TRY(time_step(self, permute, &trial->permute_seconds, error));
+    SPRI_TRY(time_step(self, make_plan, &trial->plan_seconds, error));
+    if (contest->options.order == SPR_ORIGINAL_ORDER)
+        SPRI_TRY(spr_array_copy(contest->reference.x, contest->a->context, &self->x, error));
+    else
+        SPRI_TRY(spr_array_permute(contest->reference.x, self->ordering, x_side, &self->x, error));
+    SPRI_TRY(time_product(self, &trial->product_seconds, &trial->relative_error, error));
+    /* The peer may be missing, and that leaves the trial good. */
+    self->options.kernel = SPR_KERNEL_CUSPARSE;
+    double peers_error;
+    if (spr_context_kind(contest->a->context) == SPR_CUDA &&
+        (make_plan(self, NULL) != SPR_OK ||
+         time_product(self, &trial->cusparse_seconds, &peers_error, NULL) != SPR_OK))
+        trial->cusparse_seconds = -1;
+    return describe(self, trial, error);
+}
+
+spr_status spri_run_trial(const spri_contest *contest, spr_trial *trial, spr_error *error) {
+    steps self = {.contest = contest, .method = trial->method, .options = contest->plan};
+    self.options.already_permuted = true;
+    const spr_status status = take_steps(&self, trial, error);
+    spr_array_free(self.y);
+    spr_array_free(self.x);
+    spr_plan_free(self.plan);
+    spr_matrix_free(self.permuted);
+    spr_ordering_free(self.ordering);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Measuring one ordering of a matrix. */
+#ifndef SPRI_CHOOSE_TRIAL_H
+#define SPRI_CHOOSE_TRIAL_H
+
+#include "choose/reference.h"
+#include "spreorder/compare.h"
+
+/* What all trials of a comparison share. */
+typedef struct spri_contest {
+    const spr_matrix *a; /* a CSR, where the products run */
+    const spr_policy *policy;
+    spr_compare_options options;
+    spr_plan_options plan; /* resolved */
+    spri_reference reference;
+} spri_contest;
+
+/* Fills in the measurements of `trial`, whose method is set. The caller frees its heatmap. */
+spr_status spri_run_trial(const spri_contest *contest, spr_trial *trial, spr_error *error);
+
+#endif
