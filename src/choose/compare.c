@@ -61,16 +61,15 @@ static bool tell_overall(const char *stage, double fraction, void *user) {
                               (self->done + fmax(fraction, 0)) / self->count, NULL) == SPR_OK;
 }
 
-static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest contest) {
-    overall progress = {.outer = call->progress, .count = self->count};
-    spr_policy policy = SPR_POLICY_INIT;
-    policy.progress = tell_overall;
-    policy.progress_user = &progress;
-    contest.policy = &policy;
-    for (int i = 0; i < self->count; i++, progress.done++) {
+static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest *contest, overall *progress) {
+    *progress = (overall){.outer = call->progress, .count = self->count};
+    contest->policy = (spr_policy)SPR_POLICY_INIT;
+    contest->policy.progress = tell_overall;
+    contest->policy.progress_user = progress;
+    for (int i = 0; i < self->count; i++, progress->done++) {
         spr_trial *trial = &self->trials[i];
-        snprintf(progress.stage, sizeof progress.stage, "trying %s", trial->method);
-        const spr_status status = spri_run_trial(&contest, trial, &self->failures[i]);
+        snprintf(progress->stage, sizeof progress->stage, "trying %s", trial->method);
+        const spr_status status = spri_run_trial(contest, trial, &self->failures[i]);
         if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED))
             return SPRI_FAIL(call->error, status, "%s", self->failures[i].message);
         if (status != SPR_OK) {
@@ -139,6 +138,7 @@ spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *opti
     if (!self)
         return SPR_ERROR_MEMORY;
     spr_matrix *a = NULL;
+    overall progress;
     spr_status status = enter_methods(self, &contest.options, error);
     if (status == SPR_OK)
         status = spri_match(
@@ -147,14 +147,14 @@ spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *opti
     if (status == SPR_OK)
         status = spri_reference_create(a, &contest.plan, &contest.reference, error);
     if (status == SPR_OK)
-        status = run_trials(self, &call, contest);
+        status = run_trials(self, &call, &contest, &progress);
     if (status == SPR_OK) {
         rank_trials(self, contest.plan.calls);
         *comparison = self;
     } else {
         spr_comparison_free(self);
     }
-    spri_reference_release(&contest.reference);
+    spri_end_contest(&contest);
     spr_matrix_free(a);
     return status;
 }

@@ -11,7 +11,7 @@ static const double QUICK_SECONDS = 0.3;  /* what the usual runs of a step may t
 static const double BATCH_SECONDS = 2e-3; /* products are timed in batches this long */
 
 /* A step replaces what its last run made. */
-typedef struct steps {
+typedef struct spri_steps {
     const spri_contest *contest;
     const char *method;
     spr_plan_options options;
@@ -29,8 +29,8 @@ static spr_status reorder(void *user, spr_error *error) {
     spr_ordering_free(self->ordering);
     if (strcmp(self->method, "auto") == 0)
         return spr_choose_ordering(contest->a, contest->options.order, &self->options,
-                                   contest->policy, &self->ordering, NULL, error);
-    return spr_reorder(contest->a, self->method, contest->options.reorder, contest->policy,
+                                   &contest->policy, &self->ordering, NULL, error);
+    return spr_reorder(contest->a, self->method, contest->options.reorder, &contest->policy,
                        &self->ordering, error);
 }
 
@@ -60,20 +60,49 @@ static int compare_seconds(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Only products are timed on the device; the other steps wait for it. */
+static double median(double *samples, int count) {
+    qsort(samples, (size_t)count, sizeof *samples, compare_seconds);
+    return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
+
 static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_error *error) {
-    spr_context *context = self->contest->a->context;
-    spr_context *clock = step == multiply ? context : spri_host_of(context);
-    SPRI_TRY(spr_context_time(clock, step, self, seconds, error));
+    spr_context *host = spri_host_of(self->contest->a->context);
+    SPRI_TRY(spr_context_time(host, step, self, seconds, error));
     int runs = (int)spri_min(self->contest->options.repeat, MAX_RUNS);
     if (runs == 0)
-        runs = (int)fmax(fmin(QUICK_SECONDS / *seconds, USUAL_RUNS),
-                         step == multiply ? 3 : *seconds < 3 * QUICK_SECONDS);
+        runs = (int)fmax(fmin(QUICK_SECONDS / *seconds, USUAL_RUNS), *seconds < 3 * QUICK_SECONDS);
     double samples[MAX_RUNS] = {*seconds};
     for (int run = 0; run < runs; run++)
-        SPRI_TRY(spr_context_time(clock, step, self, &samples[run], error));
-    qsort(samples, (size_t)runs, sizeof *samples, compare_seconds);
-    *seconds = (samples[(runs - 1) / 2] + samples[runs / 2]) / 2;
+        SPRI_TRY(spr_context_time(host, step, self, &samples[run], error));
+    *seconds = median(samples, runs > 0 ? runs : 1);
+    return SPR_OK;
+}
+
+/* Of one product, after one that warms the cache. */
+static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
+    SPRI_TRY(spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y, error));
+    SPRI_TRY(spr_context_time(self->plan->context, multiply, self, seconds, error));
+    *seconds = fmax(*seconds / self->batch, 1e-12);
+    return SPR_OK;
+}
+
+/* A machine's speed drifts by more than many orderings gain. So batches alternate with the
+ * baseline's, and the result is the baseline's time by the median of their ratios. */
+static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
+    const spri_contest *contest = self->contest;
+    const int runs = contest->options.repeat ? (int)spri_min(contest->options.repeat, MAX_RUNS) : USUAL_RUNS;
+    self->batch = 1;
+    SPRI_TRY(time_batch(self, seconds, error));
+    self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), 1000);
+    double samples[MAX_RUNS];
+    for (int run = 0; run < runs; run++) {
+        SPRI_TRY(time_batch(self, &samples[run], error));
+        if (contest->baseline) {
+            SPRI_TRY(time_batch(contest->baseline, seconds, error));
+            samples[run] *= contest->baseline_seconds / *seconds;
+        }
+    }
+    *seconds = median(samples, runs);
     return SPR_OK;
 }
 
@@ -94,12 +123,7 @@ static spr_status time_product(steps *self, double *seconds, double *relative_er
                                spr_error *error) {
     const spri_reference *reference = &self->contest->reference;
     SPRI_TRY(poison_y(self, error));
-    self->batch = 1;
-    for (int run = 0; run < 2; run++) /* the first loads the kernel */
-        SPRI_TRY(spr_context_time(self->plan->context, multiply, self, seconds, error));
-    self->batch = (int)fmin(ceil(BATCH_SECONDS / fmax(*seconds, 1e-9)), 1000);
-    SPRI_TRY(time_step(self, multiply, seconds, error));
-    *seconds /= self->batch;
+    SPRI_TRY(time_batches(self, seconds, error));
     if (self->contest->options.order == SPR_ORIGINAL_ORDER)
         return spri_reference_check(reference, self->y, relative_error, error);
     spr_array *y;
@@ -144,24 +168,52 @@ static spr_status take_steps(steps *self, spr_trial *trial, spr_error *error) {
     else
         SPRI_TRY(spr_array_permute(contest->reference.x, self->ordering, x_side, &self->x, error));
     SPRI_TRY(time_product(self, &trial->product_seconds, &trial->relative_error, error));
-    /* The peer may be missing, and that leaves the trial good. */
-    self->options.kernel = SPR_KERNEL_CUSPARSE;
-    double peers_error;
-    if (spr_context_kind(contest->a->context) == SPR_CUDA &&
-        (make_plan(self, NULL) != SPR_OK ||
-         time_product(self, &trial->cusparse_seconds, &peers_error, NULL) != SPR_OK))
-        trial->cusparse_seconds = -1;
     return describe(self, trial, error);
 }
 
-spr_status spri_run_trial(const spri_contest *contest, spr_trial *trial, spr_error *error) {
-    steps self = {.contest = contest, .method = trial->method, .options = contest->plan};
-    self.options.already_permuted = true;
-    const spr_status status = take_steps(&self, trial, error);
-    spr_array_free(self.y);
-    spr_array_free(self.x);
-    spr_plan_free(self.plan);
-    spr_matrix_free(self.permuted);
-    spr_ordering_free(self.ordering);
+/* cuSPARSE may be missing, and that leaves the trial good. */
+static void time_peer(const steps *ours, spr_trial *trial) {
+    steps peer = *ours;
+    peer.options.kernel = SPR_KERNEL_CUSPARSE;
+    peer.plan = NULL;
+    peer.y = NULL;
+    double relative_error;
+    if (make_plan(&peer, NULL) != SPR_OK || time_product(&peer, &trial->cusparse_seconds, &relative_error, NULL) != SPR_OK)
+        trial->cusparse_seconds = -1;
+    spr_array_free(peer.y);
+    spr_plan_free(peer.plan);
+}
+
+static void free_steps(steps *self) {
+    if (!self)
+        return;
+    spr_array_free(self->y);
+    spr_array_free(self->x);
+    spr_plan_free(self->plan);
+    spr_matrix_free(self->permuted);
+    spr_ordering_free(self->ordering);
+    free(self);
+}
+
+spr_status spri_run_trial(spri_contest *contest, spr_trial *trial, spr_error *error) {
+    steps *self = spri_new(sizeof *self, error);
+    if (!self)
+        return SPR_ERROR_MEMORY;
+    *self = (steps){.contest = contest, .method = trial->method, .options = contest->plan};
+    self->options.already_permuted = true;
+    const spr_status status = take_steps(self, trial, error);
+    if (!contest->baseline) {
+        contest->baseline = self;
+        contest->baseline_seconds = trial->product_seconds;
+    }
+    if (status == SPR_OK && spr_context_kind(contest->a->context) == SPR_CUDA)
+        time_peer(self, trial);
+    if (self != contest->baseline)
+        free_steps(self);
     return status;
+}
+
+void spri_end_contest(spri_contest *contest) {
+    free_steps(contest->baseline);
+    spri_reference_release(&contest->reference);
 }

@@ -8,13 +8,17 @@
 /* What all trials of a comparison share. */
 typedef struct spri_contest {
     const spr_matrix *a; /* a CSR, where the products run */
-    const spr_policy *policy;
+    spr_policy policy;
     spr_compare_options options;
     spr_plan_options plan; /* resolved */
     spri_reference reference;
+    struct spri_steps *baseline; /* what the first trial made */
+    double baseline_seconds;
 } spri_contest;
 
 /* Fills in the measurements of `trial`, whose method is set. The caller frees its heatmap. */
-spr_status spri_run_trial(const spri_contest *contest, spr_trial *trial, spr_error *error);
+spr_status spri_run_trial(spri_contest *contest, spr_trial *trial, spr_error *error);
+
+void spri_end_contest(spri_contest *contest);
 
 #endif

@@ -76,6 +76,8 @@ SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri
         TYPED(rows_of)(a, product, rows, values, wide, false);
     else if (values && a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, values, product->x, product->y.data, rows);
+    else if (a->widths == SPR_32_32 && spri_is_plain(product))
+        TYPED(plain_rows)(a, NULL, product->x, product->y.data, rows);
     else if (wide)
         TYPED(rows_of)(a, product, rows, values, true, true);
     else if (values)

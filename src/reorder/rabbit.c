@@ -9,7 +9,7 @@
 
 #include <omp.h>
 
-enum { NONE = -1, MAX_BATCH = 4096 };
+enum { NONE = -1, MAX_BATCH = 4096, PREFETCH_DISTANCE = 8 };
 
 /* A community's edges lie in its members' stretches of the edge arrays, which are chained. */
 typedef struct vertex {
@@ -75,6 +75,8 @@ static void merge_edges(const rabbit *self, int64_t head, spri_indices sums) {
     for (int64_t stretch = head; stretch != NONE; stretch = all[stretch].next_stretch) {
         const int64_t begin = spri_get(self->offsets, stretch);
         for (int64_t k = begin, end = begin + all[stretch].used; k < end; k++) {
+            if (k + PREFETCH_DISTANCE < end)
+                __builtin_prefetch(spri_indices_from(self->parents, spri_get(self->targets, k + PREFETCH_DISTANCE)).data);
             const int64_t target = head_of(self, spri_get(self->targets, k));
             if (target == head)
                 continue;

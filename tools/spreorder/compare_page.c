@@ -13,7 +13,7 @@ static const char HEAD[] =
     "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<title>Orderings compared</title>\n<style>\n"
-    "body{font:15px/1.5 system-ui,sans-serif;color:#1f2328;background:#fff;max-width:70em;"
+    "body{font:15px/1.5 system-ui,sans-serif;color:#1f2328;background:#fff;max-width:76em;"
     "margin:2em auto;padding:0 1em}\n"
     "h2,pre,.failed{overflow-wrap:anywhere;white-space:pre-wrap}\n"
     "pre{background:#f3f5f7;padding:.7em}\n"
@@ -59,7 +59,7 @@ static void print_row(FILE *stream, const compared *one, const spr_trial *trial)
         fprintf(stream, "<td>%s", row.cells[col]);
         if (bar_seconds(trial, col) >= 0 && row.cells[col][0] != '-')
             fprintf(stream, "<div class=\"bar\" style=\"width:%.0fpx\"></div>",
-                    120 * bar_seconds(trial, col) / longest_bar(one->comparison, col));
+                    90 * bar_seconds(trial, col) / longest_bar(one->comparison, col));
         fputs("</td>", stream);
     }
     fputs("</tr>\n", stream);
