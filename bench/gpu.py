@@ -122,6 +122,19 @@ def auto(folder: Path, methods: list[str]) -> None:
     print_table("Microseconds under each method:", ["Matrix", *methods, "auto chose", "auto / best"], rows)
 
 
+def solves() -> None:
+    rows = []
+    for r in records("bench_gpu_solve"):
+        total = r.get("prepare", 0) + r["solve"]
+        each = ["", "", "", ""]
+        if "iterations" in r:
+            ours, peer = r["solve"] / r["iterations"], r["peer"] / r["peer_iterations"]
+            each = [f"{r['iterations']} / {r['peer_iterations']}", f"{1e6 * ours:.1f} / {1e6 * peer:.1f}", f"{peer / ours:.2f}x", f"{1e3 * r['prepare']:.1f}"]
+        rows.append([r["type"], *each, f"{1e3 * total:.2f} / {1e3 * r['peer']:.1f}", f"{r['peer'] / total:.2f}x"])
+    header = ["System", "Iterations", "Microseconds each", "Faster by", "Our set-up, ms", "Total, ms", "Faster by"]
+    print_table("Solves, ours / the peer's:", header, rows)
+
+
 def scipy_rcm_seconds(file: Path) -> float:
     from scipy.sparse import csgraph, load_npz
 
@@ -155,7 +168,7 @@ def steps(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="+", choices=["products", "others", "variants", "spmm", "auto", "steps", "huge"])
+    parser.add_argument("tables", nargs="+", choices=["products", "others", "variants", "spmm", "auto", "solve", "steps", "huge"])
     parser.add_argument("--methods", default="none,rcm,degree,boba,gray", help="what auto is held against")
     parser.add_argument("--chart", type=Path, help="an SVG file for the products of the suite")
     parser.add_argument("--real", type=Path, help="a folder of matrices listed in its facts.tsv")
@@ -184,6 +197,8 @@ def main() -> None:
             auto(folder, arguments.methods.split(","))
         if "steps" in arguments.tables:
             steps(folder)
+    if "solve" in arguments.tables:
+        solves()
     if "huge" in arguments.tables:
         print_table("Over 2^31 entries:", ["", "Seconds, or count"], [[k, str(v)] for k, v in records("bench_gpu_huge")[0].items()])
     if arguments.real:

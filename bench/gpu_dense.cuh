@@ -48,16 +48,14 @@ inline Owned<spr_array> dense_on(spr_context *gpu, spr_array_view shape, bool po
     return array;
 }
 
-inline void require_close(spr_array *found, spr_array *expected) {
+inline void require_close(spr_array *found, spr_array *expected, double within) {
     const Owned<void> memory = upload(std::vector<double>(2));
     with_parts(found, [&](auto *parts, size_t count) {
         compare_kernel<<<1024, 256>>>(parts, static_cast<decltype(parts)>(spr_array_data(expected)),
                                       count, static_cast<double *>(memory.get()));
     });
     const std::vector<double> sums = download<double>(memory.get(), 2);
-    require(std::sqrt(sums[0] / sums[1]) <
-                (is_single(spr_array_get_view(found).type) ? 1e-4 : 1e-12),
-            "a product differs from cuSPARSE's");
+    require(std::sqrt(sums[0] / sums[1]) < within, "a result is wrong");
 }
 
 // Times a plan's product, and checks it against `expected`.
@@ -66,6 +64,6 @@ inline double plan_seconds(spr_plan *plan, spr_array *x, spr_array *expected) {
     const Owned<spr_array> y = dense_on(gpu, spr_array_get_view(expected), true);
     const double seconds = queued_seconds(
         gpu, [&] { check(spr_plan_multiply(plan, SPR_PERMUTED_ORDER, 1, x, 0, y.get(), &error)); });
-    require_close(y.get(), expected);
+    require_close(y.get(), expected, is_single(spr_plan_type(plan)) ? 1e-4 : 1e-12);
     return seconds;
 }

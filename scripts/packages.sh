@@ -30,4 +30,4 @@ build_project() {
 }
 
 install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev libpng-dev \
-  libsuitesparse-dev liblapack-dev
+  libsuitesparse-dev libopenblas-serial-dev

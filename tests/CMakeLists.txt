@@ -13,11 +13,12 @@ if(NOT HAVE_CUDA)
 endif()
 add_executable(spreorder_tests ${sources})
 target_include_directories(spreorder_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(spreorder_tests PRIVATE spreorder::spreorder spreorder::mmio PkgConfig::CHECK m)
+target_link_libraries(spreorder_tests PRIVATE spreorder::solve spreorder::mmio PkgConfig::CHECK m)
 target_compile_definitions(spreorder_tests PRIVATE
   HAVE_CUDA=$<BOOL:${HAVE_CUDA}>
   HAVE_METIS=$<BOOL:${HAVE_METIS}>
   HAVE_AMD=$<BOOL:${HAVE_AMD}>
+  HAVE_DIRECT=$<AND:$<BOOL:${HAVE_DIRECT}>,$<BOOL:${HAVE_LAPACK}>>
   HAVE_LIBARCHIVE=$<BOOL:${HAVE_LIBARCHIVE}>)
 if(HAVE_CUDA)
   target_link_libraries(spreorder_tests PRIVATE CUDA::cudart_static CUDA::cusparse)

@@ -48,7 +48,11 @@ typedef enum spr_status {
     SPR_ERROR_NO_ROUTE = 11,     /* the policy rules out every implementation */
     SPR_ERROR_UNSUPPORTED = 12,  /* valid, but not possible in this build or format */
     SPR_ERROR_EXTERNAL = 13,     /* a library that spreorder calls failed */
-    SPR_ERROR_CANCELLED = 14     /* the progress callback asked to stop */
+    SPR_ERROR_CANCELLED = 14,    /* the progress callback asked to stop */
+    SPR_ERROR_SINGULAR = 15,     /* exactly, or to working precision */
+    SPR_ERROR_NOT_POSITIVE_DEFINITE = 16,
+    SPR_ERROR_BREAKDOWN = 17, /* a solver could not go on, or lost its accuracy */
+    SPR_ERROR_NOT_CONVERGED = 18
 } spr_status;
 
 /* Caller-owned. Written only by a call that fails; the message names the cause and the place. */

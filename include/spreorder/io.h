@@ -90,7 +90,7 @@ typedef struct spr_read_options {
     spr_widths widths;
     /* Overrides a Matrix Market banner's symmetry, and stands in for a missing banner. */
     spr_symmetry symmetry;
-    const char *member; /* in an archive; NULL: the main matrix */
+    const char *member; /* in an archive, such as "A_b" or "*_b"; NULL: the main matrix */
 
     /* For edge lists. */
     int index_base;  /* the id of row 0 */

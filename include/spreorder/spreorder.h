@@ -17,5 +17,6 @@
 #include "spreorder/plan.h"
 #include "spreorder/policy.h"
 #include "spreorder/reorder.h"
+#include "spreorder/solve.h"
 
 #endif

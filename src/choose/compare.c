@@ -61,7 +61,8 @@ static bool tell_overall(const char *stage, double fraction, void *user) {
                               (self->done + fmax(fraction, 0)) / self->count, NULL) == SPR_OK;
 }
 
-static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest *contest, overall *progress) {
+static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest *contest,
+                             overall *progress) {
     *progress = (overall){.outer = call->progress, .count = self->count};
     contest->policy = (spr_policy)SPR_POLICY_INIT;
     contest->policy.progress = tell_overall;

@@ -80,7 +80,8 @@ static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_
 
 /* Of one product, after one that warms the cache. */
 static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
-    SPRI_TRY(spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y, error));
+    SPRI_TRY(
+        spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y, error));
     SPRI_TRY(spr_context_time(self->plan->context, multiply, self, seconds, error));
     *seconds = fmax(*seconds / self->batch, 1e-12);
     return SPR_OK;
@@ -90,7 +91,8 @@ static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
  * baseline's, and the result is the baseline's time by the median of their ratios. */
 static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
     const spri_contest *contest = self->contest;
-    const int runs = contest->options.repeat ? (int)spri_min(contest->options.repeat, MAX_RUNS) : USUAL_RUNS;
+    const int runs =
+        contest->options.repeat ? (int)spri_min(contest->options.repeat, MAX_RUNS) : USUAL_RUNS;
     self->batch = 1;
     SPRI_TRY(time_batch(self, seconds, error));
     self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), 1000);
@@ -178,7 +180,8 @@ static void time_peer(const steps *ours, spr_trial *trial) {
     peer.plan = NULL;
     peer.y = NULL;
     double relative_error;
-    if (make_plan(&peer, NULL) != SPR_OK || time_product(&peer, &trial->cusparse_seconds, &relative_error, NULL) != SPR_OK)
+    if (make_plan(&peer, NULL) != SPR_OK ||
+        time_product(&peer, &trial->cusparse_seconds, &relative_error, NULL) != SPR_OK)
         trial->cusparse_seconds = -1;
     spr_array_free(peer.y);
     spr_plan_free(peer.plan);

@@ -36,6 +36,7 @@ typedef struct spri_backend {
     const struct spri_analyze_kernels *analyze;
     const struct spri_reorder_kernels *reorder;
     const struct spri_multiply_kernels *multiply;
+    const struct spri_solve_kernels *solve;
 } spri_backend;
 
 extern const spri_backend spri_host_backend;

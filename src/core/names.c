@@ -24,6 +24,10 @@ const char *spr_status_name(spr_status status) {
     case SPR_ERROR_UNSUPPORTED: return "unsupported";
     case SPR_ERROR_EXTERNAL: return "external library failed";
     case SPR_ERROR_CANCELLED: return "cancelled";
+    case SPR_ERROR_SINGULAR: return "singular";
+    case SPR_ERROR_NOT_POSITIVE_DEFINITE: return "not positive definite";
+    case SPR_ERROR_BREAKDOWN: return "breakdown";
+    case SPR_ERROR_NOT_CONVERGED: return "not converged";
     }
     return "unknown";
 }

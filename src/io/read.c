@@ -38,6 +38,15 @@ static bool is_main_member(const char *path) {
     return has_stem(base, folder, (size_t)(base - 1 - folder));
 }
 
+/* By its path or its stem, of which a leading * stands for any start. */
+static bool is_wanted(const char *path, const char *wanted) {
+    const char *base = base_name(path);
+    for (const char *at = base; wanted[0] == '*' && base[0] != '.' && *at; at++)
+        if (has_stem(at, wanted + 1, strlen(wanted + 1)))
+            return true;
+    return strcmp(path, wanted) == 0 || has_stem(base, wanted, strlen(wanted));
+}
+
 static bool is_candidate(const char *path) {
     const char *base = base_name(path);
     return base[0] != '.' && spri_format_of_name(base) != SPR_FORMAT_AUTO &&
@@ -83,8 +92,7 @@ static spr_status read_archive(spri_reader *reader) {
         const char *base = base_name(path);
         if (at_start && !wanted && base == path && spri_format_of_name(path) == SPR_FORMAT_NPY)
             return spri_read_npz(reader, path);
-        if (wanted ? strcmp(path, wanted) == 0 || has_stem(base, wanted, strlen(wanted))
-                   : is_candidate(path) && is_main_member(path))
+        if (wanted ? is_wanted(path, wanted) : is_candidate(path) && is_main_member(path))
             return read_member(reader, path);
         const size_t used = strlen(listing);
         snprintf(listing + used, sizeof listing - used, "%s%s", used ? ", " : "", base);

@@ -76,7 +76,9 @@ static void merge_edges(const rabbit *self, int64_t head, spri_indices sums) {
         const int64_t begin = spri_get(self->offsets, stretch);
         for (int64_t k = begin, end = begin + all[stretch].used; k < end; k++) {
             if (k + PREFETCH_DISTANCE < end)
-                __builtin_prefetch(spri_indices_from(self->parents, spri_get(self->targets, k + PREFETCH_DISTANCE)).data);
+                __builtin_prefetch(
+                    spri_indices_from(self->parents, spri_get(self->targets, k + PREFETCH_DISTANCE))
+                        .data);
             const int64_t target = head_of(self, spri_get(self->targets, k));
             if (target == head)
                 continue;

@@ -37,7 +37,7 @@ class Contract(CommandTest):
         self.assert_fails("spmv a.mtx --device cuda:99", "spreorder: ")
 
     def test_help_has_an_example(self):
-        for name in ("", "info", "convert", "reorder", "permute", "spmv", "compare", "spy", "partition", "generate", "devices"):
+        for name in ("", "info", "convert", "reorder", "permute", "spmv", "compare", "spy", "partition", "solve", "generate", "devices"):
             self.assertIn("Example:", self.run_command(f"{name} --help").stdout)
         self.assertRegex(self.run_command("--version").stdout, r"spreorder \d+\.\d+\.\d+")
 

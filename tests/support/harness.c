@@ -212,7 +212,7 @@ static bool prepare(void) {
         abort();
     contexts[1] = create_test_device();
     available = (HAVE_METIS ? NEEDS_METIS : 0) | (HAVE_AMD ? NEEDS_AMD : 0) |
-                (HAVE_LIBARCHIVE ? NEEDS_LIBARCHIVE : 0);
+                (HAVE_DIRECT ? NEEDS_DIRECT : 0) | (HAVE_LIBARCHIVE ? NEEDS_LIBARCHIVE : 0);
     if (is_set("SPREORDER_MATRICES"))
         available |= NEEDS_MATRICES;
     else
@@ -251,6 +251,8 @@ int main(void) {
     add_partition_tests();
     add_graph_method_tests();
     add_feature_tests();
+    add_solution_tests();
+    add_solve_failure_tests();
     add_matrix_market_tests();
     add_table_tests();
     add_format_tests();

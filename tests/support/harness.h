@@ -71,6 +71,8 @@ void add_compare_tests(void);
 void add_partition_tests(void);
 void add_graph_method_tests(void);
 void add_feature_tests(void);
+void add_solution_tests(void);
+void add_solve_failure_tests(void);
 void add_matrix_market_tests(void);
 void add_table_tests(void);
 void add_format_tests(void);

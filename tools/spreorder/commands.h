@@ -24,6 +24,7 @@ extern const command spmv_command;
 extern const command compare_command;
 extern const command spy_command;
 extern const command partition_command;
+extern const command solve_command;
 extern const command generate_command;
 extern const command devices_command;
 

@@ -3,6 +3,7 @@
 
 #include "terminal.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool is_standard(const char *path) {
@@ -46,6 +47,23 @@ spr_status job_read_array(job *run, const char *path, spr_type type, spr_array *
     options.decimal_mark = run->settings.read.decimal_mark;
     options.progress = terminal_progress;
     return spr_array_read(run->cpu, source_of(path), &options, array, run->error);
+}
+
+spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows) {
+    TRY(job_read_array(run, path, SPR_TYPE_AUTO, &run->array));
+    const spr_array_view given = spr_array_get_view(run->array);
+    if (given.rows == rows)
+        return SPR_OK;
+    if (given.rows != 1 || given.cols != rows)
+        return FAIL(run->error, SPR_ERROR_MISMATCH,
+                    "%s is %" PRId64 " x %" PRId64 ", but this matrix needs %s of %" PRId64 " rows",
+                    path, given.rows, given.cols, name, rows);
+    spr_array *column;
+    TRY(spr_array_import(run->cpu, spr_vector_view(given.type, rows, given.data), &column,
+                         run->error));
+    spr_array_free(run->array);
+    run->array = column;
+    return SPR_OK;
 }
 
 static spr_status begin_writing(job *run, const char *path, spr_sink *sink, double *start) {

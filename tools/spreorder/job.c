@@ -23,6 +23,7 @@ spr_status job_begin(job *run) {
 }
 
 static void drop_results(results *made) {
+    spr_solver_free(made->solver);
     spr_comparison_free(made->comparison);
     spr_array_free(made->y);
     spr_array_free(made->permuted_x);

@@ -24,6 +24,8 @@ typedef struct results {
     spr_array *y;
     spr_partition_quality quality;
     spr_comparison *comparison;
+    spr_solver *solver;
+    spr_solve_report solved;
 } results;
 
 typedef struct job {
@@ -82,6 +84,8 @@ void job_report_method(job *run);
 spr_status job_read_matrix(job *run, const char *path);
 spr_status job_read_either(job *run, const char *path); /* sets `array` if the file is dense */
 spr_status job_read_array(job *run, const char *path, spr_type type, spr_array **array);
+/* Sets `array` to one of `rows` rows; a single row is taken as a column. */
+spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows);
 spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path);
 spr_status job_write_permuted(job *run); /* to --output, with any vertex weights permuted too */
 spr_status job_write_array(job *run, const spr_array *array, const char *path);

@@ -6,17 +6,10 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-static const command *const COMMANDS[] = {&info_command,
-                                          &convert_command,
-                                          &reorder_command,
-                                          &permute_command,
-                                          &spmv_command,
-                                          &compare_command,
-                                          &spy_command,
-                                          &partition_command,
-                                          &generate_command,
-                                          &devices_command,
-                                          NULL};
+static const command *const COMMANDS[] = {&info_command,     &convert_command,   &reorder_command,
+                                          &permute_command,  &spmv_command,      &compare_command,
+                                          &spy_command,      &partition_command, &solve_command,
+                                          &generate_command, &devices_command,   NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Usage: spreorder COMMAND [FLAGS]\n\nPrepares sparse matrices for the GPU.\n\n", stream);

@@ -50,6 +50,11 @@ static const flag FLAGS[] = {
     {FLAGS_COMPARE, TEXT, "methods", "M,...", 0, AT(method_list), "default all but random and auto"},
     {FLAGS_COMPARE, TEXT, "html", "FILE", 0, AT(html), "also write a page with pictures"},
     {FLAGS_COMPARE, TEXT, "csv", "FILE", 0, AT(csv), "also write the table; - for standard output"},
+    {FLAGS_SOLVE, CHOICE, "solver", "auto|cg|bicgstab|tridiagonal|cholesky|lu|qr", SPR_SOLVER_AUTO, AT(solve.kind), "default auto"},
+    {FLAGS_SOLVE, SWITCH, "own-b", "", 0, AT(own_b), "take b from A's SuiteSparse bundle"},
+    {FLAGS_SOLVE, REAL, "tolerance", "T", 0, AT(solve.tolerance), "cg, bicgstab: the relative residual to reach"},
+    {FLAGS_SOLVE, INT64, "max-iterations", "N", 1, AT(solve.max_iterations), "cg, bicgstab: default by the size"},
+    {FLAGS_SOLVE, REAL, "rank-tolerance", "T", 0, AT(solve.rank_tolerance), "qr: the norm up to which a column counts as zero"},
     {FLAGS_SEED, INT64, "seed", "N", 0, AT(seed), "default 1"},
 
     {FLAGS_TUNING, CHOICE, "effort", "normal|high", SPR_EFFORT_NORMAL, AT(reorder.rcm_effort), "rcm: high tries more starts"},
@@ -237,6 +242,7 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
                          .write = SPR_WRITE_OPTIONS_INIT,
                          .reorder = SPR_REORDER_OPTIONS_INIT,
                          .plan = SPR_PLAN_OPTIONS_INIT,
+                         .solve = SPR_SOLVE_OPTIONS_INIT,
                          .generate = SPR_GENERATE_OPTIONS_INIT};
     bool flags_ended = false;
     for (int at = 0; at < count; at++) {

@@ -23,7 +23,8 @@ enum {
     FLAGS_INFO = 1 << 14,
     FLAGS_PICTURE = 1 << 15,
     FLAGS_PARTITION = 1 << 16,
-    FLAGS_COMPARE = 1 << 17
+    FLAGS_COMPARE = 1 << 17,
+    FLAGS_SOLVE = 1 << 18
 };
 
 enum { MAX_LISTED = 96 };
@@ -43,6 +44,7 @@ typedef struct settings {
     bool quiet;
     bool explain;
     bool inverse;
+    bool own_b;
     bool fill;
     bool triangles;
     const char *device;
@@ -73,6 +75,7 @@ typedef struct settings {
     spr_write_options write;
     spr_reorder_options reorder;
     spr_plan_options plan;
+    spr_solve_options solve;
     spr_generate_options generate;
 } settings;
 

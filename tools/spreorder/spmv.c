@@ -1,8 +1,6 @@
 #include "commands.h"
 #include "reference.h"
 
-#include <inttypes.h>
-
 static bool is_complex(spr_type type) {
     return type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64;
 }
@@ -11,35 +9,16 @@ static bool is_transposed(const job *run) {
     return run->settings.plan.operation != SPR_NO_TRANSPOSE;
 }
 
-static spr_status replace_x(job *run, spr_status status, spr_array *x) {
-    spr_array_free(run->array);
-    run->array = x;
-    return status;
-}
-
 /* Leaves x in the job's array, with `length` rows. */
 static spr_status load_x(job *run, int64_t length) {
-    if (!run->settings.x) {
-        TRY(spr_array_create(run->cpu, spr_vector_view(SPR_I32, length, NULL), &run->array,
-                             run->error));
-        int32_t *x = spr_array_data(run->array);
-        for (int64_t j = 0; j < length; j++)
-            x[j] = (int32_t)(1 + j % 7);
-        return SPR_OK;
-    }
-    TRY(job_read_array(run, run->settings.x, SPR_TYPE_AUTO, &run->array));
-    const spr_array_view x = spr_array_get_view(run->array);
-    if (x.rows == length)
-        return SPR_OK;
-    if (x.rows != 1 || x.cols != length)
-        return FAIL(run->error, SPR_ERROR_MISMATCH,
-                    "%s is %" PRId64 " x %" PRId64 ", but this product needs an x of %" PRId64
-                    " rows",
-                    run->settings.x, x.rows, x.cols, length);
-    spr_array *column;
-    const spr_status status =
-        spr_array_import(run->cpu, spr_vector_view(x.type, length, x.data), &column, run->error);
-    return replace_x(run, status, column);
+    if (run->settings.x)
+        return job_read_operand(run, run->settings.x, "an x", length);
+    TRY(spr_array_create(run->cpu, spr_vector_view(SPR_I32, length, NULL), &run->array,
+                         run->error));
+    int32_t *x = spr_array_data(run->array);
+    for (int64_t j = 0; j < length; j++)
+        x[j] = (int32_t)(1 + j % 7);
+    return SPR_OK;
 }
 
 /* --type sets the precision. The product is complex if either operand is. */

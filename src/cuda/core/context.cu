@@ -13,8 +13,10 @@ struct State {
     cudaStream_t own_stream = nullptr;
     cudaMemPool_t pool = nullptr; // null on a device without stream-ordered allocation
     Staging staging;
+    Attachment attachment;
 
     ~State() {
+        attachment.object.reset();
         if (pool)
             cudaMemPoolDestroy(pool);
         if (own_stream)
@@ -122,7 +124,8 @@ const spri_backend backend = {SPR_CUDA,
                               &format_kernels,
                               &analyze_kernels,
                               &reorder_kernels,
-                              &multiply_kernels};
+                              &multiply_kernels,
+                              &solve_kernels};
 
 spr_status check_exists(int device, spr_error *error) {
     int count = 0;
@@ -181,6 +184,10 @@ void attach(const Device &device, spr_context *context, void *stream) {
 
 const Limits &Device::limits() const {
     return state_of(context).limits;
+}
+
+Attachment &Device::attachment() const {
+    return state_of(context).attachment;
 }
 
 void Device::check(cudaError_t code, const char *doing) const {

@@ -10,6 +10,8 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
 #include <new>
 #include <utility>
 
@@ -44,6 +46,12 @@ struct Limits {
     int64_t resident_threads() const {
         return int64_t{multiprocessors} * threads_per_multiprocessor;
     }
+};
+
+// Something made on demand that lasts as long as a context.
+struct Attachment {
+    std::mutex mutex;
+    std::shared_ptr<void> object;
 };
 
 // Makes a device current, and puts the caller's back afterwards.
@@ -90,6 +98,7 @@ public:
     spr_error *const error;
 
     const Limits &limits() const;
+    Attachment &attachment() const;
     void check(cudaError_t code, const char *doing) const;
     void wait() const { check(cudaStreamSynchronize(stream), "running a kernel"); }
 
@@ -276,5 +285,6 @@ extern const spri_format_kernels format_kernels;
 extern const spri_analyze_kernels analyze_kernels;
 extern const spri_reorder_kernels reorder_kernels;
 extern const spri_multiply_kernels multiply_kernels;
+extern const spri_solve_kernels solve_kernels;
 
 } // namespace spri

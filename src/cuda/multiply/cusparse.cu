@@ -1,12 +1,10 @@
-// Products through cuSPARSE's generic API. The library is large, so it is loaded on first use.
+// Products through cuSPARSE's generic API.
+#include "cuda/core/cusparse_library.cuh"
 #include "cuda/formats/csr.cuh"
 #include "cuda/multiply/multiplier.cuh"
 #include "spreorder/cusparse.h"
 
-#include <dlfcn.h>
-
 #include <cstdio>
-#include <string>
 
 namespace spri {
 namespace {
@@ -14,63 +12,6 @@ namespace {
 // The one CSR algorithm that gives the same bits every time.
 constexpr cusparseSpMVAlg_t algorithm = CUSPARSE_SPMV_CSR_ALG2;
 constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
-#define SPRI_CUSPARSE_FUNCTION(name)                                                               \
-    decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
-
-// NOLINTEND(bugprone-macro-parentheses)
-
-struct Library {
-    std::string failure;
-    void *module = open();
-
-    SPRI_CUSPARSE_FUNCTION(cusparseCreate);
-    SPRI_CUSPARSE_FUNCTION(cusparseDestroy);
-    SPRI_CUSPARSE_FUNCTION(cusparseSetStream);
-    SPRI_CUSPARSE_FUNCTION(cusparseGetErrorString);
-    SPRI_CUSPARSE_FUNCTION(cusparseCreateCsr);
-    SPRI_CUSPARSE_FUNCTION(cusparseSpMatSetValues);
-    SPRI_CUSPARSE_FUNCTION(cusparseDestroySpMat);
-    SPRI_CUSPARSE_FUNCTION(cusparseCreateDnVec);
-    SPRI_CUSPARSE_FUNCTION(cusparseDnVecSetValues);
-    SPRI_CUSPARSE_FUNCTION(cusparseDestroyDnVec);
-    SPRI_CUSPARSE_FUNCTION(cusparseSpMV_bufferSize);
-    SPRI_CUSPARSE_FUNCTION(cusparseSpMV);
-#if CUDART_VERSION >= 12040
-    SPRI_CUSPARSE_FUNCTION(cusparseSpMV_preprocess);
-#endif
-
-    void *open() {
-        const std::string name = "libcusparse.so." + std::to_string(CUSPARSE_VER_MAJOR);
-        for (const std::string &path : {name, SPRI_CUDA_LIBRARY_DIR "/" + name})
-            if (void *opened = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
-                return opened;
-        failure = name + " was not found; install the CUDA toolkit, or set LD_LIBRARY_PATH";
-        return nullptr;
-    }
-
-    void *find(const char *name) {
-        void *function = module ? dlsym(module, name) : nullptr;
-        if (module && !function)
-            failure = std::string("this cuSPARSE is too old: it lacks ") + name;
-        return function;
-    }
-};
-
-const Library &library() {
-    static const Library loaded;
-    return loaded;
-}
-
-void check(const Device &device, cusparseStatus_t status) {
-    if (status == CUSPARSE_STATUS_SUCCESS)
-        return;
-    const spr_status ours =
-        status == CUSPARSE_STATUS_ALLOC_FAILED ? SPR_ERROR_DEVICE_MEMORY : SPR_ERROR_EXTERNAL;
-    throw Failure{SPRI_FAIL(device.error, ours, "cuSPARSE failed: %s",
-                            library().cusparseGetErrorString(status))};
-}
 
 struct Descriptors {
     cusparseHandle_t handle = nullptr;
@@ -80,13 +21,13 @@ struct Descriptors {
 
     ~Descriptors() {
         if (y)
-            library().cusparseDestroyDnVec(y);
+            cusparse().cusparseDestroyDnVec(y);
         if (x)
-            library().cusparseDestroyDnVec(x);
+            cusparse().cusparseDestroyDnVec(x);
         if (a)
-            library().cusparseDestroySpMat(a);
+            cusparse().cusparseDestroySpMat(a);
         if (handle)
-            library().cusparseDestroy(handle);
+            cusparse().cusparseDestroy(handle);
     }
 };
 
@@ -157,12 +98,12 @@ public:
         Device::require(
             spri_open_csr_values(csr_.get(), csr_->type, positions, slots, device.error));
         if (held_.a)
-            check(device, library().cusparseSpMatSetValues(held_.a, slots->values));
+            check(device, cusparse().cusparseSpMatSetValues(held_.a, slots->values));
     }
 
 private:
     void describe(const Device &device, int64_t shown_nnz) {
-        const Library &api = library();
+        const CusparseLibrary &api = cusparse();
         const spr_matrix *a = csr_.get();
         const cusparseIndexType_t width =
             a->widths == SPR_32_32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
@@ -190,7 +131,7 @@ private:
     }
 
     void overwrite(const Device &device, const spri_product &product) {
-        const Library &api = library();
+        const CusparseLibrary &api = cusparse();
         const T alpha = Scalar<T>::from(product.alpha);
         const T zero{};
         if (held_.a) {
@@ -215,9 +156,7 @@ private:
 } // namespace
 
 MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type) {
-    if (!library().failure.empty())
-        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED, "cannot use cuSPARSE: %s",
-                                library().failure.c_str())};
+    load_cusparse(device);
     return with_scalar(type, [&](auto zero) -> MultiplierPointer {
         return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, type);
     });

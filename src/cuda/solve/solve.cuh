@@ -1,0 +1,12 @@
+// The GPU's kernels for this layer. See solve/kernels.h.
+#pragma once
+
+#include "cuda/core/device.cuh"
+#include "solve/kernels.h"
+
+namespace spri {
+
+void solve_tridiagonal(const Device &device, spr_context *, spr_type type, int rows,
+                       const void *bands, void *x);
+
+} // namespace spri

@@ -1,0 +1,22 @@
+/* Handing matrices and vectors to SuiteSparse, whose 64-bit interfaces take them in place. */
+#ifndef SPRI_SOLVE_SUITESPARSE_BRIDGE_H
+#define SPRI_SOLVE_SUITESPARSE_BRIDGE_H
+
+#include "solve/engine.h"
+
+#include <cholmod.h>
+
+/* The request's matrix as a CSC of 64-bit indices and the workplace's type. */
+spr_status spri_wide_csc(const spri_engine_request *request, spr_matrix **csc, spr_error *error);
+
+void spri_cholmod_start(cholmod_common *common);
+cholmod_sparse spri_cholmod_matrix(const spr_matrix *csc);
+cholmod_dense spri_cholmod_vector(spr_array *vector);
+spr_status spri_cholmod_failure(const cholmod_common *common, const char *library,
+                                spr_error *error);
+
+/* Copies and frees a result, which is NULL after a failure. */
+spr_status spri_cholmod_take(const spri_workplace *place, cholmod_dense *result,
+                             cholmod_common *common, spr_array **x, spr_error *error);
+
+#endif

@@ -1,0 +1,177 @@
+#include "solve/systems.h"
+
+static void assert_solves(spr_solver_kind kind, int loop) {
+    seed_random(loop);
+    const bool iterates = kind == SPR_SOLVER_CG || kind == SPR_SOLVER_BICGSTAB;
+    const spr_type type = FLOATING_TYPES[loop % 4];
+    const spr_type stored = iterates && type >= SPR_COMPLEX_F32 ? SPR_F64 : type;
+    const bool skew = kind != SPR_SOLVER_CG && kind != SPR_SOLVER_CHOLESKY;
+    const model a = grid_system(kind == SPR_SOLVER_TRIDIAGONAL ? 1 : 2 + random_below(20),
+                                1 + random_below(loop % 5 ? 40 : 500), skew, stored);
+    const int64_t k = 1 + loop % 3;
+    const double complex *expected = random_values(a.rows * k, type);
+    const double complex *b = product_of(a, expected, k);
+    spr_solve_options options = by(kind);
+    options.method = (const char *[]){NULL, "rcm", "none"}[a.rows < 900 ? random_below(3) : 0];
+    const double complex *x;
+    const spr_solve_report report =
+        solved(matrix_of(a, (spr_layout)random_below(3), (spr_widths)(1 + random_below(3)), stored),
+               array_of(type, (spr_storage)random_below(2), a.rows, k, b), options, &x);
+    const bool single = stored == SPR_F32 || stored == SPR_COMPLEX_F32;
+    ck_assert_double_lt(distance(x, expected, a.rows * k), single ? 2e-4 : iterates ? 2e-9 : 1e-14);
+    ck_assert(report.solver == kind && (report.iterations > 0) == iterates &&
+              report.rank == (iterates ? -1 : a.rows));
+    ck_assert_int_eq(report.device, kind <= SPR_SOLVER_TRIDIAGONAL && a.rows > 2
+                                        ? spr_context_kind(here)
+                                        : SPR_CPU);
+    if (loop % 3 == 0 && type == stored)
+        ck_assert_double_eq_tol(report.relative_residual, distance(product_of(a, x, 1), b, a.rows),
+                                1e-15);
+}
+
+START_TEST(iterative_solvers_find_x) {
+    assert_solves(_i / 12 ? SPR_SOLVER_BICGSTAB : SPR_SOLVER_CG, _i);
+}
+END_TEST
+
+START_TEST(a_hidden_tridiagonal_system_is_solved) {
+    assert_solves(SPR_SOLVER_TRIDIAGONAL, _i);
+}
+END_TEST
+
+START_TEST(direct_solvers_find_x) {
+    assert_solves((spr_solver_kind)(SPR_SOLVER_CHOLESKY + _i / 12), _i);
+}
+END_TEST
+
+START_TEST(small_tridiagonal_systems) {
+    const struct {
+        model a;
+        double complex b[4];
+        double complex x[4];
+    } cases[] = {
+        {MODEL(1, 1, {0, 0, 4}), {3}, {0.75}},
+        {MODEL(2, 2, {0, 0, 2}, {0, 1, 1}, {1, 0, 1}, {1, 1, 3}), {4, 7}, {1, 2}},
+        {MODEL(3, 3, {0, 1, 1}, {1, 0, 1}, {1, 2, 1}, {2, 1, 1}, {2, 2, 1}), {2, 4, 5}, {1, 2, 3}},
+        {MODEL(4, 4, {0, 1, 1}, {1, 0, 1}, {1, 2, 1}, {2, 1, 1}, {2, 3, 1}, {3, 2, 1}),
+         {2, 4, 6, 3},
+         {1, 2, 3, 4}}};
+    const model a = cases[_i / 2].a;
+    const double complex *x;
+    const spr_solve_report report =
+        solved(csr_of(a), column_of(a.rows, cases[_i / 2].b),
+               by(_i % 2 ? SPR_SOLVER_AUTO : SPR_SOLVER_TRIDIAGONAL), &x);
+    ck_assert_int_eq(report.solver, SPR_SOLVER_TRIDIAGONAL);
+    ck_assert_double_lt(distance(x, cases[_i / 2].x, a.rows), 1e-15);
+}
+END_TEST
+
+START_TEST(a_zero_b_takes_no_steps) {
+    const double complex *x;
+    const spr_solve_report report =
+        solved(csr_of(MODEL(2, 2, {0, 0, 2}, {1, 1, 3})), column_of(2, (double complex[]){0, 0}),
+               by(SPR_SOLVER_CG), &x);
+    ck_assert(x[0] == 0 && x[1] == 0 && report.iterations == 0 && report.relative_residual == 0);
+}
+END_TEST
+
+START_TEST(least_squares_of_any_shape_and_rank) {
+    const struct {
+        model a;
+        int64_t rank;
+        double squared_residual;
+    } cases[] = {
+        {MODEL(3, 2, {0, 0, 1}, {1, 1, 1}, {2, 0, 1}, {2, 1, 1}), 2, 3},
+        {MODEL(3, 3, {0, 0, 1}, {0, 2, 2}, {1, 1, 1}, {2, 0, 1}, {2, 1, 1}, {2, 2, 2}), 2, 3},
+        {MODEL(3, 4, {0, 3, 2}, {1, 1, 1}, {1, 2, 1}, {2, 0, 1}), 3, 0},
+        {MODEL(3, 2, {0, 0, 1}, {1, 1, 1e-9}), 1, 4},
+        {empty_model(3, 2, 0), 0, 5},
+        {empty_model(3, 0, 0), 0, 5}};
+    const model a = cases[_i].a;
+    const double complex b[] = {1, 2, 0};
+    spr_solve_options options = by(a.cols == 3 ? SPR_SOLVER_QR : SPR_SOLVER_AUTO);
+    options.rank_tolerance = _i == 3 ? 1e-6 : -1;
+    const double complex *x;
+    const spr_solve_report report = solved(csr_of(a), column_of(3, b), options, &x);
+    ck_assert(report.solver == SPR_SOLVER_QR && report.rank == cases[_i].rank);
+    ck_assert_double_eq_tol(5 * pow(distance(product_of(a, x, 1), b, 3), 2),
+                            cases[_i].squared_residual, 1e-12);
+    ck_assert_double_eq_tol(5 * pow(report.relative_residual, 2), cases[_i].squared_residual,
+                            1e-12);
+    if (_i == 0)
+        ck_assert_double_lt(distance(x, (double complex[]){0, 1}, 2), 1e-15);
+}
+END_TEST
+
+/* Neither the scale of b, nor that of single rows and columns, makes a matrix singular. */
+START_TEST(scaling_does_no_harm) {
+    const double huge = _i % 2 ? 1e200 : 1e-200;
+    const model a = _i < 2 ? MODEL(3, 3, {0, 0, 2}, {0, 2, 1}, {2, 0, 1}, {1, 1, 1}, {2, 2, 3})
+                           : MODEL(3, 3, {0, 0, 1e30}, {0, 1, 2}, {0, 2, 1e-30}, {1, 0, 3e10},
+                                   {1, 1, 1e-20}, {2, 0, 1e30}, {2, 2, 5e-30});
+    const double complex expected[] = {huge * (_i < 2 ? 1 : 1e-30), 2 * huge,
+                                       huge * (_i < 2 ? 3 : 1e30)};
+    const double complex *x;
+    solved(csr_of(a), column_of(3, product_of(a, expected, 1)),
+           by(_i < 2 ? SPR_SOLVER_CG : SPR_SOLVER_LU), &x);
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq_tol(creal(x[i]) / creal(expected[i]), 1, 1e-9);
+}
+END_TEST
+
+START_TEST(auto_falls_back_and_says_so) {
+    seed_random(_i);
+    model a = grid_system(_i ? 230 : 5, _i ? 230 : 5, false, SPR_F64);
+    for (entry *e = a.entries; e < a.entries + a.count; e++)
+        e->value = e->row == e->col ? 0.25 : e->value; /* no longer definite */
+    const double complex *b = random_values(a.rows, SPR_F64);
+    spr_solve_options options = by(SPR_SOLVER_AUTO);
+    options.max_iterations = 50;
+    const double complex *x;
+    const spr_solve_report report = solved(csr_of(a), column_of(a.rows, b), options, &x);
+    ck_assert_msg(report.solver == SPR_SOLVER_LU &&
+                      strstr(report.account, "cholesky failed (the matrix is not positive"),
+                  "%s", report.account);
+    ck_assert_int_eq(strstr(report.account, "bicgstab failed on the GPU") != NULL, _i);
+    ck_assert_double_lt(distance(product_of(a, x, 1), b, a.rows), 1e-9);
+}
+END_TEST
+
+START_TEST(a_solver_serves_later_right_hand_sides) {
+    seed_random(_i);
+    const model a = grid_system(9, 9, false, SPR_F64);
+    const int64_t *map = random_permutation(a.rows);
+    spr_solve_options options = by(_i ? SPR_SOLVER_CHOLESKY : SPR_SOLVER_CG);
+    options.ordering = ordering_of(a.rows, map, a.rows, map);
+    spr_solver *solver;
+    OK(spr_solver_create(csr_of(a), &options, NULL, &solver, &error));
+    spr_array *x;
+    for (int round = 0; round < 3; round++) {
+        const double complex *expected = random_values(a.rows, SPR_F64);
+        spr_solve_report report = SPR_SOLVE_REPORT_INIT;
+        OK(spr_solver_solve(solver, column_of(a.rows, product_of(a, expected, 1)), NULL, &x,
+                            &report, &error));
+        ck_assert_double_lt(distance(values_of(keep_array(x)), expected, a.rows), 1e-9);
+        ck_assert_str_eq(report.method, "given");
+        FAILS(SPR_ERROR_DATA, "in row 1",
+              spr_solver_solve(solver, column_of(a.rows, (double complex[81]){0, NAN}), NULL, &x,
+                               NULL, &error));
+    }
+    FAILS(SPR_ERROR_MISMATCH, "b has 1 rows",
+          spr_solver_solve(solver, column_of(1, (double complex[]){1}), NULL, &x, NULL, &error));
+    spr_solver_free(solver);
+}
+END_TEST
+
+void add_solution_tests(void) {
+    add_test(iterative_solvers_find_x, EVERYWHERE, 24);
+    add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
+    add_test(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);
+    add_test(small_tridiagonal_systems, EVERYWHERE | NEEDS_DIRECT, 8);
+    add_test(a_zero_b_takes_no_steps, EVERYWHERE, 1);
+    add_test(least_squares_of_any_shape_and_rank, EVERYWHERE | NEEDS_DIRECT, 6);
+    add_test(scaling_does_no_harm, EVERYWHERE | NEEDS_DIRECT, 4);
+    add_test(auto_falls_back_and_says_so, ON_CPU | NEEDS_DIRECT, 1);
+    add_test(auto_falls_back_and_says_so, ON_GPU | NEEDS_DIRECT, 2);
+    add_test(a_solver_serves_later_right_hand_sides, EVERYWHERE | NEEDS_DIRECT, 2);
+}
