@@ -1,93 +1,78 @@
-# Finds what the build can use, and sets a HAVE_ variable for each optional part.
+# Finds what the build can use. Sets HAVE_`part` for each optional part, and gathers
+# DEPENDENCY_INCLUDE_DIRS, CORE_LIBRARIES and SOLVE_LIBRARIES.
 
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(Threads REQUIRED)
+find_package(OpenMP QUIET COMPONENTS C)
+if(NOT OpenMP_C_FOUND)
+  message(FATAL_ERROR "spreorder needs OpenMP; for clang, install libomp-dev")
+endif()
 
+# An optional part, with the option SPREORDER_`part`. Debian 12 has no CMake files for most of these.
+function(find_part part)
+  cmake_parse_arguments(PARSE_ARGV 1 the "" "GIVES;PACKAGES;FOR" "HEADERS;LIBRARIES")
+  option(SPREORDER_${part} "Build ${the_GIVES}, where ${the_PACKAGES} is found" ON)
+  set(have ${SPREORDER_${part}})
+  set(folders "")
+  set(files "")
+  foreach(header ${the_HEADERS})
+    find_path(SPREORDER_FOLDER_OF_${header} ${header} PATH_SUFFIXES suitesparse)
+    list(APPEND folders ${SPREORDER_FOLDER_OF_${header}})
+  endforeach()
+  foreach(library ${the_LIBRARIES})
+    find_library(SPREORDER_LIBRARY_${library} ${library})
+    list(APPEND files ${SPREORDER_LIBRARY_${library}})
+  endforeach()
+  if("${folders};${files}" MATCHES "-NOTFOUND")
+    set(have OFF)
+  elseif(have)
+    set(DEPENDENCY_INCLUDE_DIRS ${DEPENDENCY_INCLUDE_DIRS} ${folders} PARENT_SCOPE)
+    set(${the_FOR}_LIBRARIES ${${the_FOR}_LIBRARIES} ${files} PARENT_SCOPE)
+  endif()
+  set(HAVE_${part} ${have} PARENT_SCOPE)
+  message(STATUS "spreorder: ${the_GIVES}: ${have} (needs ${the_PACKAGES})")
+endfunction()
+
+foreach(list DEPENDENCY_INCLUDE_DIRS CORE_LIBRARIES SOLVE_LIBRARIES COMMAND_LIBRARIES)
+  set(${list} "") # a parent project may have its own
+endforeach()
+
+find_part(METIS GIVES "metis, metis-nd and partitioning" PACKAGES libmetis-dev
+  FOR CORE HEADERS metis.h LIBRARIES metis)
+find_part(AMD GIVES "amd and colamd" PACKAGES libsuitesparse-dev
+  FOR CORE HEADERS amd.h LIBRARIES amd colamd)
+find_part(LIBARCHIVE GIVES "compressed files and .npz" PACKAGES "libarchive-dev with zlib1g-dev"
+  FOR CORE HEADERS archive.h zlib.h LIBRARIES archive z)
+set(HAVE_DIRECT OFF)
+if(HAVE_AMD) # they take its orderings
+  find_part(DIRECT GIVES "cholesky, lu and qr, which are GPL" PACKAGES libsuitesparse-dev
+    FOR SOLVE HEADERS SuiteSparseQR_C.h LIBRARIES spqr umfpack cholmod)
+endif()
+find_part(LAPACK GIVES "tridiagonal solves on the CPU" PACKAGES libopenblas-serial-dev
+  FOR SOLVE LIBRARIES lapack)
+find_part(PNG GIVES "PNG pictures" PACKAGES libpng-dev FOR COMMAND HEADERS png.h LIBRARIES png)
+
+option(SPREORDER_CUDA "Build the CUDA back end, where nvcc is found" ON)
 set(HAVE_CUDA OFF)
 if(SPREORDER_CUDA)
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
   find_package(CUDAToolkit 12 QUIET)
   if(CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-      # Code for one major version runs on its later minor ones, and PTX serves newer GPUs.
+      # Code for one major version runs on its later minor ones, and the PTX serves any newer GPU.
       set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+      if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+        list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real)
+      endif()
     endif()
     enable_language(CUDA)
     set(CMAKE_CUDA_RUNTIME_LIBRARY None)
     set(HAVE_CUDA ON)
+    # The static runtime, and never the driver library: the program must start with no driver.
+    list(APPEND CORE_LIBRARIES ${CUDA_cudart_static_LIBRARY} dl rt)
   endif()
 endif()
+message(STATUS "spreorder: the GPU: ${HAVE_CUDA} (needs the CUDA toolkit, 12 or newer)")
 
-set(HAVE_METIS OFF)
-if(SPREORDER_METIS)
-  find_path(METIS_INCLUDE_DIR metis.h)
-  find_library(METIS_LIBRARY metis)
-  if(METIS_INCLUDE_DIR AND METIS_LIBRARY)
-    set(HAVE_METIS ON)
-  endif()
-endif()
-
-# Sets `have` and `libraries` if SuiteSparse's headers and all the named parts are found. Debian 12
-# ships no CMake files for them.
-function(find_suitesparse have libraries)
-  find_path(SUITESPARSE_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse)
-  set(found "")
-  foreach(part ${ARGN})
-    find_library(SUITESPARSE_${part}_LIBRARY ${part})
-    if(NOT SUITESPARSE_INCLUDE_DIR OR NOT SUITESPARSE_${part}_LIBRARY)
-      return()
-    endif()
-    list(APPEND found ${SUITESPARSE_${part}_LIBRARY})
-  endforeach()
-  set(${have} ON PARENT_SCOPE)
-  set(${libraries} ${found} PARENT_SCOPE)
-endfunction()
-
-set(HAVE_AMD OFF)
-if(SPREORDER_AMD)
-  find_suitesparse(HAVE_AMD AMD_LIBRARIES amd colamd)
-endif()
-
-set(HAVE_DIRECT OFF)
-if(SPREORDER_DIRECT AND HAVE_AMD)
-  find_suitesparse(HAVE_DIRECT DIRECT_LIBRARIES spqr umfpack cholmod)
-endif()
-
-set(HAVE_LAPACK OFF)
-if(SPREORDER_LAPACK)
-  find_library(LAPACK_LIBRARY lapack)
-  if(LAPACK_LIBRARY)
-    set(HAVE_LAPACK ON)
-    set(LAPACK_LIBRARIES ${LAPACK_LIBRARY})
-  endif()
-endif()
-
-set(HAVE_PNG OFF)
-if(SPREORDER_PNG)
-  find_package(PNG 1.6 QUIET)
-  if(PNG_FOUND)
-    set(HAVE_PNG ON)
-  endif()
-endif()
-
-set(HAVE_LIBARCHIVE OFF)
-if(SPREORDER_LIBARCHIVE)
-  find_package(LibArchive QUIET)
-  find_package(ZLIB QUIET)
-  if(LibArchive_FOUND AND ZLIB_FOUND)
-    set(HAVE_LIBARCHIVE ON)
-  endif()
-endif()
-
-message(STATUS "spreorder: CUDA ${HAVE_CUDA} (needs toolkit 12 or newer)")
-message(STATUS "spreorder: METIS ${HAVE_METIS} (needs libmetis-dev)")
-message(STATUS "spreorder: compressed files ${HAVE_LIBARCHIVE} (needs libarchive-dev, zlib1g-dev)")
-message(STATUS "spreorder: amd and colamd ${HAVE_AMD} (needs libsuitesparse-dev)")
-message(STATUS "spreorder: cholesky, lu and qr, which are GPL, ${HAVE_DIRECT} (needs libsuitesparse-dev)")
-message(STATUS "spreorder: tridiagonal solves on the CPU ${HAVE_LAPACK} (needs libopenblas-serial-dev)")
-message(STATUS "spreorder: PNG pictures ${HAVE_PNG} (needs libpng-dev)")
-
-# Each optional dependency has a no_*.c that says which package brings it.
+# Filters `sources`: each optional part has a no_*.c that says which package brings it.
 function(choose_sources have present absent)
   if(${have})
     list(FILTER sources EXCLUDE REGEX "${absent}")

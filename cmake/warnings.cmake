@@ -5,6 +5,8 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:${shared_warnings}>"
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
+# `omp simd` is a wish, and clang warns wherever it does not grant it.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
 if(SPREORDER_WERROR)

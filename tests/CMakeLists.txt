@@ -11,10 +11,14 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 if(NOT HAVE_CUDA)
   list(FILTER sources EXCLUDE REGEX "/test_cuda\\.c$")
 endif()
+list(FILTER sources EXCLUDE REGEX "/fuzz/fuzzer\\.c$")
 add_executable(spreorder_tests ${sources})
 target_include_directories(spreorder_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(spreorder_tests PRIVATE spreorder::solve spreorder::mmio PkgConfig::CHECK m)
+target_link_libraries(spreorder_tests PRIVATE spreorder::solve_static spreorder::mmio_static PkgConfig::CHECK m)
+target_link_options(spreorder_tests PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
 target_compile_definitions(spreorder_tests PRIVATE
+  SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
   HAVE_CUDA=$<BOOL:${HAVE_CUDA}>
   HAVE_METIS=$<BOOL:${HAVE_METIS}>
   HAVE_AMD=$<BOOL:${HAVE_AMD}>
@@ -23,13 +27,7 @@ target_compile_definitions(spreorder_tests PRIVATE
 if(HAVE_CUDA)
   target_link_libraries(spreorder_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
 endif()
-# Some tests call these directly, as references.
-if(HAVE_METIS)
-  target_include_directories(spreorder_tests SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
-endif()
-if(HAVE_AMD)
-  target_include_directories(spreorder_tests SYSTEM PRIVATE ${SUITESPARSE_INCLUDE_DIR})
-endif()
+target_include_directories(spreorder_tests SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
 add_test(NAME library COMMAND spreorder_tests)
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
@@ -37,4 +35,10 @@ if(Python3_FOUND)
   add_test(NAME command
     COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(command PROPERTIES ENVIRONMENT SPREORDER=$<TARGET_FILE:spreorder_command>)
+endif()
+
+if(SPREORDER_FUZZER)
+  add_executable(spreorder_fuzzer fuzz/fuzzer.c fuzz/targets.c)
+  target_include_directories(spreorder_fuzzer PRIVATE .)
+  target_link_libraries(spreorder_fuzzer PRIVATE spreorder::spreorder_static spreorder::mmio_static -fsanitize=fuzzer)
 endif()

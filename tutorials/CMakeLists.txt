@@ -26,6 +26,7 @@ if(HAVE_DIRECT)
 endif()
 if(HAVE_CUDA)
   add_tutorial(gpu.cu "all results match the first" ${sample})
+  target_link_libraries(tutorial_gpu PRIVATE CUDA::cudart_static)
   # With SPREORDER_REQUIRE_GPU=1, the library's suite fails where this is skipped.
   set_tests_properties(tutorial_gpu PROPERTIES SKIP_RETURN_CODE 77)
 endif()

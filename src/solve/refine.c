@@ -8,6 +8,9 @@ enum { DIRECT_STEPS = 4, RESTARTS = 50 };
 /* Past this condition, rounding in A's entries could make it singular. */
 static const double SINGULAR_CONDITION = 1e15;
 
+/* The first estimate can be far too high, but not this much too low. */
+static const double SURELY_REGULAR = 1e8;
+
 /* x = the engine's inverse of r, both in the original order. */
 static spr_status invert(const spr_solver *solver, spr_array *r, spri_effort *effort, spr_array **x,
                          spr_error *error) {
@@ -57,7 +60,9 @@ spr_status spri_check_regular(const spr_solver *solver, spr_error *error) {
     spr_array *y = NULL;
     double condition = 1;
     spr_status status = spri_create_vector(place, place->type, place->view.rows, &r, error);
-    for (int step = 0; step < 2 && status == SPR_OK && isfinite(condition); step++)
+    if (status == SPR_OK)
+        status = probe(solver, r, &y, &condition, error);
+    if (status == SPR_OK && condition > SURELY_REGULAR && isfinite(condition))
         status = probe(solver, r, &y, &condition, error);
     spr_array_free(y);
     spr_array_free(r);

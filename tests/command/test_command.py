@@ -111,6 +111,31 @@ class Contract(CommandTest):
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.mtx", "a.mtx.xz"])
         self.assertEqual((self.folder / "a.mtx.xz").read_bytes(), old)
 
+    def test_signals_end_it_inside_metis(self):
+        self.run_command("generate rmat --size 16 --type pattern -o big.npz")
+        self.run_command("reorder a.mtx --method metis-nd")
+        for line in ("compare big.npz --methods metis-nd --csv out", "partition big.npz --parts 4000 -o out"):
+            with subprocess.Popen([COMMAND, *line.split(), "--device", "cpu"], cwd=self.folder, stderr=subprocess.PIPE) as process:
+                while not self.catches(process, signal.SIGABRT):  # only METIS does
+                    time.sleep(0.01)
+                process.terminate()
+                self.assertEqual(process.stderr.read(), b"spreorder: interrupted\n")
+            self.assertEqual(process.returncode, -signal.SIGTERM)
+            self.assertNotIn("out", os.listdir(self.folder))
+
+    def catches(self, process, number):
+        self.assertIsNone(process.poll())
+        mask = Path(f"/proc/{process.pid}/status").read_text().split("SigCgt:")[1].split()[0]
+        return int(mask, 16) >> (number - 1) & 1
+
+    def test_oversized_input_is_refused_under_a_memory_cap(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+        self.assert_fails("generate box27 --size 300 --threads 2 -o big.mtx", "out of memory", preexec_fn=limit)
+        self.run_command("generate star5 --size 300 -o big.mtx")
+        self.assert_fails("spmv big.mtx --memory 4 --device cpu", "over the memory limit")
+
     def has_a_file_open(self, process):
         self.assertIsNone(process.poll())
         try:

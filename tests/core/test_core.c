@@ -102,7 +102,7 @@ static void release_plainly(void *data, size_t bytes, void *user) {
     free(data);
 }
 
-START_TEST(each_allocation_may_fail) {
+START_TEST(a_callers_allocator_may_fail) {
     static const char *const METHODS[] = {"rcm", "gray", "degree", "boba"};
     seed_random(_i);
     const model a = random_model(40, _i % 2 ? 55 : 40, 500, SPR_F64);
@@ -142,6 +142,6 @@ void add_core_tests(void) {
     add_test(a_missing_gpu_is_an_error_that_says_why, ON_CPU, 1);
     add_test(null_arguments_are_named, ON_CPU, 1);
     add_test(running_out_of_memory_is_clean, EVERYWHERE, 1);
-    add_test(each_allocation_may_fail, ON_CPU | ON_TEST_DEVICE, 8);
+    add_test(a_callers_allocator_may_fail, ON_CPU | ON_TEST_DEVICE, 8);
     add_test(progress_can_cancel, EVERYWHERE, 1);
 }

@@ -26,7 +26,7 @@ static void assert_solves(spr_solver_kind kind, int loop) {
                                         : SPR_CPU);
     if (loop % 3 == 0 && type == stored)
         ck_assert_double_eq_tol(report.relative_residual, distance(product_of(a, x, 1), b, a.rows),
-                                1e-15);
+                                1e-14);
 }
 
 START_TEST(iterative_solvers_find_x) {

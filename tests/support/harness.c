@@ -258,6 +258,8 @@ int main(void) {
     add_format_tests();
     add_real_matrix_tests();
     add_mmio_tests();
+    add_whole_tests();
+    add_replay_tests();
 #if HAVE_CUDA
     add_cuda_tests();
 #endif

@@ -78,6 +78,8 @@ void add_table_tests(void);
 void add_format_tests(void);
 void add_real_matrix_tests(void);
 void add_mmio_tests(void);
+void add_whole_tests(void);
+void add_replay_tests(void);
 void add_cuda_tests(void);
 
 #endif

@@ -28,6 +28,8 @@ extern const command solve_command;
 extern const command generate_command;
 extern const command devices_command;
 
+extern const command *const COMMANDS[]; /* ends in NULL */
+
 /* Reports rows, cols and nnz. */
 void report_shape(job *run, const spr_matrix *matrix);
 

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "memory.h"
 #include "terminal.h"
 
 #include <limits.h>
@@ -11,6 +12,10 @@ spr_status job_begin(job *run) {
     terminal_begin(!run->settings.quiet);
     spr_cpu_options options = SPR_CPU_OPTIONS_INIT;
     options.threads = run->settings.threads;
+    const int64_t mebibytes = run->settings.host_mebibytes;
+    options.memory_limit = mebibytes == 0          ? usable_memory()
+                           : mebibytes < INT32_MAX ? (size_t)mebibytes << 20
+                                                   : 0;
     TRY(spr_context_create_cpu(&options, &run->cpu, run->error));
     run->context = run->cpu;
     run->policy = (spr_policy)SPR_POLICY_INIT;

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "help.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -6,34 +6,10 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-static const command *const COMMANDS[] = {&info_command,     &convert_command,   &reorder_command,
-                                          &permute_command,  &spmv_command,      &compare_command,
-                                          &spy_command,      &partition_command, &solve_command,
-                                          &generate_command, &devices_command,   NULL};
-
-static void print_overview(FILE *stream) {
-    fputs("Usage: spreorder COMMAND [FLAGS]\n\nPrepares sparse matrices for the GPU.\n\n", stream);
-    for (const command *const *each = COMMANDS; *each; each++)
-        fprintf(stream, "  %-10s %s\n", (*each)->name, (*each)->summary);
-    fputs("\nExample:\n  spreorder generate box27 --size 32 --scramble -o box.mtx\n"
-          "  spreorder spmv box.mtx --method rcm\n\n"
-          "`spreorder COMMAND --help` lists a command's flags.\n",
-          stream);
-}
-
-static void print_help(const command *chosen) {
-    printf("Usage: spreorder %s %s\n\n%s.\n\nExample:\n  spreorder %s %s\n\nFlags:\n", chosen->name,
-           chosen->usage, chosen->summary, chosen->name, chosen->example);
-    print_flags(stdout, chosen->flag_sets | FLAGS_COMMON);
-    if (chosen->details)
-        printf("\n%s\n", chosen->details);
-    if (chosen->flag_sets & FLAGS_TUNING) {
-        fputs("\nMethods:", stdout);
-        for (int i = 0; spr_method_name(i); i++)
-            printf(" %s", spr_method_name(i));
-        putchar('\n');
-    }
-}
+const command *const COMMANDS[] = {&info_command,     &convert_command,   &reorder_command,
+                                   &permute_command,  &spmv_command,      &compare_command,
+                                   &spy_command,      &partition_command, &solve_command,
+                                   &generate_command, &devices_command,   NULL};
 
 static spr_status execute(const command *chosen, job *run) {
     if (run->settings.operand_count < chosen->operands ||
@@ -80,6 +56,10 @@ int main(int count, char **words) {
             return run_command(*each, count - 2, words + 2);
     if (strcmp(name, "--version") == 0) {
         printf("spreorder %s\n", spr_version());
+        return EXIT_DONE;
+    }
+    if (strcmp(name, "--man-page") == 0) {
+        print_man_page();
         return EXIT_DONE;
     }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {

@@ -68,6 +68,7 @@ typedef struct settings {
     int64_t seed;
     int64_t size;
     int64_t blocks;
+    int64_t host_mebibytes;
     int64_t device_mebibytes;
     spr_type type;
     spr_order order;
@@ -84,7 +85,20 @@ typedef struct settings {
 spr_status parse_settings(int count, char **words, unsigned flag_sets, settings *parsed,
                           spr_error *error);
 
-void print_flags(FILE *stream, unsigned flag_sets);
+typedef enum flag_kind { SWITCH, TEXT, INT, INT64, REAL, CHOICE } flag_kind;
+
+typedef struct flag {
+    unsigned set;
+    flag_kind kind;
+    const char *name;
+    /* What the value looks like. For a CHOICE: the words for `first`, first + 1, ..., between |. */
+    const char *value;
+    int first; /* for a number: the least allowed */
+    size_t offset;
+    const char *help;
+} flag;
+
+extern const flag FLAGS[]; /* ends in one with no name */
 
 void set_error(spr_error *error, spr_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

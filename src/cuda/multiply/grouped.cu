@@ -9,13 +9,22 @@ namespace spri {
 namespace {
 
 constexpr int64_t max_columns = 256;
-constexpr size_t line_bytes = 128;
 
 // Adjacent columns of x that one instruction loads.
 template <class T, int Width>
 struct alignas(Width * sizeof(T)) Pack {
     T at[Width];
 };
+
+template <class T, int Width>
+__device__ Pack<T, Width> load_pack(const char *address) {
+    using Words = std::conditional_t<sizeof(T) * Width == 16, uint4,
+                                     std::conditional_t<sizeof(T) * Width == 8, uint2, unsigned>>;
+    const Words words = __ldg(reinterpret_cast<const Words *>(address));
+    Pack<T, Width> pack;
+    memcpy(&pack, &words, sizeof pack);
+    return pack;
+}
 
 struct Groups {
     int lane_bits;        // log2 of the lanes in a group
@@ -60,40 +69,39 @@ struct GroupedProduct {
     }
 };
 
-// Adds every `stride`th of `count` entries to the sums of a lane's packs, which start at xs[].
+// Adds every `stride`th of `count` entries to the sums of a lane's packs, which start at xs[] in
+// x's first row. Past the last entry, a batch adds 0 times 0.
 template <int Packs, int Width, class T>
-__device__ void add_entries(Pack<T, Width> (&sums)[Packs], const int *cols, const T *values,
-                            int count, int stride, const T *const (&xs)[Packs], int width) {
+__device__ void add_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols, const T *values,
+                            int count, int stride, const char *const (&xs)[Packs],
+                            unsigned row_bytes) {
     constexpr int batch = Packs == 1   ? 4
                           : Packs <= 3 ? 2
                                        : 1; // more warps hide more than longer batches do
 #pragma unroll 1
     for (int first = 0; first < count; first += batch * stride) {
-        int64_t starts[batch];
-        T factors[batch];
-        Pack<T, Width> packs[batch][Packs];
+        unsigned rows[batch] = {};
+        T factors[batch] = {};
+        Pack<T, Width> packs[batch][Packs] = {};
 #pragma unroll
         for (int i = 0; i < batch; i++) {
-            const int k = first + i * stride < count ? first + i * stride : first;
-            starts[i] = int64_t{__ldg(cols + k)} * width;
-            if (values)
-                factors[i] = Scalar<T>::read_only(values + k);
+            if (const int k = first + i * stride; i == 0 || k < count) {
+                rows[i] = __ldg(cols + k);
+                factors[i] = values ? Scalar<T>::read_only(values + k) : Scalar<T>::one();
+            }
         }
 #pragma unroll
         for (int i = 0; i < batch; i++)
 #pragma unroll
             for (int p = 0; p < Packs; p++)
-                packs[i][p] = first + i * stride < count
-                                  ? *reinterpret_cast<const Pack<T, Width> *>(xs[p] + starts[i])
-                                  : Pack<T, Width>{};
+                if (i == 0 || first + i * stride < count)
+                    packs[i][p] = load_pack<T, Width>(xs[p] + uint64_t{rows[i]} * row_bytes);
 #pragma unroll
         for (int i = 0; i < batch; i++)
 #pragma unroll
             for (int j = 0; j < Packs * Width; j++) {
                 T &sum = sums[j / Width].at[j % Width];
-                const T x = packs[i][j / Width].at[j % Width];
-                if (first + i * stride < count)
-                    sum = values ? sum + factors[i] * x : sum + x;
+                sum = sum + factors[i] * packs[i][j / Width].at[j % Width];
             }
     }
 }
@@ -148,16 +156,17 @@ __global__ void __launch_bounds__(block_size) grouped_kernel(const GroupedProduc
         int64_t{blockIdx.x / groups.strips} * (block_size >> groups.lane_bits);
     const int64_t item = first_item + (threadIdx.x >> groups.lane_bits);
     const spri_range entries = product.entries_of(item);
-    const T *xs[Packs];
+    const char *xs[Packs];
 #pragma unroll
     for (int p = 0; p < Packs; p++) // lanes past the last column repeat it
-        xs[p] = product.x + min(first_col + p * column_lanes * Width, product.width - Width);
+        xs[p] = pinned(reinterpret_cast<const char *>(
+            product.x + min(first_col + p * column_lanes * Width, product.width - Width)));
     const int64_t first = entries.begin + entry_lane;
     const auto *values = static_cast<const T *>(product.a.values.data);
     Pack<T, Width> sums[Packs] = {};
-    add_entries(sums, static_cast<const int *>(product.a.cols.data) + first,
-                values ? values + first : nullptr, static_cast<int>(entries.end - first),
-                lanes / column_lanes, xs, product.width);
+    add_entries(sums, pinned(static_cast<const unsigned *>(product.a.cols.data) + first),
+                pinned(values ? values + first : nullptr), static_cast<int>(entries.end - first),
+                lanes / column_lanes, xs, product.width * sizeof(T));
     for (int mask = column_lanes; mask < lanes; mask *= 2)
 #pragma unroll
         for (int j = 0; j < Packs * Width; j++) {
@@ -244,12 +253,12 @@ private:
     template <int Width>
     void multiply_in_packs(const Device &device, const spri_product &product) {
         const auto width = static_cast<int>(product.y.cols);
-        constexpr bool is_wide = Width * sizeof(T) == sizeof(uint4);
         if constexpr (Width > 1)
-            if (width % Width != 0 || (is_wide && width * sizeof(T) > 2 * line_bytes))
+            if (width % Width != 0)
                 return multiply_in_packs<Width / 2>(device, product);
-        // The lanes that share an entry span a cache line of x. A row of x beyond two lines is
-        // quicker in narrow packs, of which a lane has the registers for five.
+        // The lanes that share an entry span a cache line of x, and each takes as many packs as it
+        // has registers for.
+        constexpr bool is_wide = Width * sizeof(T) == sizeof(uint4);
         constexpr int line_bits = is_wide ? 3 : 4;
         constexpr int most_packs = is_wide ? 2 : 5;
         const int64_t lines = spri_ceil_div(width / Width, 1 << line_bits);

@@ -27,6 +27,7 @@ template <class T>
 struct Scalar {
     using Part = T;
     static T from(spr_complex z) { return static_cast<T>(z.real); }
+    __device__ static T one() { return 1; }
     __device__ static T load(const Part *parts, int64_t at) { return parts[at]; }
     __device__ static void store(Part *parts, int64_t at, T value) { parts[at] = value; }
     __device__ static T stream(const T *address) { return __ldcs(address); }
@@ -43,6 +44,7 @@ struct Scalar<Complex<Real>> {
     using Part = Real;
     using Pair = std::conditional_t<sizeof(Real) == sizeof(float), float2, double2>;
     static T from(spr_complex z) { return {static_cast<Real>(z.real), static_cast<Real>(z.imag)}; }
+    __device__ static T one() { return {1, 0}; }
     __device__ static T of(Pair pair) { return {pair.x, pair.y}; }
     __device__ static T load(const Part *parts, int64_t at) {
         return {parts[2 * at], parts[2 * at + 1]};
@@ -65,6 +67,14 @@ struct Scalar<Complex<Real>> {
                 __shfl_xor_sync(all_lanes, value.imag, mask)};
     }
 };
+
+// Makes the compiler keep a pointer in registers. Left alone, it rebuilds the 64-bit sum for each
+// load, and the kernel becomes bound by integer instructions.
+template <class T>
+__device__ const T *pinned(const T *pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
+}
 
 // The sum over the lanes that agree in their low bits, below `stride`, in a fixed order.
 template <class T>

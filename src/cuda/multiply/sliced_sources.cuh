@@ -6,14 +6,6 @@
 
 namespace spri {
 
-// Makes the compiler keep a pointer in registers. Left alone, it rebuilds the 64-bit sum for each
-// load, and the kernel becomes bound by integer instructions.
-template <class T>
-__device__ const T *pinned(const T *pointer) {
-    asm("" : "+l"(pointer));
-    return pointer;
-}
-
 template <class T>
 struct StoredValues {
     using Loaded = T;

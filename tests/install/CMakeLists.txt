@@ -1,0 +1,15 @@
+# A user's project, in C alone. It fetches spreorder from SPREORDER_URL if that is set.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES C)
+
+add_executable(main_job main_job.c)
+if(SPREORDER_URL)
+  include(FetchContent)
+  FetchContent_Declare(spreorder GIT_REPOSITORY ${SPREORDER_URL} GIT_TAG ${SPREORDER_COMMIT})
+  FetchContent_MakeAvailable(spreorder)
+else()
+  find_package(spreorder 0.1 REQUIRED)
+  add_executable(main_job_static main_job.c)
+  target_link_libraries(main_job_static PRIVATE spreorder::solve_static)
+endif()
+target_link_libraries(main_job PRIVATE spreorder::spreorder)

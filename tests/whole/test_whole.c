@@ -1,0 +1,230 @@
+/* The whole library at once: short of memory, from several threads, and on any kind of matrix. */
+#include "support/failing_malloc.h"
+#include "support/model.h"
+
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#define STEP(call) (status = status == SPR_OK ? (call) : status)
+
+enum { SIDE = 7, N = SIDE * SIDE };
+
+static bool is_built(const char *method) {
+    return (HAVE_METIS || !strstr(method, "metis")) && (HAVE_AMD || !strstr(method, "amd"));
+}
+
+/* These free all that they make, and use nothing of the harness, so that threads can run them. */
+static spr_status examine(const spr_matrix *a, const spr_ordering *ordering, spr_error *failure) {
+    spr_features features = SPR_FEATURES_INIT;
+    spr_matrix *weights = NULL;
+    spr_array *heatmap = NULL, *parts = NULL;
+    spr_ordering *by_part = NULL;
+    const spr_partition_options weighted = {.size = sizeof weighted, .edge_weights = true};
+    spr_status status =
+        spr_matrix_analyze(a, 2 * SPR_FEATURE_TRIANGLES - 1, NULL, &features, failure);
+    STEP(spr_matrix_jaccard(a, NULL, &weights, failure));
+    STEP(spr_matrix_heatmap(a, ordering, 4, 4, NULL, &heatmap, failure));
+    STEP(spr_partition(a, HAVE_METIS ? 2 : 1, &weighted, NULL, &parts, &by_part, NULL, failure));
+    spr_ordering_free(by_part);
+    spr_array_free(parts);
+    spr_array_free(heatmap);
+    spr_matrix_free(weights);
+    return status;
+}
+
+/* Multiplies by ones and solves for them again. */
+static spr_status there_and_back(const spr_matrix *a, int variant, double *x_host,
+                                 spr_error *failure) {
+    double ones[N];
+    for (int i = 0; i < N; i++)
+        ones[i] = 1;
+    const char *method = is_built(spr_method_name(variant)) ? spr_method_name(variant) : "rcm";
+    spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
+    options.kind = !HAVE_DIRECT || variant % 7 == SPR_SOLVER_TRIDIAGONAL
+                       ? SPR_SOLVER_CG
+                       : (spr_solver_kind)(variant % 7);
+    spr_ordering *ordering = NULL;
+    spr_plan *plan = NULL;
+    spr_array *x = NULL, *y = NULL, *found = NULL;
+    spr_status status = spr_reorder(a, method, NULL, NULL, &ordering, failure);
+    STEP(variant % 4 == 0 ? examine(a, ordering, failure) : SPR_OK);
+    STEP(spr_plan_create(a, ordering, NULL, NULL, &plan, failure));
+    STEP(spr_plan_update(plan, a, NULL, failure));
+    STEP(spr_array_import(spr_matrix_context(a), spr_vector_view(SPR_F64, N, ones), &x, failure));
+    STEP(spr_array_copy(x, spr_matrix_context(a), &y, failure));
+    STEP(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, failure));
+    STEP(spr_solve(a, y, &options, NULL, &found, NULL, failure));
+    STEP(spr_array_export(found, x_host, N * sizeof *x_host, failure));
+    spr_array_free(found);
+    spr_array_free(y);
+    spr_array_free(x);
+    spr_plan_free(plan);
+    spr_ordering_free(ordering);
+    return status;
+}
+
+static void assert_ones(const double *x) {
+    for (int i = 0; i < N; i++)
+        ck_assert_double_eq_tol(x[i], 1, 1e-8);
+}
+
+static spr_matrix *laplacian(void) {
+    spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
+    how.values = SPR_VALUES_LAPLACIAN;
+    how.scramble = true;
+    spr_matrix *a;
+    OK(spr_generate(here, "star5", SIDE, &how, &a, &error));
+    return keep_matrix(a);
+}
+
+static spr_status through_a_file(const spr_matrix *given, const char *path, int variant,
+                                 double *x) {
+    spr_read_options options = SPR_READ_OPTIONS_INIT;
+    options.layout = (spr_layout)(variant % 3);
+    spr_matrix *a = NULL;
+    spr_comparison *comparison = NULL;
+    const spr_compare_options briefly = {.size = sizeof briefly,
+                                         .methods = (const char *[]){"none"},
+                                         .method_count = 1,
+                                         .repeat = 1,
+                                         .heatmap_side = 4};
+    spr_status status = spr_matrix_write(given, spr_to_path(path), NULL, &error);
+    STEP(spr_metadata_create(&options.metadata, &error));
+    STEP(spr_matrix_read(here, spr_from_path(path), &options, &a, &error));
+    STEP(there_and_back(a, variant, x, &error));
+    STEP(variant == 1 ? spr_compare(a, &briefly, NULL, &comparison, &error) : SPR_OK);
+    spr_comparison_free(comparison);
+    spr_matrix_free(a);
+    spr_metadata_free(options.metadata);
+    return status;
+}
+
+/* Handles that leak show under AddressSanitizer, and arrays in any build. */
+START_TEST(each_allocation_may_fail) {
+    static const char *const NAMES[] = {"a.mtx", "a.csv", "a.npy", "a.npz", "a.mtx.gz"};
+    const spr_matrix *a = laplacian();
+    const char *path = scratch_path(NAMES[_i % (HAVE_LIBARCHIVE ? 5 : 3)]);
+    const size_t held = spr_context_bytes_in_use(here) + spr_context_bytes_in_use(NULL);
+    long failures = 0;
+    for (bool failed = true; failed; failures += failed) {
+        double x[N] = {0};
+        fail_allocation_after(failures);
+        const spr_status status = through_a_file(a, path, _i, x);
+        failed = stop_failing();
+        if (status == SPR_OK) /* a fallback may have got round it */
+            assert_ones(x);
+        else
+            ck_assert_msg(
+                failed && (status == SPR_ERROR_MEMORY || status == SPR_ERROR_DEVICE_MEMORY) &&
+                    strstr(error.message, "memory"),
+                "at allocation %ld: %s: %s", failures, spr_status_name(status), error.message);
+        ck_assert_uint_eq(spr_context_bytes_in_use(here) + spr_context_bytes_in_use(NULL), held);
+        ck_assert_int_le(count_scratch_files(), 1);
+    }
+    ck_assert_int_gt(failures, 100);
+}
+END_TEST
+
+enum { THREADS = 4, METHODS = 13 };
+
+typedef struct worker {
+    const spr_matrix *a;
+    spr_status status;
+    spr_error failure;
+    double x[METHODS][N];
+} worker;
+
+static void *work(void *user) {
+    worker *self = user;
+    for (int round = 0; round < 3 * METHODS && self->status == SPR_OK; round++)
+        self->status =
+            there_and_back(self->a, round % METHODS, self->x[round % METHODS], &self->failure);
+    return NULL;
+}
+
+START_TEST(threads_share_a_matrix_and_its_context) {
+    worker *workers = temporary(THREADS + 1, sizeof *workers);
+    pthread_t threads[THREADS];
+    workers[THREADS].a = laplacian();
+    work(&workers[THREADS]);
+    for (int i = 0; i < THREADS; i++) {
+        workers[i].a = workers[THREADS].a;
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++) {
+        ck_assert_msg(workers[i].status == SPR_OK, "%s", workers[i].failure.message);
+        for (int method = 0; method < METHODS; method++)
+            for (int row = 0; row < N; row++)
+                ck_assert_double_eq(workers[i].x[method][row], workers[THREADS].x[method][row]);
+    }
+    assert_ones(workers[0].x[METHODS - 1]);
+}
+END_TEST
+
+static void on_signal(int number, siginfo_t *about, void *context) {
+    (void)number, (void)about, (void)context;
+}
+
+// NOLINTBEGIN(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp): rand() is what is tested
+START_TEST(the_callers_state_is_left_alone) {
+    const struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
+    struct sigaction before, after;
+    sigaction(SIGTERM, &ours, &before);
+    const bool has_locale = setlocale(LC_ALL, "C.UTF-8");
+    srand(5);
+    const int expected = rand();
+    srand(5);
+    spr_status status = SPR_OK;
+    for (int variant = 0; variant < METHODS; variant++)
+        STEP(through_a_file(laplacian(), scratch_path(HAVE_LIBARCHIVE ? "a.npz" : "a.mtx"), variant,
+                            (double[N]){0}));
+    const int drawn = rand();
+    const bool kept_locale = !has_locale || strcmp(setlocale(LC_ALL, NULL), "C.UTF-8") == 0;
+    setlocale(LC_ALL, "C");
+    sigaction(SIGTERM, &before, &after);
+    OK(status);
+    ck_assert_int_eq(drawn, expected);
+    ck_assert(kept_locale && after.sa_sigaction == on_signal && (after.sa_flags & SA_SIGINFO));
+}
+END_TEST
+// NOLINTEND(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp)
+
+START_TEST(unpermuting_the_reordered_product_gives_the_plain_one) {
+    seed_random(_i);
+    const char *method =
+        is_built(spr_method_name(_i % METHODS)) ? spr_method_name(_i % METHODS) : "none";
+    const spr_type type = MATRIX_TYPES[random_below(6)];
+    const spr_type of_x = type >= SPR_F32 ? type : SPR_F64;
+    const int64_t rows = random_below(2) ? random_below(6) : random_below(300);
+    const int64_t cols = random_below(2) ? rows : random_below(300);
+    const model a = canonical(
+        random_model(rows, cols, rows && cols ? random_below(8 * (rows + cols)) : 0, type), type);
+    const spr_matrix *matrix =
+        matrix_of(a, (spr_layout)random_below(3), (spr_widths)(1 + random_below(3)), type);
+    spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
+    options.side = strcmp(method, "auto") == 0 ? SPR_BOTH_SIDES : (spr_side)random_below(3);
+    const spr_ordering *ordering = reordered(matrix, method, &options);
+    const int64_t k = 1 + random_below(3);
+    const double complex *x = random_values(cols * k, of_x);
+    spr_matrix *b;
+    spr_array *permuted_x, *permuted_y, *y;
+    OK(spr_matrix_permute(matrix, ordering, SPR_BOTH_SIDES, NULL, &b, &error));
+    OK(spr_array_permute(array_of(of_x, (spr_storage)random_below(2), cols, k, x), ordering,
+                         SPR_COLUMNS, &permuted_x, &error));
+    OK(spr_multiply(keep_matrix(b), keep_array(permuted_x), NULL, &permuted_y, &error));
+    OK(spr_array_unpermute(keep_array(permuted_y), ordering, SPR_ROWS, &y, &error));
+    assert_values(keep_array(y), product_of(a, x, k));
+}
+END_TEST
+
+void add_whole_tests(void) {
+    add_test(each_allocation_may_fail, ON_CPU | ON_TEST_DEVICE, METHODS);
+    add_test(threads_share_a_matrix_and_its_context, ON_CPU | ON_GPU, 1);
+    add_test(the_callers_state_is_left_alone, ON_CPU | ON_GPU, 1);
+    add_test(unpermuting_the_reordered_product_gives_the_plain_one, EVERYWHERE, 12 * METHODS);
+}
