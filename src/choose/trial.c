@@ -1,6 +1,5 @@
 #include "choose/trial.h"
 
-#include "multiply/plan.h"
 #include "spreorder/analyze.h"
 #include "spreorder/choose.h"
 
@@ -82,7 +81,7 @@ static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_
 static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
     SPRI_TRY(
         spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y, error));
-    SPRI_TRY(spr_context_time(self->plan->context, multiply, self, seconds, error));
+    SPRI_TRY(spr_context_time(self->contest->a->context, multiply, self, seconds, error));
     *seconds = fmax(*seconds / self->batch, 1e-12);
     return SPR_OK;
 }
@@ -110,13 +109,17 @@ static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
 
 /* Starts y as NaN, so that a row left unwritten shows. */
 static spr_status poison_y(steps *self, spr_error *error) {
-    const spr_array_view shape = {
-        self->options.type, SPR_ROW_MAJOR, self->plan->rows, self->options.columns, 0, NULL};
+    const spr_array_view shape = {self->options.type,
+                                  SPR_ROW_MAJOR,
+                                  self->contest->reference.expected->rows,
+                                  self->options.columns,
+                                  0,
+                                  NULL};
     spr_array *on_host;
-    SPRI_TRY(spri_array_create(spri_host_of(self->plan->context), shape, &on_host, error));
+    SPRI_TRY(spri_array_create(spri_host_of(self->contest->a->context), shape, &on_host, error));
     memset(on_host->buffer.data, 0xff, spri_array_span(on_host));
     spr_array_free(self->y);
-    const spr_status status = spr_array_copy(on_host, self->plan->context, &self->y, error);
+    const spr_status status = spr_array_copy(on_host, self->contest->a->context, &self->y, error);
     spr_array_free(on_host);
     return status;
 }

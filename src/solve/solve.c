@@ -81,8 +81,12 @@ spr_status spr_solver_solve(spr_solver *solver, const spr_array *b, const spr_po
     spr_solve_report found = SPR_SOLVE_REPORT_INIT;
     spr_error failure;
     spr_status status = spri_ensure_engine(solver, &steering, &failure);
-    while (status == SPR_OK && solve_by_engine(solver, b, &steering, x, &found, &failure) != SPR_OK)
-        status = spri_fall_back(solver, &steering, &failure);
+    while (status == SPR_OK &&
+           solve_by_engine(solver, b, &steering, x, &found, &failure) != SPR_OK) {
+        status = spri_fall_back(solver, &failure);
+        if (status == SPR_OK)
+            status = spri_ensure_engine(solver, &steering, &failure);
+    }
     if (status == SPR_OK && report)
         status = spri_write_results(report, &found, "spr_solve_report", &failure);
     if (status == SPR_OK)

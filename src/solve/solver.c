@@ -87,7 +87,7 @@ static bool may_fall_back(const spr_solver *solver, spr_status status) {
            status != SPR_ERROR_MEMORY && status != SPR_ERROR_ARGUMENT;
 }
 
-spr_status spri_fall_back(spr_solver *solver, const spr_policy *policy, spr_error *failure) {
+spr_status spri_fall_back(spr_solver *solver, const spr_error *failure) {
     if (!may_fall_back(solver, failure->status))
         return failure->status;
     const spri_candidate failed = solver->candidates[solver->current++];
@@ -100,15 +100,16 @@ spr_status spri_fall_back(spr_solver *solver, const spr_policy *policy, spr_erro
                  failure->message);
     spri_engine_free(solver->engine);
     solver->engine = NULL;
-    return spri_ensure_engine(solver, policy, failure);
+    return SPR_OK;
 }
 
 spr_status spri_ensure_engine(spr_solver *solver, const spr_policy *policy, spr_error *failure) {
-    if (solver->engine || start_candidate(solver, policy, failure) == SPR_OK)
-        return SPR_OK;
-    spri_engine_free(solver->engine);
-    solver->engine = NULL;
-    return spri_fall_back(solver, policy, failure);
+    while (!solver->engine && start_candidate(solver, policy, failure) != SPR_OK) {
+        spri_engine_free(solver->engine);
+        solver->engine = NULL;
+        SPRI_TRY(spri_fall_back(solver, failure));
+    }
+    return SPR_OK;
 }
 
 spr_status spri_pass_on(const spr_error *failure, spr_error *error) {

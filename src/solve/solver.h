@@ -62,8 +62,9 @@ spr_status spri_read_policy(const spr_policy *given, spr_policy *policy, spr_err
 /* Starts the current candidate, or the next that can be, if none has been. */
 spr_status spri_ensure_engine(spr_solver *solver, const spr_policy *policy, spr_error *failure);
 
-/* Moves on from the current candidate, which met `failure`, if another could do better. */
-spr_status spri_fall_back(spr_solver *solver, const spr_policy *policy, spr_error *failure);
+/* Moves on from the current candidate, which met `failure`, if another could do better. Else
+ * returns that failure. */
+spr_status spri_fall_back(spr_solver *solver, const spr_error *failure);
 
 /* Gives the caller the last failure. */
 spr_status spri_pass_on(const spr_error *failure, spr_error *error);
@@ -78,7 +79,11 @@ spr_status spri_order_for_fill(spr_solver *solver, const spr_policy *policy, int
 spr_status spri_order_for(spr_solver *solver, spr_solver_kind kind, const spri_workplace *place,
                           const spr_policy *policy, spr_error *error);
 
-/* refine.c */
+/* refine.c. x = the engine's inverse of r, both in the original order. */
+spr_status spri_invert(const spr_solver *solver, spr_array *r, spri_effort *effort, spr_array **x,
+                       spr_error *error);
+
+/* condition.c */
 spr_status spri_check_regular(const spr_solver *solver, spr_error *error);
 
 /* One column of b and of x, which starts at 0, on the engine's workplace and of its type. */
@@ -90,7 +95,7 @@ typedef struct spri_column {
     spri_progress progress;
 } spri_column;
 
-/* Raises the report's errors and iterations to this column's. */
+/* refine.c. Raises the report's errors and iterations to this column's. */
 spr_status spri_solve_column(const spr_solver *solver, spri_column column, spr_solve_report *report,
                              spr_error *error);
 

@@ -47,8 +47,8 @@ START_TEST(symmetry_and_the_diagonal_are_counted) {
     }
     const spr_features found =
         features_of(in_any_form(a, _i, type), SPR_FEATURE_SYMMETRY | SPR_FEATURE_STRUCTURE);
-    ck_assert_double_eq(found.pattern_symmetry, off ? mirrored / off : 1);
-    ck_assert_double_eq(found.value_symmetry, off ? equal / off : 1);
+    ck_assert_double_eq(found.pattern_symmetry, off > 0 ? mirrored / off : 1);
+    ck_assert_double_eq(found.value_symmetry, off > 0 ? equal / off : 1);
     ck_assert_double_eq(found.hermitian_symmetry, a.count ? conjugate / (double)a.count : 1);
     ck_assert_int_eq(found.missing_diagonal, a.rows - (a.count - (int64_t)off));
     ck_assert(found.lower_bandwidth == lower && found.upper_bandwidth == upper);
@@ -79,7 +79,8 @@ static void assert_degrees(const spr_matrix *matrix, spr_side side, model a, spr
     }
     ck_assert(found.min == degrees[0] && found.max == degrees[n - 1] && found.empty == classes[0]);
     ck_assert_mem_eq(found.distribution, classes, sizeof classes);
-    ck_assert_double_eq(found.median, (double)(degrees[n / 2] + degrees[(n - 1) / 2]) / 2);
+    const int64_t middles = degrees[n / 2] + degrees[(n - 1) / 2];
+    ck_assert_double_eq(found.median, (double)middles / 2);
     ck_assert_double_eq(found.mean, (double)a.count / (double)n);
     ck_assert_double_eq_tol(found.deviation, sqrt(squares / (double)n), 1e-9);
     ck_assert_double_eq_tol(found.geometric_mean, exp(logs / (double)(n - classes[0])), 1e-9);
@@ -160,7 +161,7 @@ START_TEST(jaccard_weights_match_brute_force) {
             both += joined[e->row * a.rows + k] && joined[e->col * a.rows + k];
             either += joined[e->row * a.rows + k] || joined[e->col * a.rows + k];
         }
-        e->value = either ? both / either : 0;
+        e->value = either > 0 ? both / either : 0;
     }
     assert_same(model_of(weights), a);
     FAILS(SPR_ERROR_MISMATCH, "is 2 x 3",

@@ -49,7 +49,8 @@ END_TEST
 
 START_TEST(any_shape_has_a_choice) {
     seed_random(_i);
-    const model a = random_model(_i * 7 % 5 * 20, _i % 3 * 30, _i % 3 && _i % 5 ? 200 : 0, SPR_F64);
+    const model a = random_model(20 * (int64_t)(_i * 7 % 5), 30 * (int64_t)(_i % 3),
+                                 _i % 3 && _i % 5 ? 200 : 0, SPR_F64);
     ck_assert_str_eq(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0).method, "none");
 }
 END_TEST

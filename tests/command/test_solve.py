@@ -1,8 +1,10 @@
 import os
+import resource
+import subprocess
 import unittest
 from pathlib import Path
 
-from support import HEADER, CommandTest
+from support import COMMAND, HEADER, CommandTest
 
 
 class Solve(CommandTest):
@@ -27,6 +29,16 @@ class Solve(CommandTest):
         self.write("s.mtx", HEADER + "2 2 4\n1 1 1\n1 2 2\n2 1 2\n2 2 4\n")
         self.assert_fails("solve s.mtx -o x.txt", "singular")
         self.assertFalse((self.folder / "x.txt").exists())
+
+    def test_no_cap_on_the_address_space_makes_it_hang(self):
+        self.run_command("generate star7 --size 14 --values laplacian -o cube.mtx")
+        self.run_command("solve cube.mtx --solver cholesky")
+        for mebibytes in range(150, 450, 60):
+            done = subprocess.run(
+                [COMMAND, *"solve cube.mtx --threads 1".split()], cwd=self.folder, capture_output=True, text=True, timeout=60,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2),
+            )  # fmt: skip
+            self.assertRegex(done.stdout + done.stderr, "cholesky|out of memory|failed to map")
 
 
 @unittest.skipUnless(os.environ.get("SPREORDER_MATRICES"), "SPREORDER_MATRICES is not set")

@@ -180,7 +180,7 @@ START_TEST(few_distinct_values_are_named) {
     const int64_t distinct = 256 + _i;
     const model a = diagonals(40000, 32, 0, SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
-        a.entries[k].value = (double)(k == 1001 ? distinct : k % 255 + _i * (k == 7) * 300);
+        a.entries[k].value = (double)(k == 1001 ? 255 : k == 7 ? distinct - 1 : k % 255);
     spr_plan *plan;
     OK(spr_plan_create(csr_of(a), reordered(csr_of(a), "none", NULL), NULL, NULL, &plan, &error));
     ck_assert_int_eq(strstr(spr_plan_encoding(keep_plan(plan)), "8-bit values") != NULL,

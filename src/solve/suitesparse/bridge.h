@@ -6,7 +6,8 @@
 
 #include <cholmod.h>
 
-/* The request's matrix as a CSC of 64-bit indices and the workplace's type. */
+/* The request's matrix as a CSC of 64-bit indices and the workplace's type. Call it before any
+ * factorisation, as it also readies the BLAS. */
 spr_status spri_wide_csc(const spri_engine_request *request, spr_matrix **csc, spr_error *error);
 
 void spri_cholmod_start(cholmod_common *common);
