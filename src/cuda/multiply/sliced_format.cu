@@ -46,7 +46,7 @@ struct Tiling {
     const Chunk *chunks;
     const uint8_t *lengths;
     int chunk_count;
-    int cols;
+    int cols; // within which windows must end, so 0 rules them out
 
     __device__ Lane lane_of(int tile) const {
         const int *indices = static_cast<const int *>(a.cols.data);
@@ -153,10 +153,19 @@ SlicedMatrix::SlicedMatrix(const Device &device, const spr_matrix *csr) : dictio
     const IndexArray value_starts(device, tile_count_ + 1, true);
     const IndexArray code_starts(device, tile_count_ + 1, true);
     const Array<Count> census(device, coding_count);
-    device.fill_bytes(census.data(), 0, census.bytes());
-    size_tiles(device, tiling_of(device, csr, view()), tile_count_, headers_.data(),
-               value_starts.view(), code_starts.view(), census.data());
-    device.download(entries_by_coding_, census.data(), census.bytes());
+    const auto choose_codings = [&](const Tiling &tiling) {
+        device.fill_bytes(census.data(), 0, census.bytes());
+        size_tiles(device, tiling, tile_count_, headers_.data(), value_starts.view(),
+                   code_starts.view(), census.data());
+        device.download(entries_by_coding_, census.data(), census.bytes());
+    };
+    Tiling tiling = tiling_of(device, csr, view());
+    choose_codings(tiling);
+    // Even one tile of windows makes every block take shared memory, which L1 then lacks.
+    if (const double share = share_of(Coding::windows); share > 0 && share < 0.1) {
+        tiling.cols = 0;
+        choose_codings(tiling);
+    }
     const int64_t value_units = device.read(value_starts.view(), tile_count_);
     const int64_t code_units = device.read(code_starts.view(), tile_count_);
     if (std::max(value_units, code_units) > UINT32_MAX)
