@@ -22,7 +22,10 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Builds the given target.
+# Builds the given target. A new build folder gets code for this machine's GPU alone, or for one
+# architecture if it has none, as each further one takes as long again.
+export CUDAARCHS=${CUDAARCHS:-$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+  tr -d . | grep -E '^[0-9]+$' | sort -u | paste -sd ';' | grep . || echo 90)}
 build_project() {
   cmake -S "$root" -B "$build" >/dev/null
   echo "Building in $build" >&2
