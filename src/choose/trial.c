@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-enum { USUAL_RUNS = 7, MAX_RUNS = 999 };
+enum { USUAL_RUNS = 7, MAX_RUNS = 999, BATCHES_IN_A_SAMPLE = 4 };
 static const double QUICK_SECONDS = 0.3;  /* what the usual runs of a step may take */
-static const double BATCH_SECONDS = 2e-3; /* products are timed in batches this long */
+static const double BATCH_SECONDS = 5e-4; /* products are timed in batches this long */
 
 /* A step replaces what its last run made. */
 typedef struct spri_steps {
@@ -77,12 +77,15 @@ static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_
     return SPR_OK;
 }
 
-/* Of one product, after one that warms the cache. */
+/* Of one product, in the quickest of a few batches: a cold cache or another process only ever adds
+ * time. */
 static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
-    SPRI_TRY(
-        spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y, error));
-    SPRI_TRY(spr_context_time(self->contest->a->context, multiply, self, seconds, error));
-    *seconds = fmax(*seconds / self->batch, 1e-12);
+    *seconds = INFINITY;
+    for (int i = 0; i < BATCHES_IN_A_SAMPLE; i++) {
+        double taken;
+        SPRI_TRY(spr_context_time(self->contest->a->context, multiply, self, &taken, error));
+        *seconds = fmin(*seconds, fmax(taken / self->batch, 1e-12));
+    }
     return SPR_OK;
 }
 
@@ -92,9 +95,12 @@ static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
     const spri_contest *contest = self->contest;
     const int runs =
         contest->options.repeat ? (int)spri_min(contest->options.repeat, MAX_RUNS) : USUAL_RUNS;
-    self->batch = 1;
-    SPRI_TRY(time_batch(self, seconds, error));
-    self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), 1000);
+    /* All batches have one size, so that a batch's own cost weighs on each alike. */
+    self->batch = contest->baseline ? contest->baseline->batch : 1;
+    if (!contest->baseline) {
+        SPRI_TRY(time_batch(self, seconds, error));
+        self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), 1000);
+    }
     double samples[MAX_RUNS];
     for (int run = 0; run < runs; run++) {
         SPRI_TRY(time_batch(self, &samples[run], error));
