@@ -58,8 +58,7 @@ static spr_status is_large(spr_solver *solver, const spr_policy *policy, bool *l
 }
 
 static spr_status add_automatic(spr_solver *solver, const spr_policy *policy, spr_error *error) {
-    const bool may_be_definite =
-        solver->survey.unsymmetric_row < 0 && solver->survey.not_positive_row < 0;
+    const bool may_be_definite = solver->survey.may_be_definite;
     SPRI_TRY(spri_find_straightening(solver, policy, error));
     bool large = false;
     if (solver->straightening.method) {

@@ -83,13 +83,12 @@ spr_status spri_order_for_fill(spr_solver *solver, const spr_policy *policy, int
     const char *asked = solver->options.method;
     const bool is_free = !solver->given && (!asked || strcmp(asked, "auto") == 0);
     const spri_survey *found = &solver->survey;
-    const bool may_be_definite = found->unsymmetric_row < 0 && found->not_positive_row < 0;
     spr_features features = SPR_FEATURES_INIT;
-    if (!may_be_definite && found->has_good_pivots)
+    if (!found->may_be_definite && found->has_good_pivots)
         SPRI_TRY(spr_matrix_analyze(place->a, SPR_FEATURE_SYMMETRY, NULL, &features, error));
     /* An ordering of A + A^T bounds the fill only while the pivots stay on the diagonal. */
     const bool suits_diagonal = solver->options.kind != SPR_SOLVER_QR &&
-                                (may_be_definite || features.pattern_symmetry >= 0.5);
+                                (found->may_be_definite || features.pattern_symmetry >= 0.5);
     solver->pivots_on_diagonal = is_free ? suits_diagonal : !asked || strcmp(asked, "colamd") != 0;
     *fill = INT64_MAX;
     SPRI_TRY(try_for_fill(solver, place,

@@ -132,6 +132,8 @@ static spr_status survey(spr_solver *solver, spr_error *error) {
                       .unsymmetric_row = spri_first(&totals, SPRI_FIRST_UNSYMMETRIC, rows),
                       .not_positive_row = spri_first(&totals, SPRI_FIRST_NOT_POSITIVE, rows),
                       .zero_row = spri_first(&totals, SPRI_FIRST_ALL_ZERO, rows),
+                      .may_be_definite = totals.maxima[SPRI_FIRST_UNSYMMETRIC] == 0 &&
+                                         totals.maxima[SPRI_FIRST_NOT_POSITIVE] == 0,
                       .is_dominant = totals.maxima[SPRI_FIRST_NOT_DOMINANT] == 0,
                       .has_good_pivots = totals.sums[0] >= 0.8 * (double)rows,
                       .bandwidth = (int64_t)totals.maxima[SPRI_BANDWIDTH],

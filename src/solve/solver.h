@@ -21,6 +21,7 @@ typedef struct spri_survey {
     int64_t unsymmetric_row;
     int64_t not_positive_row;
     int64_t zero_row;
+    bool may_be_definite; /* symmetric, with a positive diagonal */
     bool is_dominant;     /* strictly, by rows, and so regular */
     bool has_good_pivots; /* on the diagonal, in most rows */
     int64_t bandwidth;

@@ -54,8 +54,8 @@ const flag FLAGS[] = {
     {FLAGS_TUNING, REAL, "dense", "D", -1, AT(reorder.amd_dense), "amd, colamd: over D sqrt(n) entries is dense; default 10"},
     {FLAGS_TUNING, SWITCH, "no-absorption", "", 0, AT(reorder.amd_no_absorption), "amd, colamd: no aggressive absorption"},
     {FLAGS_TUNING, INT64, "hubs", "K", 1, AT(reorder.slashburn_hubs), "slashburn: removed in a round; default 1 in 200"},
-    {FLAGS_TUNING, INT64, "calls", "N", 1, AT(plan.calls), "auto: the products expected; default many"},
-    {FLAGS_TUNING, CHOICE, "order", "original|permuted", SPR_ORIGINAL_ORDER, AT(order), "auto: how they will number x and y; default permuted"},
+    {FLAGS_TUNING, INT64, "calls", "N", 1, AT(plan.calls), "the products expected, for auto, the plan and compare; default many"},
+    {FLAGS_TUNING, CHOICE, "order", "original|permuted", SPR_ORIGINAL_ORDER, AT(order), "auto, compare: how they number x and y; default permuted"},
 
     {FLAGS_READ, CHOICE, "from", FORMATS, SPR_FORMAT_MATRIX_MARKET, AT(read.format), "the input's format"},
     {FLAGS_READ, CHOICE, "symmetry", "general|symmetric|skew-symmetric|hermitian", SPR_GENERAL, AT(read.symmetry), "overrides or replaces the banner"},
