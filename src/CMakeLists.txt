@@ -53,7 +53,7 @@ set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
   COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
 add_both_libraries(spreorder_solve NAME solve ABOUT "Solves sparse linear systems" USES spreorder
-  SOURCES ${solve_sources} core/error.c
+  SOURCES ${solve_sources} core/error.c core/sized.c
   LINKS ${SOLVE_LIBRARIES} ${OpenMP_C_LIBRARIES} m)
 
 add_both_libraries(spreorder_mmio NAME mmio ABOUT "NIST's mmio.h interface" HEADERS /spreorder/mmio

@@ -2,6 +2,7 @@
 
 #include "analyze/host/host.h"
 #include "analyze/kernels.h"
+#include "core/sized.h"
 #include "formats/array.h"
 #include "formats/graph.h"
 #include "formats/match.h"
@@ -65,7 +66,7 @@ spr_status spr_matrix_analyze(const spr_matrix *matrix, uint64_t wanted, const s
     const spr_status status = measure(csr, wanted, &found, error);
     spr_matrix_free(csr);
     SPRI_TRY(status);
-    return spri_write_results(features, &found, "spr_features", error);
+    return spri_give_results(features, &found, "spr_features", error);
 }
 
 spr_status spr_matrix_degrees(const spr_matrix *matrix, spr_side side, const spr_policy *policy,

@@ -3,6 +3,7 @@
 #include "spreorder/choose.h"
 
 #include "choose/locality.h"
+#include "core/sized.h"
 #include "formats/match.h"
 #include "multiply/plan.h"
 #include "reorder/permute.h"
@@ -14,14 +15,17 @@
 typedef struct machine {
     int64_t line_bytes;
     int64_t near_cache_bytes;
-    double far_cache_bytes; /* an x beyond this makes each miss cost double */
-    int64_t smallest_nnz;   /* below it, a product's time is that of starting it */
+
+    int64_t smallest_nnz; /* below it, a product's time is that of starting it */
     double near_index_bytes;
     double level_cost; /* of a level of RCM's searches */
 } machine;
 
-static const machine GPU = {32, 128 << 10, 24e6, 1 << 18, 1, 3e7};
-static const machine CPU = {64, 256 << 10, 16e6, 1, 4, 0};
+static const machine GPU = {32, 128 << 10, 1 << 18, 1, 3e7};
+static const machine CPU = {64, 256 << 10, 1, 4, 0};
+
+/* For the CPU, whose choice must not depend on the machine. */
+static const double USUAL_CACHE_BYTES = 32e6;
 
 /* Finding and applying an ordering, for each entry. */
 static const double DEGREE_COST = 400;
@@ -49,9 +53,11 @@ static double x_row_bytes(const chooser *self) {
     return (double)spr_type_size(self->options.type) * (double)self->options.columns;
 }
 
+/* x shares the last cache with the matrix. Beyond half of it, each miss costs double. */
 static double miss_cost(const chooser *self) {
-    const bool x_is_far =
-        (double)spri_as_csr(self->a).cols * x_row_bytes(self) > self->runs_on->far_cache_bytes;
+    const size_t known = self->a->context->cache_bytes;
+    const double cache_bytes = known > 0 ? (double)known : USUAL_CACHE_BYTES;
+    const bool x_is_far = (double)spri_as_csr(self->a).cols * x_row_bytes(self) > cache_bytes / 2;
     return fmax((double)self->runs_on->line_bytes, x_row_bytes(self)) * (x_is_far ? 2 : 1);
 }
 
@@ -140,8 +146,7 @@ static spr_status choose(chooser *self) {
     }
     if (self->best)
         return SPR_OK;
-    return spri_ordering_create(self->a->context, self->a->rows, (spri_buffer){0}, self->a->cols,
-                                (spri_buffer){0}, &self->best, self->call->error);
+    return spri_ordering_identity(self->a->context, self->a, &self->best, self->call->error);
 }
 
 spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
@@ -162,7 +167,7 @@ spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
     self.value_bytes = matrix->type == SPR_PATTERN ? 0 : (double)spr_type_size(self.options.type);
     spr_status status = choose(&self);
     if (status == SPR_OK && choice)
-        status = spri_write_results(choice, &self.choice, "spr_choice", error);
+        status = spri_give_results(choice, &self.choice, "spr_choice", error);
     if (status == SPR_OK)
         *ordering = self.best;
     else

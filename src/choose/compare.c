@@ -1,6 +1,7 @@
 /* Running a trial for each method, and ranking them. */
 #include "choose/methods.h"
 #include "choose/trial.h"
+#include "core/sized.h"
 #include "formats/match.h"
 #include "multiply/plan.h"
 
@@ -119,7 +120,7 @@ static void rank_trials(spr_comparison *self, int64_t calls) {
 static spr_status read_options(const spr_matrix *matrix, const spr_compare_options *given,
                                spri_contest *contest, spr_error *error) {
     spr_compare_options *options = &contest->options;
-    SPRI_TRY(spri_read_options(options, given, "spr_compare_options", error));
+    SPRI_TRY(spri_take_options(options, given, "spr_compare_options", error));
     if (options->method_count < 0 || options->repeat < 0 || options->heatmap_side < 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "a comparison's counts and sizes cannot be negative");

@@ -1,6 +1,7 @@
 /* Finding a method by its name, among ours and the caller's. */
 #include "choose/methods.h"
 
+#include "core/sized.h"
 #include "formats/ordering.h"
 #include "reorder/reorder.h"
 #include "spreorder/choose.h"
@@ -60,7 +61,7 @@ spr_status spr_method_register(const spr_method *method, spr_error *error) {
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     SPRI_REQUIRE(method, error);
     spr_method given = SPR_METHOD_INIT;
-    SPRI_TRY(spri_read_options(&given, method, "spr_method", error));
+    SPRI_TRY(spri_take_options(&given, method, "spr_method", error));
     SPRI_REQUIRE(given.name, error);
     SPRI_REQUIRE(given.order, error);
     const size_t length = strspn(given.name, LETTERS);
@@ -129,7 +130,7 @@ spr_status spr_reorder(const spr_matrix *matrix, const char *method,
     spr_reorder_options settings = SPR_REORDER_OPTIONS_INIT;
     spri_call call;
     SPRI_TRY(spri_find_method(method, &method, error));
-    SPRI_TRY(spri_read_options(&settings, options, "spr_reorder_options", error));
+    SPRI_TRY(spri_take_options(&settings, options, "spr_reorder_options", error));
     SPRI_TRY(spri_check_side(settings.side, error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
     if (strcmp(method, "auto") == 0)

@@ -1,5 +1,7 @@
 #include "core/context.h"
 
+#include "core/sized.h"
+
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,7 +57,7 @@ spr_status spr_context_create_cpu(const spr_cpu_options *options, spr_context **
                                   spr_error *error) {
     SPRI_REQUIRE_OUTPUT(context, error);
     spr_cpu_options chosen = SPR_CPU_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(&chosen, options, "spr_cpu_options", error));
+    SPRI_TRY(spri_take_options(&chosen, options, "spr_cpu_options", error));
     SPRI_TRY(check_allocator(chosen.allocator, error));
     if (chosen.threads < 0 || chosen.threads > MAX_THREADS)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d threads asked for; the range is 0 to %d",
@@ -71,7 +73,7 @@ spr_status spr_context_create_cuda(const spr_cuda_options *options, spr_context 
                                    spr_error *error) {
     SPRI_REQUIRE_OUTPUT(context, error);
     spr_cuda_options chosen = SPR_CUDA_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(&chosen, options, "spr_cuda_options", error));
+    SPRI_TRY(spri_take_options(&chosen, options, "spr_cuda_options", error));
     SPRI_TRY(check_allocator(chosen.allocator, error));
     if (chosen.host && !spri_is_host(chosen.host))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "`host` is %s, not a CPU context",
@@ -158,5 +160,5 @@ spr_status spr_cuda_device_info(int device, spr_device_info *info, spr_error *er
     SPRI_REQUIRE(info, error);
     spr_device_info found = SPR_DEVICE_INFO_INIT;
     SPRI_TRY(spri_cuda_describe(device, &found, error));
-    return spri_write_results(info, &found, "spr_device_info", error);
+    return spri_give_results(info, &found, "spr_device_info", error);
 }

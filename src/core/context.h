@@ -16,7 +16,8 @@ struct spr_context {
     int threads;       /* 0: OpenMP's default */
     spr_context *host; /* a device's CPU context; NULL on the CPU */
     void *stream;
-    void *state; /* the back end's own */
+    size_t cache_bytes; /* a device's last level; 0 if unknown */
+    void *state;        /* the back end's own */
     spr_allocator allocator;
     size_t memory_limit;
     size_t bytes_in_use;

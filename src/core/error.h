@@ -39,12 +39,5 @@ void spri_error_prefix(spr_error *error, const char *format, ...) SPRI_PRINTF(2)
         *(output) = NULL;                                                                          \
     } while (0)
 
-/* Lays a caller's sized struct, if given, over `defaults`. One from an older release is shorter
- * and leaves the later fields at their defaults. */
-spr_status spri_read_options(void *defaults, const void *given, const char *name, spr_error *error);
-
-/* Fills as much of a caller's sized struct as its release knows of. */
-spr_status spri_write_results(void *given, const void *results, const char *name, spr_error *error);
-
 SPR_END_C
 #endif

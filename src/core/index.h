@@ -85,6 +85,12 @@ SPRI_PORTABLE int64_t spri_lower_bound(spri_indices sorted, int64_t begin, int64
     return begin;
 }
 
+/* Where [begin, end) of a sorted array holds `value`, or -1. */
+SPRI_PORTABLE int64_t spri_find(spri_indices sorted, int64_t begin, int64_t end, int64_t value) {
+    const int64_t at = spri_lower_bound(sorted, begin, end, value);
+    return at < end && spri_get(sorted, at) == value ? at : -1;
+}
+
 /* Part `part` of `parts` near-equal parts of [0, count). */
 SPRI_PORTABLE spri_range spri_share(int64_t count, int64_t part, int64_t parts) {
     const int64_t each = count / parts;

@@ -2,6 +2,7 @@
 #include "spreorder/convert.h"
 
 #include "formats/array.h"
+#include "formats/edges.h"
 #include "formats/match.h"
 
 spr_status spr_matrix_convert(const spr_matrix *matrix, spr_layout layout, spr_context *context,
@@ -64,4 +65,15 @@ spr_status spr_matrix_to_array(const spr_matrix *matrix, spr_storage storage, sp
     const spr_status status = spri_array_gather(&by_row, spri_no_map(), storage, result, error);
     spr_matrix_free(dense);
     return status;
+}
+
+spr_status spr_matrix_transpose(const spr_matrix *matrix, spr_matrix **result, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(result, error);
+    SPRI_REQUIRE(matrix, error);
+    if (matrix->layout == SPR_DENSE)
+        return spri_transpose_dense(matrix, result, error);
+    const spr_matrix flipped = spri_flipped(matrix);
+    if (matrix->layout == SPR_COO)
+        return spri_sort_entries(&flipped, result, error);
+    return spri_matrix_create(&flipped, result, error);
 }

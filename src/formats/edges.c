@@ -78,7 +78,7 @@ int spri_transfer_cost(spr_layout layout) {
 }
 
 spr_status spri_sort_entries(const spr_matrix *a, spr_matrix **result, spr_error *error) {
-    const spr_matrix by_row = a->layout == SPR_CSC ? spri_flipped(a) : *a;
+    const spr_matrix by_row = spri_as_csr(a);
     spr_matrix *coo = NULL;
     spr_matrix *csr = NULL;
     spr_status status = a->layout == SPR_COO ? SPR_OK : csr_to_coo(&by_row, &coo, error);

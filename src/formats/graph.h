@@ -12,8 +12,7 @@ spr_status spri_graph_of(const spr_matrix *csr, spr_matrix **graph, spr_error *e
 SPRI_PORTABLE int64_t spri_degree(spri_indices offsets, spri_indices neighbours, int64_t vertex) {
     const int64_t begin = spri_get(offsets, vertex);
     const int64_t end = spri_get(offsets, vertex + 1);
-    const int64_t at = spri_lower_bound(neighbours, begin, end, vertex);
-    return end - begin - (at < end && spri_get(neighbours, at) == vertex);
+    return end - begin - (spri_find(neighbours, begin, end, vertex) >= 0);
 }
 
 #endif

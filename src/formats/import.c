@@ -80,7 +80,7 @@ spr_status spri_matrix_admit(const spr_matrix *a, spr_matrix **matrix, spr_error
     if (a->layout == SPR_DENSE)
         return spri_matrix_create(a, matrix, error);
     const bool flip = a->layout == SPR_CSC;
-    const spr_matrix by_row = flip ? spri_flipped(a) : *a;
+    const spr_matrix by_row = spri_as_csr(a);
     spri_inspection found;
     SPRI_TRY(spri_formats(a->context)->inspect(&by_row, &found, error));
     if (found.bad_offset >= 0)
@@ -112,11 +112,6 @@ static spr_status check_pointers(const spr_matrix *a, spr_error *error) {
     return SPR_OK;
 }
 
-static void release_parts(spr_matrix *a) {
-    for (int part = 0; part < SPRI_PART_COUNT; part++)
-        spri_buffer_release(&a->parts[part]);
-}
-
 spr_status spr_matrix_import(spr_context *context, spr_matrix_view view, spr_matrix **matrix,
                              spr_error *error) {
     SPRI_REQUIRE_OUTPUT(matrix, error);
@@ -131,7 +126,7 @@ spr_status spr_matrix_import(spr_context *context, spr_matrix_view view, spr_mat
     }
     if (status == SPR_OK)
         status = spri_matrix_admit(&a, matrix, error);
-    release_parts(&a);
+    spri_release_parts(&a);
     return status;
 }
 
@@ -170,6 +165,6 @@ spr_status spr_matrix_adopt(spr_context *context, spr_matrix_view view, spr_rele
     for (int part = 0; part < SPRI_PART_COUNT && status == SPR_OK; part++)
         if (a.parts[part].owner)
             spri_buffer_arm(a.parts[part], release, user);
-    release_parts(&a);
+    spri_release_parts(&a);
     return status;
 }

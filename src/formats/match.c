@@ -1,11 +1,12 @@
 #include "formats/match.h"
 
+#include "core/sized.h"
 #include "formats/edges.h"
 #include "formats/route.h"
 
 spr_status spri_call_begin(const spr_policy *policy, spr_error *error, spri_call *call) {
     *call = (spri_call){.policy = SPR_POLICY_INIT, .error = error};
-    SPRI_TRY(spri_read_options(&call->policy, policy, "spr_policy", error));
+    SPRI_TRY(spri_take_options(&call->policy, policy, "spr_policy", error));
     const int count = call->policy.context_count;
     if (count < 0 || count > SPR_MAX_POLICY_CONTEXTS || (count > 0 && !call->policy.contexts))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,

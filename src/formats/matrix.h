@@ -64,6 +64,9 @@ static inline spr_matrix spri_as_csr(const spr_matrix *a) {
  * layout needs, uninitialised. */
 spr_status spri_matrix_create(const spr_matrix *like, spr_matrix **result, spr_error *error);
 
+/* For a matrix on the stack that does hold references. */
+void spri_release_parts(spr_matrix *a);
+
 /* Checks the indices of a view, and makes a sorted matrix that shares its arrays if it can. */
 spr_status spri_matrix_admit(const spr_matrix *a, spr_matrix **matrix, spr_error *error);
 

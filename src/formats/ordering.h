@@ -29,6 +29,25 @@ spr_status spri_ordering_create(spr_context *context, int64_t rows, spri_buffer 
                                 int64_t cols, spri_buffer col_map, spr_ordering **ordering,
                                 spr_error *error);
 
+/* The ordering that leaves `a` as it is. */
+spr_status spri_ordering_identity(spr_context *context, const spr_matrix *a,
+                                  spr_ordering **ordering, spr_error *error);
+
+/* Turns a new handle into its inverse. */
+void spri_ordering_reverse(spr_ordering *ordering);
+
+/* Fails, naming the position, unless `map` is a bijection. Release `inverse` even then. */
+spr_status spri_invert_map(spr_context *context, spri_indices map, int64_t length, const char *side,
+                           spri_buffer *inverse, spr_error *error);
+
+static inline bool spri_sides_are_alike(const spr_ordering *ordering) {
+    return ordering->rows.old_of_new.data == ordering->cols.old_of_new.data;
+}
+
+static inline void *spri_map_data(const spri_permutation *side, spr_direction direction) {
+    return direction == SPR_NEW_OF_OLD ? side->new_of_old.data : side->old_of_new.data;
+}
+
 /* A permutation's map, or no map if it is known to be the identity. */
 spri_indices spri_map_of(const spr_ordering *ordering, spr_side side, spr_direction direction);
 

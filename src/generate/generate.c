@@ -1,6 +1,7 @@
 /* The table of families, and what follows a pattern: scrambling, values and the move. */
 #include "spreorder/generate.h"
 
+#include "core/sized.h"
 #include "generate/families.h"
 #include "reorder/permute.h"
 
@@ -127,7 +128,7 @@ spr_status spr_generate(spr_context *context, const char *family, int64_t extent
     SPRI_REQUIRE_OUTPUT(matrix, error);
     SPRI_REQUIRE(family, error);
     spr_generate_options settings = SPR_GENERATE_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(&settings, options, "spr_generate_options", error));
+    SPRI_TRY(spri_take_options(&settings, options, "spr_generate_options", error));
     for (int i = 0; i < SPRI_COUNT(FAMILIES); i++) {
         if (strcmp(FAMILIES[i].name, family) != 0)
             continue;

@@ -1,43 +1,8 @@
-/* The names of the formats, and telling them apart. */
+/* Telling the formats apart, and running the right reader. */
+#include "io/names.h"
 #include "io/reader.h"
 #include "io/stream/layers.h"
 #include "io/text/fields.h"
-
-const char *spr_format_name(spr_format format) {
-    static const char *const NAMES[] = {"auto",  "mtx", "edges", "csv", "tsv",
-                                        "metis", "hb",  "npz",   "npy", "text"};
-    return (unsigned)format < (unsigned)SPRI_COUNT(NAMES) ? NAMES[format] : NULL;
-}
-
-const char *spr_symmetry_name(spr_symmetry symmetry) {
-    static const char *const NAMES[] = {"auto", "general", "symmetric", "skew-symmetric",
-                                        "hermitian"};
-    return (unsigned)symmetry < (unsigned)SPRI_COUNT(NAMES) ? NAMES[symmetry] : NULL;
-}
-
-spr_format spri_format_of_name(const char *name) {
-    static const struct {
-        spr_format format;
-        const char *endings;
-    } TABLE[] = {
-        {SPR_FORMAT_MATRIX_MARKET, "mtx mm"},
-        {SPR_FORMAT_EDGE_LIST, "txt edges edgelist el wel snap"},
-        {SPR_FORMAT_CSV, "csv"},
-        {SPR_FORMAT_TSV, "tsv tab"},
-        {SPR_FORMAT_METIS, "graph mgraph metis"},
-        {SPR_FORMAT_HARWELL_BOEING, "hb rb rua rsa rra rza cua csa cha cra pua psa pra"},
-        {SPR_FORMAT_NPZ, "npz"},
-        {SPR_FORMAT_NPY, "npy"},
-        {SPR_FORMAT_TEXT, "vec dat perm iperm"},
-    };
-    size_t length;
-    spri_compression_of_name(name, &length);
-    const char *dot = memrchr(name, '.', length);
-    for (int i = 0; dot && i < SPRI_COUNT(TABLE); i++)
-        if (spri_text_is_one_of((spri_text){dot + 1, name + length}, TABLE[i].endings))
-            return TABLE[i].format;
-    return SPR_FORMAT_AUTO;
-}
 
 static spr_status refuse_non_matrices(spri_text head, spr_error *error) {
     if (memchr(head.at, 0, spri_text_length(head)))
@@ -67,8 +32,7 @@ static bool can_only_be_a_table(spri_text head) {
 
 static spr_format guess_from_name(const spri_reader *reader, const char *name, spri_text head) {
     const spr_format named = spri_format_of_name(name);
-    const bool is_table = named == SPR_FORMAT_EDGE_LIST || named == SPR_FORMAT_CSV ||
-                          named == SPR_FORMAT_TSV || named == SPR_FORMAT_AUTO;
+    const bool is_table = spri_is_edge_list(named) || named == SPR_FORMAT_AUTO;
     if (is_table && (reader->wants_array || spri_looks_like_vector(head)))
         return SPR_FORMAT_TEXT;
     /* A .dat may hold an edge list as well as an array. */
@@ -79,7 +43,7 @@ static spr_format guess_from_name(const spri_reader *reader, const char *name, s
     return named == SPR_FORMAT_AUTO && can_only_be_a_table(head) ? SPR_FORMAT_EDGE_LIST : named;
 }
 
-spr_status spri_detect_format(spri_reader *reader, const char *name, spr_format *format) {
+static spr_status detect_format(spri_reader *reader, const char *name, spr_format *format) {
     spri_text head;
     SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
     if (spri_text_starts(head, "\x93NUMPY", 6)) {
@@ -105,4 +69,16 @@ spr_status spri_detect_format(spri_reader *reader, const char *name, spr_format 
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "this is text, not a NumPy .%s file",
                          spr_format_name(*format));
     return SPR_OK;
+}
+
+spr_status spri_read_plain(spri_reader *reader, const char *name) {
+    SPRI_TRY(detect_format(reader, name, &reader->found.format));
+    switch (reader->found.format) {
+    case SPR_FORMAT_MATRIX_MARKET: return spri_read_matrix_market(reader);
+    case SPR_FORMAT_METIS: return spri_read_metis(reader);
+    case SPR_FORMAT_HARWELL_BOEING: return spri_read_harwell_boeing(reader);
+    case SPR_FORMAT_NPY: return spri_read_npy(reader);
+    case SPR_FORMAT_TEXT: return spri_read_text_array(reader);
+    default: return spri_read_edge_list(reader);
+    }
 }

@@ -13,8 +13,7 @@ spri_entries spri_entries_of(spr_context *context, spr_type type, bool indexed, 
 }
 
 void spri_entries_release(spri_entries *entries) {
-    for (int part = 0; part < SPRI_PART_COUNT; part++)
-        spri_buffer_release(&entries->coo.parts[part]);
+    spri_release_parts(&entries->coo);
     entries->capacity = entries->coo.nnz = 0;
 }
 

@@ -1,4 +1,5 @@
 /* Writing Matrix Market. */
+#include "formats/host/host.h"
 #include "io/symmetry.h"
 #include "io/text/write_lines.h"
 #include "spreorder/convert.h"
@@ -57,10 +58,9 @@ static char *format_entry(const void *format, int64_t row, int64_t k, char *to) 
 static int64_t count_lower_triangle(const spr_matrix *csr) {
     int64_t count = 0;
     for (int64_t row = 0; row < csr->rows; row++) {
-        const int64_t begin = spri_get(spri_offsets(csr), row);
-        count += spri_lower_bound(spri_col_indices(csr), begin,
-                                  spri_get(spri_offsets(csr), row + 1), row + 1) -
-                 begin;
+        const spri_range entries = spri_row_entries(csr, row);
+        count += spri_lower_bound(spri_col_indices(csr), entries.begin, entries.end, row + 1) -
+                 entries.begin;
     }
     return count;
 }

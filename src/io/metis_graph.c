@@ -1,5 +1,6 @@
 /* METIS graphs: a header "vertices edges [format [weights per vertex]]", then a line a vertex. */
 #include "formats/graph.h"
+#include "formats/host/host.h"
 #include "io/symmetry.h"
 #include "io/text/parse_lines.h"
 #include "io/text/write_lines.h"

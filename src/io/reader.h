@@ -4,18 +4,8 @@
 
 #include "core/progress.h"
 #include "io/entries.h"
+#include "io/metadata.h"
 #include "io/stream/input.h"
-
-struct spr_metadata {
-    spr_format format;
-    spr_symmetry symmetry;
-    bool is_dense;
-    char *comments;
-    size_t comments_length;
-    size_t comments_capacity;
-    spr_array *vertex_weights;
-    spr_array *ids;
-};
 
 typedef struct spri_reader {
     spr_context *context; /* a host */
@@ -46,11 +36,12 @@ bool spri_looks_like_harwell_boeing(spri_text head);
 /* Whether the first row of numbers has just one. */
 bool spri_looks_like_vector(spri_text head);
 
-/* Finds the format of the input, whose compression has been removed. */
-spr_status spri_detect_format(spri_reader *reader, const char *name, spr_format *format);
+/* These read an input whose compression has been removed: a file in any format, or an archive. */
+spr_status spri_read_plain(spri_reader *reader, const char *name);
+spr_status spri_read_archive(spri_reader *reader);
 
-/* SPR_FORMAT_AUTO if the name's ending means nothing. */
-spr_format spri_format_of_name(const char *name);
+/* Frees what a format's reader left. */
+void spri_discard_result(spri_reader *reader);
 
 /* Refuses a size that `entries` do too little to back, as it would cost memory all the same. */
 spr_status spri_check_dimension(const spri_reader *reader, double size, int64_t entries,
@@ -59,9 +50,7 @@ spr_status spri_check_dimension(const spri_reader *reader, double size, int64_t 
 /* Keeps one line of comment, given without its marker. */
 spr_status spri_keep_comment(spri_reader *reader, spri_text comment);
 
-/* Takes the next line that is neither blank nor a % comment, keeping the comments. */
+/* Takes the next line that is neither blank nor a comment, keeping the comments. */
 spr_status spri_take_header_line(spri_reader *reader, const char *what, spri_text *line);
-
-void spri_metadata_clear(spr_metadata *metadata);
 
 #endif

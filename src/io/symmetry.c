@@ -19,13 +19,6 @@ spr_status spri_mirror_value(spr_type type, const void *values, int64_t from, sp
     return SPR_OK;
 }
 
-int64_t spri_find_entry(const spr_matrix *csr, int64_t row, int64_t col) {
-    const spri_indices cols = spri_col_indices(csr);
-    const int64_t end = spri_get(spri_offsets(csr), row + 1);
-    const int64_t at = spri_lower_bound(cols, spri_get(spri_offsets(csr), row), end, col);
-    return at < end && spri_get(cols, at) == col ? at : -1;
-}
-
 /* A file may mix the triangles, but with both of a pair its meaning is unclear. */
 static spr_status refuse_pairs(const spr_matrix *coo, spr_symmetry symmetry, spr_error *error) {
     const spr_matrix pattern = spri_pattern_of(coo);

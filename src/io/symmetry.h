@@ -11,9 +11,6 @@ spr_status spri_mirror_value(spr_type type, const void *values, int64_t from, sp
 /* Gives each entry off the diagonal its mirror. Fails if the list has an entry and its mirror. */
 spr_status spri_add_mirror_entries(spri_entries *entries, spr_symmetry symmetry, spr_error *error);
 
-/* Where a host CSR has the entry, or -1. */
-int64_t spri_find_entry(const spr_matrix *csr, int64_t row, int64_t col);
-
 /* Finds the first entry of a square host CSR that breaks a symmetry. False if none does. */
 bool spri_find_asymmetry(const spr_matrix *csr, spr_symmetry symmetry, int64_t *row, int64_t *col);
 

@@ -1,5 +1,6 @@
 /* From a matrix or array to a sink: choose the format, and bring the data to its writer. */
-#include "io/reader.h"
+#include "core/sized.h"
+#include "io/names.h"
 #include "io/writer.h"
 #include "spreorder/convert.h"
 
@@ -13,7 +14,7 @@ static spr_status begin(spri_writer *writer, spr_sink sink, const spr_write_opti
                         bool is_array) {
     spr_write_options *options = &writer->options;
     *options = (spr_write_options)SPR_WRITE_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(options, given, "spr_write_options", writer->error));
+    SPRI_TRY(spri_take_options(options, given, "spr_write_options", writer->error));
     if (!spr_format_name(options->format) || !spr_symmetry_name(options->symmetry) ||
         options->index_base < 0)
         return SPRI_FAIL(writer->error, SPR_ERROR_ARGUMENT,

@@ -58,7 +58,7 @@ typedef struct spri_multiply_request {
 } spri_multiply_request;
 
 typedef struct spri_multiply_kernels {
-    /* `csr` is a pattern, or has the request's type . */
+    /* `csr` is a pattern, or has the request's type. */
     spr_status (*prepare)(const spr_matrix *csr, const spri_multiply_request *request,
                           spri_multiplier **multiplier, spr_error *error);
 } spri_multiply_kernels;

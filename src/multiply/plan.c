@@ -2,6 +2,7 @@
 #include "multiply/plan.h"
 
 #include "analyze/kernels.h"
+#include "core/sized.h"
 #include "formats/match.h"
 #include "reorder/permute.h"
 
@@ -19,7 +20,7 @@ const char *spr_kernel_name(spr_kernel kernel) {
 spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options *given,
                                      spr_plan_options *options, spr_error *error) {
     *options = (spr_plan_options)SPR_PLAN_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(options, given, "spr_plan_options", error));
+    SPRI_TRY(spri_take_options(options, given, "spr_plan_options", error));
     if ((unsigned)options->kernel > SPR_KERNEL_WARP)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not a kernel", (int)options->kernel);
     if ((unsigned)options->operation > SPR_CONJUGATE_TRANSPOSE)

@@ -1,7 +1,9 @@
 #include "spreorder/partition.h"
 
+#include "core/sized.h"
 #include "formats/array.h"
 #include "formats/graph.h"
+#include "formats/host/host.h"
 #include "formats/ordering.h"
 #include "reorder/method.h"
 #include "reorder/metis_call.h"
@@ -58,10 +60,8 @@ static spr_status take_vertex_weights(problem *p, const spr_array *given, spr_er
 }
 
 static double magnitude_at(const spr_matrix *a, int64_t row, int64_t col) {
-    const int64_t end = spri_get(spri_offsets(a), row + 1);
-    const int64_t at =
-        spri_lower_bound(spri_col_indices(a), spri_get(spri_offsets(a), row), end, col);
-    if (at == end || spri_get(spri_col_indices(a), at) != col)
+    const int64_t at = spri_find_entry(a, row, col);
+    if (at < 0)
         return 0;
     const spr_complex value = spri_load_value(a->type, spri_values(a), at);
     return hypot(value.real, value.imag);
@@ -136,7 +136,7 @@ static spr_status cut(const spri_call *call, problem *p, const spr_partition_opt
                       spr_partition_quality *quality) {
     spr_error *error = call->error;
     spr_reorder_options metis = SPR_REORDER_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(&metis, options->metis, "spr_reorder_options", error));
+    SPRI_TRY(spri_take_options(&metis, options->metis, "spr_reorder_options", error));
     SPRI_TRY(spri_check_metis_options(&metis, p->parts, p->a->rows, error));
     SPRI_TRY(spri_graph_of(p->a, &p->graph, error));
     if (options->vertex_weights)
@@ -151,7 +151,7 @@ static spr_status cut(const spri_call *call, problem *p, const spr_partition_opt
                                       spri_indices_of(p->part_of->buffer.data, true), error));
     spr_partition_quality found = SPR_PARTITION_QUALITY_INIT;
     SPRI_TRY(judge(p, &found));
-    return quality ? spri_write_results(quality, &found, "spr_partition_quality", error) : SPR_OK;
+    return quality ? spri_give_results(quality, &found, "spr_partition_quality", error) : SPR_OK;
 }
 
 spr_status spr_partition(const spr_matrix *matrix, int64_t parts,
@@ -165,7 +165,7 @@ spr_status spr_partition(const spr_matrix *matrix, int64_t parts,
     SPRI_REQUIRE(matrix, error);
     spr_partition_options chosen = SPR_PARTITION_OPTIONS_INIT;
     spri_call call;
-    SPRI_TRY(spri_read_options(&chosen, options, "spr_partition_options", error));
+    SPRI_TRY(spri_take_options(&chosen, options, "spr_partition_options", error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
     SPRI_TRY(spri_check_square(matrix, "partitioning", error));
     if (parts < 1)

@@ -57,7 +57,7 @@ spr_status spr_matrix_permute(const spr_matrix *matrix, const spr_ordering *orde
 static spr_status move_rows(const spr_array *array, const spr_ordering *ordering, spr_side side,
                             spr_direction direction, spr_array **result, spr_error *error) {
     SPRI_TRY(spri_check_side(side, error));
-    if (side == SPR_BOTH_SIDES && ordering->rows.old_of_new.data != ordering->cols.old_of_new.data)
+    if (side == SPR_BOTH_SIDES && !spri_sides_are_alike(ordering))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "this ordering has separate row and column permutations; choose "
                          "SPR_COLUMNS (for x) or SPR_ROWS (for y)");

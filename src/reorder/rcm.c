@@ -29,6 +29,5 @@ spr_status spri_keep_narrower(const spr_matrix *csr, spr_ordering **ordering, sp
     spr_ordering_free(*ordering);
     *ordering = NULL;
     SPRI_TRY(status);
-    return spri_ordering_create(csr->context, csr->rows, (spri_buffer){0}, csr->cols,
-                                (spri_buffer){0}, ordering, error);
+    return spri_ordering_identity(csr->context, csr, ordering, error);
 }

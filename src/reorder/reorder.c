@@ -107,10 +107,10 @@ spr_status spri_reorder(const spri_call *call, const spr_matrix *matrix, const c
         chosen++;
     SPRI_TRY(spri_progress_tell(call->progress, "reordering", 0, call->error));
     if (!chosen->order_graph && !chosen->order_matrix)
-        return spri_ordering_create(
-            call->policy.context_count > 0 ? spri_context_or_default(call->policy.contexts[0])
-                                           : matrix->context,
-            matrix->rows, (spri_buffer){0}, matrix->cols, (spri_buffer){0}, ordering, call->error);
+        return spri_ordering_identity(call->policy.context_count > 0
+                                          ? spri_context_or_default(call->policy.contexts[0])
+                                          : matrix->context,
+                                      matrix, ordering, call->error);
 
     const int64_t vertices = matrix->rows + (matrix->rows == matrix->cols ? 0 : matrix->cols);
     const spri_implementations available = {

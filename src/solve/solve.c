@@ -1,4 +1,5 @@
 /* Bringing b to a solver's engine, and x back. */
+#include "core/sized.h"
 #include "solve/solver.h"
 
 #include <stdio.h>
@@ -88,7 +89,7 @@ spr_status spr_solver_solve(spr_solver *solver, const spr_array *b, const spr_po
             status = spri_ensure_engine(solver, &steering, &failure);
     }
     if (status == SPR_OK && report)
-        status = spri_write_results(report, &found, "spr_solve_report", &failure);
+        status = spri_give_results(report, &found, "spr_solve_report", &failure);
     if (status == SPR_OK)
         return SPR_OK;
     spr_array_free(*x);

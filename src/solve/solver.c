@@ -2,6 +2,7 @@
 #include "solve/solver.h"
 
 #include "core/context.h"
+#include "core/sized.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -146,8 +147,8 @@ static spr_status take_options(spr_solver *solver, const spr_solve_options *give
     spr_solve_options *options = &solver->options;
     *options = (spr_solve_options)SPR_SOLVE_OPTIONS_INIT;
     solver->reorder = (spr_reorder_options)SPR_REORDER_OPTIONS_INIT;
-    SPRI_TRY(spri_read_options(options, given, "spr_solve_options", error));
-    SPRI_TRY(spri_read_options(&solver->reorder, options->reorder, "spr_reorder_options", error));
+    SPRI_TRY(spri_take_options(options, given, "spr_solve_options", error));
+    SPRI_TRY(spri_take_options(&solver->reorder, options->reorder, "spr_reorder_options", error));
     if (!spr_solver_name(options->kind))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not a kind of solver",
                          (int)options->kind);
@@ -173,7 +174,7 @@ static spr_status take_options(spr_solver *solver, const spr_solve_options *give
 
 spr_status spri_read_policy(const spr_policy *given, spr_policy *policy, spr_error *error) {
     *policy = (spr_policy)SPR_POLICY_INIT;
-    SPRI_TRY(spri_read_options(policy, given, "spr_policy", error));
+    SPRI_TRY(spri_take_options(policy, given, "spr_policy", error));
     SPRI_REQUIRE(policy->context_count <= 0 || policy->contexts, error);
     return SPR_OK;
 }

@@ -38,10 +38,8 @@ SPRI_PORTABLE double spri_magnitude(spr_complex value) {
 
 SPRI_PORTABLE spr_complex spri_entry_at(const spr_matrix_view *a, int64_t row, int64_t col) {
     const spri_range entries = spri_entries_of_row(a, row);
-    const int64_t at = spri_lower_bound(spri_columns_of(a), entries.begin, entries.end, col);
-    return at < entries.end && spri_get(spri_columns_of(a), at) == col
-               ? spri_load_value(a->type, a->values, at)
-               : spri_complex_of(0, 0);
+    const int64_t at = spri_find(spri_columns_of(a), entries.begin, entries.end, col);
+    return at >= 0 ? spri_load_value(a->type, a->values, at) : spri_complex_of(0, 0);
 }
 
 SPRI_PORTABLE void spri_flag(spri_totals *totals, int which, bool holds, const spri_pass *v,

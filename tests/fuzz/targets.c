@@ -48,17 +48,31 @@ static const char *check_round_trip(const spr_matrix *matrix) {
                        : NULL;
 }
 
+/* The input's size picks the options, so that a saved input replays as it ran. */
+static spr_read_options options_for(spr_format format, size_t size) {
+    spr_read_options options = SPR_READ_OPTIONS_INIT;
+    options.format = format;
+    options.compact = format == SPR_FORMAT_EDGE_LIST && size % 3 == 1;
+    options.symmetrize = format == SPR_FORMAT_EDGE_LIST && size % 4 == 1;
+    options.type = size % 5 == 1 ? SPR_F32 : size % 11 == 1 ? SPR_I64 : SPR_TYPE_AUTO;
+    options.header = size % 7 <= SPR_HEADER_ABSENT ? (spr_header)(size % 7) : SPR_HEADER_AUTO;
+    options.decimal_mark = size % 13 == 1 ? ',' : 0;
+    options.symmetry = size % 17 <= SPR_HERMITIAN ? (spr_symmetry)(size % 17) : SPR_SYMMETRY_AUTO;
+    if (size % 19 == 1) {
+        options.source_field = 3;
+        options.target_field = 1;
+        options.weight_field = 2;
+    }
+    return options;
+}
+
 static const char *fuzz_reader(spr_format format, const void *data, size_t size) {
     const spr_cpu_options limited = {
         .size = sizeof limited, .threads = 1, .memory_limit = MEMORY_LIMIT};
     spr_context *context;
     if (spr_context_create_cpu(&limited, &context, NULL) != SPR_OK)
         return "had no context";
-    spr_read_options options = SPR_READ_OPTIONS_INIT;
-    options.format = format;
-    options.compact = format == SPR_FORMAT_EDGE_LIST && size % 3 == 1;
-    options.symmetrize = format == SPR_FORMAT_EDGE_LIST && size % 4 == 1;
-    options.type = size % 5 == 1 ? SPR_F32 : SPR_TYPE_AUTO;
+    const spr_read_options options = options_for(format, size);
     spr_error error = {SPR_OK, ""};
     spr_matrix *matrix;
     const char *fault = spr_matrix_read(context, spr_from_memory(data, size, "input"), &options,

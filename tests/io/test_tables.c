@@ -11,11 +11,24 @@ static const char *const WEIGHTED[] = {
     ",u,v,w\n0,0,2,1.5\n1,2,1,-2\n",
     "0.000e+00 2.000e+00 1.500e+00\n2.0 1.0 -2.0\n",
     ";0;2;1.5\n;2;1;-2\n",
+    "from to weight\n0 2 1.5 1700000000\n2 1 -2 1700000001\n",
+    "\"from\" \"to\" \"w\"\n\"1\" 0 2 1.5\n\"2\" 2 1 -2\n",
+    "\"\",\"V1\",\"V2\",\"V3\"\r\n\"1\",0,2,1.5\r\n\"2\",2,1,-2\r\n",
+    "0 2 {'weight': 1.5}\n2 1 {'colour': 'red', 'weight': -2, 'age': 3}\n",
 };
 
 START_TEST(edge_lists_read_however_they_were_saved) {
     assert_same(model_of(read_text(WEIGHTED[_i], "a.csv", NULL)),
                 MODEL(3, 3, {0, 2, 1.5}, {2, 1, -2}));
+}
+END_TEST
+
+START_TEST(lists_without_weights_are_patterns) {
+    static const char *const FILES[] = {"0 2 {}\n2 1 {}\n", "\"V1\" \"V2\"\n\"1\" 0 2\n\"2\" 2 1\n",
+                                        "source,target,weight\n0,2,\n2,1,\n"};
+    const spr_matrix *matrix = read_text(FILES[_i], "a.txt", NULL);
+    ck_assert_int_eq(spr_matrix_get_view(matrix).type, SPR_PATTERN);
+    assert_same(model_of(matrix), MODEL(3, 3, {0, 2, 1}, {2, 1, 1}));
 }
 END_TEST
 
@@ -40,6 +53,11 @@ static const char *const BAD_LISTS[][2] = {
     {"0;1;1,5\n1;2;1.234\n", "line 2: '1.234' is not a number with a decimal comma"},
     {"ann bob\nbob eve\n", "vertex ids must be integers"},
     {"# nothing\n", "lists no edges"},
+    {"0,1,2\n#N/A,1,2\n", "line 2: '#N/A' is not a vertex id"},
+    {"NA 1\n0 1\n", "line 1: 'NA 1' does not start with two integer ids"},
+    {"from to weight\n1 0 1 2.5\n", "line 2: more fields than"},
+    {"0 1 {'capacity': 3}\n", "line 1: more fields than"},
+    {"0 1 {'weight': 3}\n1 0 {}\n", "line 2: field 3, the weight, is missing"},
 };
 
 START_TEST(doubtful_edge_lists_are_refused) {
@@ -73,24 +91,71 @@ START_TEST(edge_list_options_apply) {
 }
 END_TEST
 
+START_TEST(a_chosen_weight_must_be_there) {
+    spr_read_options options = SPR_READ_OPTIONS_INIT;
+    options.source_field = 1;
+    options.target_field = 2;
+    options.weight_field = 5;
+    spr_matrix *matrix;
+    FAILS(SPR_ERROR_PARSE, "line 1: field 5, the weight, is missing",
+          spr_matrix_read(here, text_source("0 1 2.5\n", "a.txt"), &options, &matrix, &error));
+    options.weight_field = 2;
+    FAILS(SPR_ERROR_ARGUMENT, "different fields",
+          spr_matrix_read(here, text_source("0 1 2.5\n", "a.txt"), &options, &matrix, &error));
+}
+END_TEST
+
+static const char *const VECTORS[] = {
+    "1.5\n-2\n",
+    "# x\nvalue\r\n1.5\r\n\r\n-2",
+    "1,5;\n-2;\n",
+    "1.5,-2\n",
+    " (1.5+0j)\n (-2-0j)\n",
+    ",0\n0,1.5\n1,-2\n",
+    "\t0\n0\t1.5\n1\t-2\n",
+    "\t1.5\n\t-2\n",
+    ",a,b\nJohn j.,1.5,-2\n",
+    "\"\",\"x\"\r\n\"1\",1.5\r\n\"2\",-2\r\n",
+    "\"\";\"x\"\n\"1\";1,5\n\"2\";-2\n",
+    "\"x\"\n\"1\" 1.5\n\"2\" -2\n",
+    "title\n\"1.5\",\"-2\"\n",
+};
+
 START_TEST(plain_vectors_are_read) {
-    static const char *const FILES[] = {"1.5\n-2\n", "# x\nvalue\r\n1.5\r\n\r\n-2", "1,5;\n-2;\n",
-                                        "1.5,-2\n", " (1.5+0j)\n (-2-0j)\n"};
     spr_array *array;
-    OK(spr_array_read(here, text_source(FILES[_i], "x"), NULL, &array, &error));
+    OK(spr_array_read(here, text_source(VECTORS[_i], "x"), NULL, &array, &error));
     ck_assert_int_eq(spr_array_get_view(array).rows * spr_array_get_view(array).cols, 2);
     assert_values(keep_array(array), (double complex[]){1.5, -2});
 }
 END_TEST
 
+START_TEST(an_indented_zero_is_no_header) {
+    spr_array *array;
+    OK(spr_array_read(here, text_source("\t0\n\t1\n", "x"), NULL, &array, &error));
+    ck_assert_int_eq(spr_array_get_view(array).rows, 2);
+    assert_values(keep_array(array), (double complex[]){0, 1});
+}
+END_TEST
+
+static const char *const BAD_VECTORS[][2] = {
+    {"1,5\n2,25\n", "one number or two"},
+    {"1 2\n3\n", "line 2: 1 numbers, where"},
+    {"1x\n3\n", "line 1: '1x'"},
+    {"NA\n3\n", "line 1: 'NA'"},
+    {"\xe2\x88\x92"
+     "1.5\n3\n",
+     "line 1:"},
+    {"[1.5, 3]\n", "line 1: '[1.5'"},
+    {",1.5\n2.5,3\n", "line 1: field 1 is empty"},
+    {"1\n#DIV/0!\n3\n", "line 2: '#DIV/0!'"},
+    {"x\n1\n\"\"\n3\n", "line 3: the value is missing"},
+    {"x\r\n\"\"\r\n3\r\n", "line 2: the value is missing"},
+};
+
 START_TEST(doubtful_vectors_are_refused) {
     spr_array *array;
-    FAILS(SPR_ERROR_PARSE, "one number or two",
-          spr_array_read(here, text_source("1,5\n2,25\n", "x"), NULL, &array, &error));
-    FAILS(SPR_ERROR_PARSE, "line 2: 1 numbers, where",
-          spr_array_read(here, text_source("1 2\n3\n", "x"), NULL, &array, &error));
-    FAILS(SPR_ERROR_PARSE, "line 1: '1x'",
-          spr_array_read(here, text_source("1x\n3\n", "x"), NULL, &array, &error));
+    FAILS(SPR_ERROR_PARSE, BAD_VECTORS[_i][1],
+          spr_array_read(here, text_source(BAD_VECTORS[_i][0], "x"), NULL, &array, &error));
 }
 END_TEST
 
@@ -99,6 +164,9 @@ void add_table_tests(void) {
     add_test(utf16_is_decoded, ON_CPU, 1);
     add_test(doubtful_edge_lists_are_refused, ON_CPU, COUNT(BAD_LISTS));
     add_test(edge_list_options_apply, ON_CPU, 1);
-    add_test(plain_vectors_are_read, ON_CPU, 5);
-    add_test(doubtful_vectors_are_refused, ON_CPU, 1);
+    add_test(lists_without_weights_are_patterns, ON_CPU, 3);
+    add_test(a_chosen_weight_must_be_there, ON_CPU, 1);
+    add_test(plain_vectors_are_read, ON_CPU, COUNT(VECTORS));
+    add_test(an_indented_zero_is_no_header, ON_CPU, 1);
+    add_test(doubtful_vectors_are_refused, ON_CPU, COUNT(BAD_VECTORS));
 }

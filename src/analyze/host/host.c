@@ -1,3 +1,4 @@
+/* The host's kernels for this layer. See analyze/kernels.h. */
 #include "analyze/jaccard.h"
 #include "analyze/kernels.h"
 #include "formats/host/sets.h"

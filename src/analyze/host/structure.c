@@ -50,8 +50,7 @@ void spri_measure_structure(const spr_matrix *csr, spr_features *features) {
             continue;
         lower = spri_max(lower, row - spri_get(cols, begin));
         upper = spri_max(upper, spri_get(cols, end - 1) - row);
-        const int64_t at = spri_lower_bound(cols, begin, end, row);
-        diagonal += at < end && spri_get(cols, at) == row;
+        diagonal += spri_find(cols, begin, end, row) >= 0;
     }
     features->missing_diagonal = spri_min(csr->rows, csr->cols) - diagonal;
     features->lower_bandwidth = lower;

@@ -2,6 +2,7 @@
 #include "analyze/kernels.h"
 #include "cuda/analyze/components.cuh"
 #include "cuda/core/atomics.cuh"
+#include "cuda/core/entry.cuh"
 
 namespace spri {
 namespace {

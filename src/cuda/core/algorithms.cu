@@ -1,5 +1,7 @@
 #include "cuda/core/algorithms.cuh"
 
+#include "cuda/core/memory.cuh"
+
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 

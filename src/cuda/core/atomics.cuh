@@ -1,7 +1,7 @@
 // Atomic reductions that stay cheap when a whole grid aims at one address.
 #pragma once
 
-#include "cuda/core/device.cuh"
+#include "cuda/core/memory.cuh"
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>

@@ -1,8 +1,8 @@
-// CUDA contexts: finding a device, its stream and its memory.
+// CUDA contexts: a device's stream and its memory.
 #include "cuda/core/device.cuh"
+#include "cuda/core/entry.cuh"
 #include "cuda/core/staging.cuh"
 
-#include <cstdio>
 #include <memory>
 
 namespace spri {
@@ -127,15 +127,6 @@ const spri_backend backend = {SPR_CUDA,
                               &multiply_kernels,
                               &solve_kernels};
 
-spr_status check_exists(int device, spr_error *error) {
-    int count = 0;
-    SPRI_TRY(spri_cuda_count(&count, error));
-    if (device < 0 || device >= count)
-        return SPRI_FAIL(error, SPR_ERROR_NO_DEVICE, "there is no cuda:%d; the last GPU is cuda:%d",
-                         device, count - 1);
-    return SPR_OK;
-}
-
 __global__ void probe_kernel() {}
 
 // The pool keeps what is freed, since mapping memory anew costs more than most operations.
@@ -156,6 +147,12 @@ void attach(const Device &device, spr_context *context, void *stream) {
         device.check(cudaDeviceGetAttribute(&value, which, context->device), "querying the GPU");
         return value;
     };
+    // A DeviceScope cannot fail, so one that could not switch would leave the work on another GPU.
+    if (const cudaError_t code = cudaSetDevice(context->device); code != cudaSuccess) {
+        cudaGetLastError();
+        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_NO_DEVICE, "cannot use cuda:%d: %s",
+                                context->device, cudaGetErrorString(code))};
+    }
     cudaFuncAttributes unused{};
     if (const cudaError_t code = cudaFuncGetAttributes(&unused, probe_kernel);
         code != cudaSuccess) {
@@ -176,6 +173,7 @@ void attach(const Device &device, spr_context *context, void *stream) {
     if (attribute(cudaDevAttrMemoryPoolsSupported))
         state->pool = create_pool(device);
     context->stream = stream ? stream : state->own_stream;
+    context->cache_bytes = static_cast<size_t>(state->limits.cache_bytes);
     context->state = state.release();
     context->backend = &backend;
 }
@@ -209,39 +207,6 @@ void Device::download(void *host, const void *data, size_t bytes) const {
 }
 
 } // namespace spri
-
-spr_status spri_cuda_count(int *count, spr_error *error) {
-    const cudaError_t code = cudaGetDeviceCount(count);
-    if (code == cudaSuccess && *count > 0)
-        return SPR_OK;
-    *count = 0;
-    cudaGetLastError();
-    int driver = 0;
-    cudaDriverGetVersion(&driver);
-    if (driver == 0)
-        return SPRI_FAIL(error, SPR_ERROR_NO_DEVICE, "no NVIDIA driver is installed");
-    if (code == cudaErrorInsufficientDriver)
-        return SPRI_FAIL(error, SPR_ERROR_NO_DEVICE,
-                         "the NVIDIA driver supports CUDA %d.%d, but this build needs CUDA %d",
-                         driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
-    return SPRI_FAIL(error, SPR_ERROR_NO_DEVICE, "no usable GPU: %s",
-                     cudaGetErrorString(code == cudaSuccess ? cudaErrorNoDevice : code));
-}
-
-spr_status spri_cuda_describe(int device, spr_device_info *info, spr_error *error) {
-    SPRI_TRY(spri::check_exists(device, error));
-    cudaDeviceProp properties{};
-    if (const cudaError_t code = cudaGetDeviceProperties(&properties, device); code != cudaSuccess)
-        return SPRI_FAIL(error, SPR_ERROR_DEVICE, "cannot query cuda:%d: %s", device,
-                         cudaGetErrorString(code));
-    std::snprintf(info->name, sizeof info->name, "%s", properties.name);
-    info->memory_bytes = properties.totalGlobalMem;
-    info->cache_bytes = static_cast<size_t>(properties.l2CacheSize);
-    info->multiprocessors = properties.multiProcessorCount;
-    info->capability_major = properties.major;
-    info->capability_minor = properties.minor;
-    return SPR_OK;
-}
 
 spr_status spri_cuda_attach(spr_context *context, int device, void *stream, spr_error *error) {
     SPRI_TRY(spri::check_exists(device, error));

@@ -1,18 +1,14 @@
-// One call's use of a GPU: errors, launches and temporary memory.
-//
-// Back-end functions throw a Failure, having written the message. `guarded` turns it into a
-// status, so nothing is thrown through C.
+// One call's use of a GPU: errors, copies and launches. A function that fails writes the message
+// and throws a Failure.
 #pragma once
 
-#include "core/buffer.h"
-#include "formats/matrix.h"
+#include "core/context.h"
 
 #include <cuda_runtime.h>
 
 #include <algorithm>
 #include <memory>
 #include <mutex>
-#include <new>
 #include <utility>
 
 namespace spri {
@@ -53,6 +49,9 @@ struct Attachment {
     std::mutex mutex;
     std::shared_ptr<void> object;
 };
+
+// Fails with SPR_ERROR_NO_DEVICE, saying why.
+spr_status check_exists(int device, spr_error *error);
 
 // Makes a device current, and puts the caller's back afterwards.
 class DeviceScope {
@@ -162,129 +161,5 @@ public:
 private:
     DeviceScope scope_;
 };
-
-// An owned, uninitialised device array. Release is ordered on the stream.
-template <class T>
-class Array {
-public:
-    Array() = default;
-    Array(const Device &device, int64_t count) : bytes_(static_cast<size_t>(count) * sizeof(T)) {
-        Device::require(
-            spri_buffer_create(device.context, count, sizeof(T), &buffer_, device.error));
-    }
-    Array(Array &&other) noexcept { *this = std::move(other); }
-    Array &operator=(Array &&other) noexcept {
-        std::swap(buffer_, other.buffer_);
-        std::swap(bytes_, other.bytes_);
-        return *this;
-    }
-    ~Array() { spri_buffer_release(&buffer_); }
-
-    T *data() const { return static_cast<T *>(buffer_.data); }
-    size_t bytes() const { return bytes_; }
-    int64_t size() const { return static_cast<int64_t>(bytes_ / sizeof(T)); }
-
-private:
-    spri_buffer buffer_{};
-    size_t bytes_ = 0;
-};
-
-class IndexArray {
-public:
-    IndexArray(const Device &device, int64_t count, bool wide)
-        : words_(device, wide ? 2 * count : count), wide_(wide) {}
-    spri_indices view() const { return spri_indices_of(words_.data(), wide_); }
-
-private:
-    Array<int32_t> words_;
-    bool wide_;
-};
-
-// One device value, for kernels to reduce into.
-template <class T>
-class Result {
-public:
-    Result(const Device &device, const T &initial) : device_(device), value_(device, 1) {
-        device.check(cudaMemcpyAsync(data(), &initial, sizeof initial, cudaMemcpyHostToDevice,
-                                     device.stream),
-                     "copying to the device");
-    }
-    T *data() const { return value_.data(); }
-    T read() const { return device_.read(data()); }
-
-private:
-    const Device &device_;
-    Array<T> value_;
-};
-
-// An owned matrix handle.
-class Matrix {
-public:
-    Matrix() = default;
-    Matrix(const Device &device, const spr_matrix &like) {
-        Device::require(spri_matrix_create(&like, &matrix_, device.error));
-    }
-    explicit Matrix(spr_matrix *matrix) : matrix_(matrix) {}
-    Matrix(Matrix &&other) noexcept { *this = std::move(other); }
-    Matrix &operator=(Matrix &&other) noexcept {
-        std::swap(matrix_, other.matrix_);
-        return *this;
-    }
-    ~Matrix() { spr_matrix_free(matrix_); }
-
-    spr_matrix *get() const { return matrix_; }
-    spr_matrix *operator->() const { return matrix_; }
-
-    // Hands the matrix to C once its kernels have succeeded.
-    void deliver(const Device &device, spr_matrix **result) {
-        device.wait();
-        *result = std::exchange(matrix_, nullptr);
-    }
-
-private:
-    spr_matrix *matrix_ = nullptr;
-};
-
-template <class Body>
-spr_status guarded(spr_context *context, spr_error *error, Body body) noexcept {
-    try {
-        body(Device(context, error));
-        return SPR_OK;
-    } catch (const Failure &failure) {
-        return failure.status;
-    } catch (const std::bad_alloc &) {
-        return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of host memory");
-    }
-}
-
-inline spr_context *context_of(spr_context *context) {
-    return context;
-}
-
-inline spr_context *context_of(const spr_matrix *matrix) {
-    return matrix->context;
-}
-
-// Entry<f>::call is the C table's version of f(device, first, ...): it takes an error last, and
-// returns once the work is done.
-template <auto Function, bool Wait = true, class Signature = decltype(Function)>
-struct Entry;
-
-template <auto Function, bool Wait, class First, class... Rest>
-struct Entry<Function, Wait, void (*)(const Device &, First, Rest...)> {
-    static spr_status call(First first, Rest... rest, spr_error *error) {
-        return guarded(context_of(first), error, [&](const Device &device) {
-            Function(device, first, rest...);
-            if (Wait)
-                device.wait();
-        });
-    }
-};
-
-extern const spri_format_kernels format_kernels;
-extern const spri_analyze_kernels analyze_kernels;
-extern const spri_reorder_kernels reorder_kernels;
-extern const spri_multiply_kernels multiply_kernels;
-extern const spri_solve_kernels solve_kernels;
 
 } // namespace spri

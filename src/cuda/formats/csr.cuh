@@ -2,7 +2,7 @@
 // these kernels wait on memory.
 #pragma once
 
-#include "cuda/core/device.cuh"
+#include "cuda/core/memory.cuh"
 #include "formats/kernels.h"
 
 namespace spri {
@@ -49,8 +49,7 @@ struct Csr {
     }
 
     __device__ bool has(int64_t row, int64_t column) const {
-        const int64_t at = find(row, column);
-        return at < end(row) && col(at) == column;
+        return spri_find(cols, begin(row), end(row), column) >= 0;
     }
 
     __device__ void copy_entry(int64_t to, const Csr &source, int64_t from) const {

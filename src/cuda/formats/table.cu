@@ -1,3 +1,4 @@
+#include "cuda/core/entry.cuh"
 #include "cuda/formats/formats.cuh"
 
 namespace spri {

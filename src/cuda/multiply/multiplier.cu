@@ -1,5 +1,7 @@
 #include "cuda/multiply/multiplier.cuh"
 
+#include "cuda/core/entry.cuh"
+
 namespace spri {
 
 Multiplier::Multiplier(const Device &device) : spri_multiplier{}, context_(device.context) {

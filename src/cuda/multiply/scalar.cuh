@@ -1,7 +1,7 @@
 // Arithmetic on the four floating-point types, and the store that ends every product.
 #pragma once
 
-#include "cuda/core/device.cuh"
+#include "cuda/core/memory.cuh"
 #include "multiply/kernels.h"
 
 namespace spri {

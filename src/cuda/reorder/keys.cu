@@ -23,8 +23,6 @@ void degree_keys(const Device &device, const spr_matrix *graph, bool falling, sp
     });
 }
 
-namespace {
-
 void first_appearances(const Device &device, const spr_matrix *csr, int64_t *row_times,
                        int64_t *col_times) {
     const Csr a(csr);
@@ -39,12 +37,5 @@ void first_appearances(const Device &device, const spr_matrix *csr, int64_t *row
             atomicMin(time, Count{2 * k + 1});
     });
 }
-
-} // namespace
-
-const spri_reorder_kernels reorder_kernels = {
-    Entry<permute>::call,           Entry<argsort>::call, Entry<degree_keys>::call,
-    Entry<first_appearances>::call, Entry<gray>::call,    Entry<rcm>::call,
-};
 
 } // namespace spri

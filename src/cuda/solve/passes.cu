@@ -1,5 +1,6 @@
 // Running the solvers' passes. The last block to finish adds up all blocks' totals and takes the
 // pass's step, so a pass is one launch and needs nothing from the host.
+#include "cuda/core/entry.cuh"
 #include "cuda/solve/solve.cuh"
 #include "solve/krylov_passes.h"
 #include "solve/system_passes.h"

@@ -1,4 +1,5 @@
 #include "cuda/core/cusparse_library.cuh"
+#include "cuda/core/memory.cuh"
 #include "cuda/solve/solve.cuh"
 
 namespace spri {

@@ -23,6 +23,16 @@
 #define SPRI_VECTORISED
 #endif
 
+static inline spri_range spri_row_entries(const spr_matrix *csr, int64_t row) {
+    return (spri_range){spri_get(spri_offsets(csr), row), spri_get(spri_offsets(csr), row + 1)};
+}
+
+/* Where a CSR has the entry, or -1. */
+static inline int64_t spri_find_entry(const spr_matrix *csr, int64_t row, int64_t col) {
+    const spri_range entries = spri_row_entries(csr, row);
+    return spri_find(spri_col_indices(csr), entries.begin, entries.end, col);
+}
+
 /* The first row with at least `work` rows + entries before it. */
 int64_t spri_first_row_at(spri_indices offsets, int64_t rows, int64_t work);
 

@@ -20,9 +20,7 @@ SPRI_INLINE bool rows_are_mirrored(const spr_matrix *a, spri_range rows, int64_t
             __builtin_prefetch(spri_indices_from(cols, spri_get(offsets, near + 1) - 1).data);
 
             const int64_t col = spri_get(cols, k);
-            const int64_t stop = spri_get(offsets, col + 1);
-            const int64_t at = spri_lower_bound(cols, spri_get(offsets, col), stop, row);
-            if (at == stop || spri_get(cols, at) != row)
+            if (spri_find(cols, spri_get(offsets, col), spri_get(offsets, col + 1), row) < 0)
                 return false;
             balance--;
         }
@@ -55,8 +53,8 @@ spr_status spri_host_is_symmetric(const spr_matrix *csr, bool *symmetric, spr_er
 /* Counts the union of one row, and stores it too if there is a `sum`. */
 SPRI_INLINE int64_t merge_row(const spr_matrix *a, const spr_matrix *b, int64_t row,
                               const spr_matrix *sum) {
-    spri_range left = {spri_get(spri_offsets(a), row), spri_get(spri_offsets(a), row + 1)};
-    spri_range right = {spri_get(spri_offsets(b), row), spri_get(spri_offsets(b), row + 1)};
+    spri_range left = spri_row_entries(a, row);
+    spri_range right = spri_row_entries(b, row);
     const int64_t first = sum ? spri_get(spri_offsets(sum), row) : 0;
     int64_t count = 0;
     for (; left.begin < left.end || right.begin < right.end; count++) {

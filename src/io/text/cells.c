@@ -2,10 +2,24 @@
 
 enum { MAX_NUMBER = 400 };
 
+/* What a spreadsheet writes for a formula that failed starts like a comment. */
+static bool is_failed_formula(spri_text text) {
+    static const char *const CODES[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
+                                        "#REF!", "#NAME?",  "#NULL!"};
+    for (int i = 0; i < SPRI_COUNT(CODES); i++)
+        if (spri_text_starts(text, CODES[i], strlen(CODES[i])))
+            return true;
+    return false;
+}
+
+static bool starts_comment(spri_text text) {
+    return *text.at == '%' || (*text.at == '#' && !is_failed_formula(text));
+}
+
 bool spri_is_idle_row(spri_text line) {
     for (; line.at < line.end; line.at++)
         if (!spri_is_blank(*line.at) && *line.at != ',' && *line.at != ';' && *line.at != '"')
-            return *line.at == '#' || *line.at == '%' || *line.at == '\x1a';
+            return starts_comment(line) || *line.at == '\x1a';
     return true;
 }
 
@@ -21,7 +35,8 @@ bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
     const char *at = line->at;
     while (at && at < line->end && is_padding(*at, separator))
         at++;
-    if (!at || at == line->end || (separator == ' ' && (*at == '#' || *at == '%'))) {
+    if (!at || at == line->end ||
+        (separator == ' ' && starts_comment((spri_text){at, line->end}))) {
         line->at = NULL;
         return false;
     }
@@ -34,6 +49,43 @@ bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
     const bool has_quotes = at - first >= 2 && *first == '"' && at[-1] == '"';
     *cell = (spri_text){first + has_quotes, at - has_quotes};
     return true;
+}
+
+int64_t spri_count_cells(spri_text line, char separator) {
+    int64_t count = 0;
+    for (spri_text cell; spri_take_cell(&line, separator, &cell);)
+        count += cell.at < cell.end;
+    return count;
+}
+
+bool spri_looks_like_value(spri_text line) {
+    static const char MINUS_SIGN[] = "\xe2\x88\x92";
+    while (spri_skip_blanks(&line) && *line.at && strchr("\"'([$", *line.at))
+        line.at++;
+    if (spri_text_starts(line, MINUS_SIGN, strlen(MINUS_SIGN)) || is_failed_formula(line))
+        return true;
+    spri_text word = {line.at, line.at};
+    while (word.end < line.end && !strchr("\",;| \t\r", *word.end))
+        word.end++;
+    double unused;
+    const char *stop = spri_parse_real(word.at, word.end, false, &unused);
+    return stop == word.end || spri_text_is_one_of(word, "na n/a null none");
+}
+
+spri_text spri_first_cell(spri_text line, char separator) {
+    spri_text cell = {line.end, line.end};
+    spri_take_cell(&line, separator, &cell);
+    return cell;
+}
+
+bool spri_starts_with_row_name(spri_text header, spri_text row, char separator) {
+    const int64_t names = spri_count_cells(header, separator);
+    if (names == 0 || spri_text_length(spri_first_cell(row, separator)) == 0)
+        return false;
+    if (spri_text_length(spri_first_cell(header, separator)) == 0)
+        return true;
+    const char last = row.end[row.end[-1] == '\r' ? -2 : -1];
+    return spri_count_cells(row, separator) == names + 1 && *row.at == '"' && last != '"';
 }
 
 static bool is_number(spri_text cell, bool integer, bool single, spri_value *value) {

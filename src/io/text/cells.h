@@ -16,6 +16,19 @@ bool spri_is_idle_row(spri_text line);
  * comment after the cells also marks. `line->at` is then NULL. */
 bool spri_take_cell(spri_text *line, char separator, spri_text *cell);
 
+spri_text spri_first_cell(spri_text line, char separator);
+
+/* Of those that are not empty. */
+int64_t spri_count_cells(spri_text line, char separator);
+
+/* Whether a row starts with a number, or with what stands for a missing or mistyped one. Such a row
+ * is data, and must not be skipped as a title. */
+bool spri_looks_like_value(spri_text line);
+
+/* Whether a row starts with a name of its own, which the header leaves out. pandas puts an empty
+ * name above it, and R quotes it. */
+bool spri_starts_with_row_name(spri_text header, spri_text row, char separator);
+
 /* A number of a list's type; one cell holds one part of a complex number. */
 spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, bool integer, bool single,
                            spri_value *value, spr_error *error);

@@ -17,6 +17,13 @@ static inline bool spri_skip_blanks(spri_text *line) {
     return line->at < line->end;
 }
 
+/* Takes the blanks that start a line, and then the % or # if it is a comment. */
+static inline bool spri_take_comment_mark(spri_text *line) {
+    const bool is_comment = spri_skip_blanks(line) && (*line->at == '%' || *line->at == '#');
+    line->at += is_comment;
+    return is_comment;
+}
+
 /* Takes the next blank-separated word, which is empty at the end of the line. */
 spri_text spri_take_word(spri_text *line);
 

@@ -58,7 +58,7 @@ static bool parse_format(spri_text text, spri_fortran_format *format) {
     while (take_one_of(&text, ") ")) {
     }
     return text.at == text.end && format->width > 0 && format->width <= MAX_WIDTH &&
-           format->skipped >= 0;
+           format->skipped >= 0 && format->decimals >= 0;
 }
 
 spr_status spri_take_fortran_format(spri_text *line, spri_fortran_format *format,

@@ -4,8 +4,15 @@
 
 enum { WORD_DIGITS = 8, MAX_DIGITS = 19, MAX_FIVES = 27 };
 
-static const uint64_t POWERS_OF_TEN[WORD_DIGITS + 1] = {1,      10,      100,      1000,     10000,
-                                                        100000, 1000000, 10000000, 100000000};
+// clang-format off
+static const uint64_t POWERS_OF_TEN[WORD_DIGITS + 1] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+static const uint64_t POWERS_OF_FIVE[MAX_FIVES + 1] = {
+    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
+    1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625,
+    19073486328125, 95367431640625, 476837158203125, 2384185791015625, 11920928955078125,
+    59604644775390625, 298023223876953125, 1490116119384765625, 7450580596923828125};
+// clang-format on
 
 /* The number in a word of eight digit values, the first in its lowest byte. */
 SPRI_INLINE uint64_t value_of_word(uint64_t word) {
@@ -48,12 +55,11 @@ SPRI_INLINE uint64_t divide_wide(uint64_t high, uint64_t low, uint64_t divisor) 
 
 /* mantissa / 10^places, correctly rounded. Dividing by 5^places in integers gives 62 bits or more
  * and a remainder, which is all that rounding needs; the power of two is then exact. */
-SPRI_INLINE double divide_exactly(uint64_t mantissa, int places, const uint64_t *fives,
-                                  bool single) {
+SPRI_INLINE double divide_exactly(uint64_t mantissa, int places, bool single) {
     const int mantissa_shift = __builtin_clzll(mantissa);
-    const int divisor_shift = __builtin_clzll(fives[places]);
+    const int divisor_shift = __builtin_clzll(POWERS_OF_FIVE[places]);
     const uint64_t dividend = mantissa << mantissa_shift;
-    const uint64_t divisor = fives[places] << divisor_shift;
+    const uint64_t divisor = POWERS_OF_FIVE[places] << divisor_shift;
     const uint64_t quotient = divide_wide(dividend >> 2, dividend << 62, divisor);
     const int64_t sticky = (int64_t)(quotient | (quotient * divisor != dividend << 62));
     const uint64_t scale_bits = (uint64_t)(1023 + divisor_shift - mantissa_shift - 62 - places)
@@ -64,8 +70,7 @@ SPRI_INLINE double divide_exactly(uint64_t mantissa, int places, const uint64_t 
 }
 
 /* Returns the number's end, or NULL. */
-SPRI_INLINE const char *take_real(const char *first, const char *end, const uint64_t *fives,
-                                  bool single, double *value) {
+SPRI_INLINE const char *take_real(const char *first, const char *end, bool single, double *value) {
     const bool negative = *first == '-';
     const char *at = first + negative;
     uint64_t mantissa = 0;
@@ -93,7 +98,7 @@ SPRI_INLINE const char *take_real(const char *first, const char *end, const uint
     }
     if (digits > MAX_DIGITS || mantissa == 0 || places < 0 || places > MAX_FIVES)
         return spri_parse_real(first, end, single, value);
-    *value = divide_exactly(mantissa, (int)places, fives, single) * (1 - 2 * negative);
+    *value = divide_exactly(mantissa, (int)places, single) * (1 - 2 * negative);
     return at;
 }
 
@@ -119,34 +124,6 @@ SPRI_INLINE bool take_index(const char **at, int64_t base, int64_t limit, int64_
 
 SPRI_INLINE int64_t take_lines(spri_plain_format format, spri_text *text, spri_entries *entries,
                                spr_type type) {
-    static const uint64_t FIVES[MAX_FIVES + 1] = {1,
-                                                  5,
-                                                  25,
-                                                  125,
-                                                  625,
-                                                  3125,
-                                                  15625,
-                                                  78125,
-                                                  390625,
-                                                  1953125,
-                                                  9765625,
-                                                  48828125,
-                                                  244140625,
-                                                  1220703125,
-                                                  6103515625,
-                                                  30517578125,
-                                                  152587890625,
-                                                  762939453125,
-                                                  3814697265625,
-                                                  19073486328125,
-                                                  95367431640625,
-                                                  476837158203125,
-                                                  2384185791015625,
-                                                  11920928955078125,
-                                                  59604644775390625,
-                                                  298023223876953125,
-                                                  1490116119384765625,
-                                                  7450580596923828125};
     int64_t *rows = spri_row_indices(&entries->coo).data;
     int64_t *cols = spri_col_indices(&entries->coo).data;
     void *values = spri_values(&entries->coo);
@@ -164,7 +141,7 @@ SPRI_INLINE int64_t take_lines(spri_plain_format format, spri_text *text, spri_e
             (type != SPR_PATTERN && !take_separator(&at, format.separator)))
             break;
         if (type == SPR_F64)
-            at = take_real(at, text->end, FIVES, format.single, (double *)values + k);
+            at = take_real(at, text->end, format.single, (double *)values + k);
         else if (type == SPR_I64)
             at = spri_parse_integer(at, text->end, (int64_t *)values + k);
         if (!at || at[*at == '\r'] != '\n')

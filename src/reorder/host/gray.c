@@ -1,20 +1,16 @@
 #include "reorder/gray_key.h"
 #include "reorder/host/host.h"
 
-static spri_range entries_of(const spr_matrix *csr, int64_t row) {
-    return (spri_range){spri_get(spri_offsets(csr), row), spri_get(spri_offsets(csr), row + 1)};
-}
-
 /* Sparse rows by length, then the dense ones, which all count as one length. */
 static int64_t length_class(const spr_matrix *csr, int64_t row, int64_t threshold) {
-    const spri_range entries = entries_of(csr, row);
+    const spri_range entries = spri_row_entries(csr, row);
     return spri_min(entries.end - entries.begin, threshold + 1);
 }
 
 static spri_gray_counts count_parts(const spr_matrix *csr, int64_t threshold) {
     spri_gray_counts counts = {{0}, {0}};
     for (int64_t row = 0; row < csr->rows; row++) {
-        const spri_range entries = entries_of(csr, row);
+        const spri_range entries = spri_row_entries(csr, row);
         const bool dense = entries.end - entries.begin > threshold;
         counts.entries[dense] += entries.end - entries.begin;
         counts.near_diagonal[dense] +=
@@ -52,7 +48,7 @@ spr_status spri_host_gray(const spr_matrix *csr, const spr_reorder_options *opti
         const bool dense = rows[begin].key > (uint64_t)options->gray_threshold;
 #pragma omp parallel for num_threads(spri_threads_for(csr->context, end - begin))
         for (int64_t i = begin; i < end; i++)
-            rows[i].key = spri_gray_key(spri_col_indices(csr), entries_of(csr, rows[i].item),
+            rows[i].key = spri_gray_key(spri_col_indices(csr), spri_row_entries(csr, rows[i].item),
                                         csr->cols, options->gray_resolution, dense, group, &counts);
         const spri_keyed *sorted = spri_sort_keyed(rows + begin, spare, end - begin);
         for (int64_t i = begin; i < end; i++)

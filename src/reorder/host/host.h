@@ -16,5 +16,7 @@ spr_status spri_host_argsort(spr_context *context, spri_indices keys, int64_t co
                              spri_indices order, spr_error *error);
 spr_status spri_host_degree_keys(const spr_matrix *graph, bool falling, spri_indices keys,
                                  spr_error *error);
+spr_status spri_host_first_appearances(const spr_matrix *csr, int64_t *row_times,
+                                       int64_t *col_times, spr_error *error);
 
 #endif

@@ -48,8 +48,8 @@ static void lower_to(int64_t *time, int64_t candidate) {
     }
 }
 
-static spr_status first_appearances(const spr_matrix *csr, int64_t *row_times, int64_t *col_times,
-                                    spr_error *error) {
+spr_status spri_host_first_appearances(const spr_matrix *csr, int64_t *row_times,
+                                       int64_t *col_times, spr_error *error) {
     (void)error;
     const spri_indices offsets = spri_offsets(csr);
     const int64_t never = 2 * csr->nnz;
@@ -64,12 +64,3 @@ static spr_status first_appearances(const spr_matrix *csr, int64_t *row_times, i
         lower_to(&col_times[spri_get(spri_col_indices(csr), k)], 2 * k + 1);
     return SPR_OK;
 }
-
-const spri_reorder_kernels spri_host_reorder_kernels = {
-    .permute = spri_host_permute,
-    .argsort = spri_host_argsort,
-    .degree_keys = spri_host_degree_keys,
-    .first_appearances = first_appearances,
-    .gray = spri_host_gray,
-    .rcm = spri_host_rcm,
-};

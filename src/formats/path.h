@@ -1,0 +1,29 @@
+/* Planning a way through the conversion graph. Planning touches no data. */
+#ifndef SPRI_FORMATS_PATH_H
+#define SPRI_FORMATS_PATH_H
+
+#include "formats/matrix.h"
+#include "spreorder/policy.h"
+
+enum { SPRI_LAYOUT_COUNT = SPR_DENSE + 1 };
+
+/* A cheapest path visits each layout at most once in a context, and each of its transfers
+ * enables a conversion or ends it. */
+enum { SPRI_MAX_PATH = 4 * SPRI_LAYOUT_COUNT };
+
+typedef struct spri_node {
+    spr_layout layout;
+    spr_context *context;
+} spri_node;
+
+/* nodes[0] is the start, and nodes[length] the goal. */
+typedef struct spri_path {
+    int length;
+    int cost;
+    spri_node nodes[SPRI_MAX_PATH + 1];
+} spri_path;
+
+/* False if the policy leaves no path. */
+bool spri_plan_path(spri_node start, spri_node goal, const spr_policy *policy, spri_path *path);
+
+#endif
