@@ -30,6 +30,13 @@ endif()
 target_include_directories(spreorder_tests SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
 add_test(NAME library COMMAND spreorder_tests)
 
+if(HAVE_CUDA)
+  add_executable(survive_fault cuda/survive_fault.cu)
+  target_link_libraries(survive_fault PRIVATE spreorder::solve_static)
+  add_test(NAME gpu_fault COMMAND survive_fault)
+  set_tests_properties(gpu_fault PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME command

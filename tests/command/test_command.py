@@ -3,6 +3,8 @@ import os
 import resource
 import signal
 import subprocess
+import tarfile
+import tempfile
 import time
 import unittest
 from pathlib import Path
@@ -135,6 +137,30 @@ class Contract(CommandTest):
         self.assert_fails("generate box27 --size 300 --threads 2 -o big.mtx", "out of memory", preexec_fn=limit)
         self.run_command("generate star5 --size 300 -o big.mtx")
         self.assert_fails("spmv big.mtx --memory 4 --device cpu", "over the memory limit")
+
+    def test_a_control_groups_cap_holds_other_libraries_too(self):
+        if not os.environ.get("SPREORDER_CGROUP"):
+            self.skipTest("SPREORDER_CGROUP is not set")
+        self.run_command("generate star7 --size 64 --values laplacian -o cube.npz")
+        self.run_command("generate rmat --size 18 --type pattern -o graph.npz")
+        group = Path(tempfile.mkdtemp(dir=os.environ["SPREORDER_CGROUP"]))
+        self.addCleanup(group.rmdir)
+        for cap in ("memory.limit_in_bytes", "memory.memsw.limit_in_bytes", "memory.max", "memory.swap.max"):
+            if (group / cap).exists():
+                (group / cap).write_text("0" if cap == "memory.swap.max" else str(160 << 20))
+        capped = {"preexec_fn": lambda: (group / "cgroup.procs").write_text(str(os.getpid()))}
+        self.assert_fails("generate box27 --size 200 -o big.npz", "over the memory limit", **capped)
+        self.assert_fails("partition graph.npz --parts 8", "METIS ran out of memory", **capped)
+        self.assert_fails("solve cube.npz --solver cholesky --device cpu --method amd", "out of memory", **capped)
+        self.run_command("solve cube.npz --solver cg --device cpu --threads 32", **capped)
+        self.run_command("generate star7 --size 12 --values laplacian -o small.npz")
+        self.run_command("solve small.npz --solver cholesky", **capped)
+
+    def test_messages_carry_no_control_characters(self):
+        with tarfile.open(self.folder / "two.tar", "w") as archive:
+            for name in ("\033[2Ja.mtx", "b.mtx"):
+                archive.add(self.folder / "a.mtx", name)
+        self.assert_fails("info two.tar", "?[2Ja.mtx, b.mtx")
 
     def has_a_file_open(self, process):
         self.assertIsNone(process.poll())

@@ -30,7 +30,4 @@ extern const command devices_command;
 
 extern const command *const COMMANDS[]; /* ends in NULL */
 
-/* Reports rows, cols and nnz. */
-void report_shape(job *run, const spr_matrix *matrix);
-
 #endif

@@ -10,7 +10,7 @@ static spr_status convert(job *run) {
         TRY(job_transfer(run));
         TRY(job_write_matrix(run, run->results.placed, output));
     }
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     job_report_seconds(run);
     return SPR_OK;
 }

@@ -1,6 +1,7 @@
 /* A job's reading and writing. */
 #include "job.h"
 
+#include "signals.h"
 #include "terminal.h"
 
 #include <inttypes.h>
@@ -72,12 +73,12 @@ static spr_status begin_writing(job *run, const char *path, spr_sink *sink, doub
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
     run->stdout_is_taken |= is_standard(path);
     *start = seconds_now();
-    terminal_set_writing(true);
+    signals_set_writing(true);
     return SPR_OK;
 }
 
 static spr_status end_writing(job *run, double start, spr_status status) {
-    terminal_set_writing(false);
+    signals_set_writing(false);
     job_add_seconds(run, "write", seconds_now() - start);
     return status;
 }

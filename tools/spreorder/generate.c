@@ -44,7 +44,7 @@ static spr_status generate(job *run) {
                      &run->matrix, run->error));
     job_add_seconds(run, "generate", seconds_now() - start);
     TRY(job_write_matrix(run, run->matrix, chosen->output));
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     job_report_seconds(run);
     return SPR_OK;
 }

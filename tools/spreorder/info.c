@@ -9,13 +9,6 @@ static const uint64_t USUAL_FEATURES = SPR_FEATURE_BAND | SPR_FEATURE_COMPONENTS
                                        SPR_FEATURE_SYMMETRY | SPR_FEATURE_STRUCTURE |
                                        SPR_FEATURE_DEGREES;
 
-void report_shape(job *run, const spr_matrix *matrix) {
-    const spr_matrix_view view = spr_matrix_get_view(matrix);
-    report_count(&run->report, "rows", view.rows);
-    report_count(&run->report, "cols", view.cols);
-    report_count(&run->report, "nnz", view.nnz);
-}
-
 static void report_degrees(report *out, const char *key, const spr_degrees *degrees) {
     report_open(out, key, '{');
     report_count(out, "min", degrees->min);
@@ -119,7 +112,7 @@ static spr_status info(job *run) {
     report_text(out, "format", spr_format_name(spr_metadata_format(run->metadata)));
     report_text(out, "stored_as", spr_symmetry_name(spr_metadata_symmetry(run->metadata)));
     report_text(out, "type", spr_type_name(spr_matrix_get_view(run->matrix).type));
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     report_count(out, "csr_bytes", (int64_t)spr_matrix_bytes(run->matrix));
     if (chosen->method)
         job_report_method(run);

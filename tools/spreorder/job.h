@@ -51,19 +51,25 @@ typedef spr_status (*job_step)(job *run);
 spr_status job_begin(job *run);
 void job_end(job *run);
 
+void job_drop_results(job *run);
+
 /* Makes the job ready for another file. */
 void job_forget_input(job *run);
+
+/* Holds other libraries to the control group's cap, unless --memory takes charge. */
+void job_confine(const job *run);
 
 /* A message on standard error, unless --quiet. */
 void job_note(const job *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Chooses the context that --device names. `auto` takes a GPU only where it can help. */
+/* placement.c. Chooses the context that --device names. `auto` takes a GPU only where it can help.
+ */
 spr_status job_choose_device(job *run, bool gpu_helps);
 
 /* Runs `work`. Under --device auto, runs it again on the CPU if the GPU's memory is too small. */
 spr_status job_compute(job *run, job_step work);
 
-/* Times a step as --repeat says. A step frees what its last run made. */
+/* timing.c. Times a step as --repeat says. A step frees what its last run made. */
 spr_status job_stage(job *run, const char *name, job_step step);
 
 /* The same for queued work, which is always warmed up and is timed on the device. */
@@ -72,13 +78,16 @@ spr_status job_queued_stage(job *run, const char *name, spr_work_fn work);
 void job_add_seconds(job *run, const char *name, double seconds);
 void job_report_seconds(job *run);
 
-/* Stages that several subcommands share. Each fills one of the results. */
+/* stages.c. Each fills one of the results. */
 spr_status job_transfer(job *run);
 spr_status job_reorder(job *run);
 spr_status job_permute(job *run);
 
 /* Reports the method that ran, and why auto chose it. */
 void job_report_method(job *run);
+
+/* Reports rows, cols and nnz. */
+void job_report_shape(job *run, const spr_matrix *matrix);
 
 /* files.c. `-` is standard input or output. */
 spr_status job_read_matrix(job *run, const char *path);

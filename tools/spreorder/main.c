@@ -1,4 +1,5 @@
 #include "help.h"
+#include "signals.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -16,6 +17,7 @@ static spr_status execute(const command *chosen, job *run) {
         (run->settings.operand_count > chosen->operands && !chosen->takes_more))
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "usage: spreorder %s %s", chosen->name,
                     chosen->usage);
+    signals_begin();
     spr_status status = job_begin(run);
     if (status == SPR_OK)
         status = chosen->run(run);
@@ -41,8 +43,8 @@ static int run_command(const command *chosen, int count, char **words) {
     else if (status == SPR_OK)
         status = execute(chosen, &run);
     if (status != SPR_OK)
-        fprintf(stderr, "spreorder: %s\n", error.message);
-    terminal_end();
+        terminal_say(error.message);
+    signals_end();
     if (status != SPR_ERROR_ARGUMENT)
         return status == SPR_OK ? EXIT_DONE : EXIT_FAILED;
     fprintf(stderr, "See `spreorder %s --help`.\n", chosen->name);

@@ -30,7 +30,7 @@ static spr_status partition(job *run) {
     if (chosen->permutation)
         TRY(job_write_permutation(run, false, chosen->permutation));
     const spr_partition_quality *quality = &run->results.quality;
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     report_count(&run->report, "parts", chosen->reorder.metis_parts);
     report_real(&run->report, "edge_cut", quality->edge_cut, 15);
     report_real(&run->report, "imbalance", quality->imbalance, 4);

@@ -100,7 +100,7 @@ static spr_status permute(job *run) {
         TRY(job_permute(run));
         TRY(job_write_permuted(run));
     }
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     job_report_seconds(run);
     return SPR_OK;
 }

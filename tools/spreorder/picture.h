@@ -2,7 +2,9 @@
 #ifndef SPREORDER_TOOL_PICTURE_H
 #define SPREORDER_TOOL_PICTURE_H
 
-#include "settings.h"
+#include "errors.h"
+
+#include <spreorder/spreorder.h>
 
 enum { PALETTE_SIZE = 256, PAPER = 0, FRAME = 1, LIGHTEST_INK = 2 };
 

@@ -2,7 +2,9 @@
 #ifndef SPREORDER_TOOL_REFERENCE_H
 #define SPREORDER_TOOL_REFERENCE_H
 
-#include "settings.h"
+#include "errors.h"
+
+#include <spreorder/spreorder.h>
 
 typedef struct product_check {
     double norm_y;

@@ -2,17 +2,8 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-void set_error(spr_error *error, spr_status status, const char *format, ...) {
-    error->status = status;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-}
 
 static spr_status store_choice(const flag *option, const char *text, void *field,
                                spr_error *error) {

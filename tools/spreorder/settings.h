@@ -2,6 +2,8 @@
 #ifndef SPREORDER_TOOL_SETTINGS_H
 #define SPREORDER_TOOL_SETTINGS_H
 
+#include "errors.h"
+
 #include <spreorder/spreorder.h>
 
 /* Sets of flags that a subcommand takes. */
@@ -99,17 +101,5 @@ typedef struct flag {
 } flag;
 
 extern const flag FLAGS[]; /* ends in one with no name */
-
-void set_error(spr_error *error, spr_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-#define FAIL(error, status, ...) (set_error(error, status, __VA_ARGS__), (status))
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const spr_status tried_ = (call);                                                          \
-        if (tried_ != SPR_OK)                                                                      \
-            return tried_;                                                                         \
-    } while (0)
 
 #endif

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "memory.h"
 
 #include <string.h>
 
@@ -79,6 +80,20 @@ static spr_status compute(job *run) {
     return job_stage(run, "solve", find_x);
 }
 
+/* The first factorisation maps the BLAS's workspace, little of which is ever touched. Under a cap
+ * it must be there before the mappings are counted. */
+static void warm_up_the_blas(job *run) {
+    const spr_matrix_view one = {SPR_DENSE, SPR_32_32, SPR_F64, 1, 1, 1, .values = &(double){1}};
+    spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
+    options.kind = SPR_SOLVER_LU;
+    spr_matrix *matrix;
+    spr_solver *solver = NULL;
+    if (spr_matrix_borrow(run->cpu, one, &matrix, NULL) == SPR_OK)
+        spr_solver_create(matrix, &options, NULL, &solver, NULL);
+    spr_solver_free(solver);
+    spr_matrix_free(matrix);
+}
+
 static spr_status solve(job *run) {
     settings *chosen = &run->settings;
     /* A small system is solved before a GPU could be opened. */
@@ -90,13 +105,15 @@ static spr_status solve(job *run) {
     if (is_automatic)
         TRY(job_choose_device(run, chosen->solve.kind <= SPR_SOLVER_BICGSTAB &&
                                        spr_matrix_get_view(run->matrix).rows >= GPU_ROWS));
+    if (memory_is_capped())
+        warm_up_the_blas(run);
     TRY(job_compute(run, compute));
     chosen->write.comments = NULL;
     if (chosen->output)
         TRY(job_write_array(run, run->results.x, chosen->output));
     const spr_solve_report *solved = &run->results.solved;
     report *out = &run->report;
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     report_text(out, "b",
                 chosen->own_b                ? "the bundle's own"
                 : chosen->operand_count == 2 ? chosen->operands[1]

@@ -106,7 +106,7 @@ static spr_status spmv(job *run) {
     if (chosen->output)
         TRY(job_write_array(run, made->y, chosen->output));
     report *out = &run->report;
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     job_report_method(run);
     report_text(out, "device", spr_context_name(run->context));
     report_text(out, "kernel", spr_kernel_name(spr_plan_kernel(made->plan)));

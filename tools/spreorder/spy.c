@@ -114,7 +114,7 @@ static spr_status spy(job *run) {
              chosen->size     ? chosen->size
              : chosen->output ? USUAL_PIXELS
                               : cells_in_terminal(count)));
-    report_shape(run, run->matrix);
+    job_report_shape(run, run->matrix);
     if (chosen->method)
         job_report_method(run);
     job_report_seconds(run);

@@ -1,4 +1,4 @@
-/* The progress bar, and Ctrl-C. */
+/* The progress bar, and messages. */
 #ifndef SPREORDER_TOOL_TERMINAL_H
 #define SPREORDER_TOOL_TERMINAL_H
 
@@ -12,11 +12,7 @@ void terminal_begin(bool wants_bar);
 bool terminal_progress(const char *stage, double fraction, void *user);
 void terminal_clear_bar(void);
 
-/* While a file is being written, a signal cancels the write so that it can clean up. At any other
- * time the process just ends. */
-void terminal_set_writing(bool writing);
-
-/* Ends the process by the signal that came, if one did. */
-void terminal_end(void);
+/* A message may quote a name from an archive, so its control characters are replaced. */
+void terminal_say(const char *message);
 
 #endif
