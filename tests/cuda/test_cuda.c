@@ -76,6 +76,43 @@ START_TEST(a_product_can_be_captured_on_the_callers_stream) {
 }
 END_TEST
 
+/* Large matrices take other kernels, which reserve shared memory or sweep in turns. */
+START_TEST(a_captured_large_product_gives_the_same_bits) {
+    spr_generate_options scrambled = SPR_GENERATE_OPTIONS_INIT;
+    scrambled.scramble = true;
+    spr_matrix *a;
+    spr_plan *plan;
+    OK(spr_generate(here, _i ? "rmat" : "box27", _i ? 19 : 64, &scrambled, &a, &error));
+    OK(spr_plan_create(keep_matrix(a), reordered(a, _i ? "degree" : "rcm", NULL), NULL, NULL, &plan,
+                       &error));
+    keep_plan(plan);
+    const int64_t n = spr_matrix_get_view(a).rows;
+    seed_random(_i);
+    const spr_array *x = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, random_values(n, SPR_F64));
+    spr_array *ys[2];
+    for (int i = 0; i < 2; i++)
+        ys[i] = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, random_values(n, SPR_F64));
+
+    cudaStream_t stream = spr_context_stream(here);
+    cudaGraph_t graph;
+    cudaGraphExec_t runnable;
+    CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, ys[0], &error));
+    CUDA(cudaStreamEndCapture(stream, &graph));
+    CUDA(cudaGraphInstantiate(&runnable, graph, 0));
+    for (int replay = 0; replay < 2; replay++)
+        CUDA(cudaGraphLaunch(runnable, stream));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, ys[1], &error));
+    const size_t bytes = (size_t)n * sizeof(double);
+    char *found = temporary(2, bytes);
+    OK(spr_array_export(ys[0], found, bytes, &error));
+    OK(spr_array_export(ys[1], found + bytes, bytes, &error));
+    ck_assert(memcmp(found, found + bytes, bytes) == 0);
+    CUDA(cudaGraphExecDestroy(runnable));
+    CUDA(cudaGraphDestroy(graph));
+}
+END_TEST
+
 START_TEST(descriptors_serve_the_callers_cusparse) {
     seed_random(_i);
     const model a = random_model(90, 70, 800, SPR_F64);
@@ -115,5 +152,6 @@ void add_cuda_tests(void) {
     add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
     add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);
     add_test(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3);
+    add_test(a_captured_large_product_gives_the_same_bits, ON_GPU, 2);
     add_test(descriptors_serve_the_callers_cusparse, ON_GPU, 6);
 }

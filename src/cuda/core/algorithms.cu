@@ -4,6 +4,7 @@
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/version.cuh>
 
 namespace spri {
 namespace {
@@ -39,6 +40,12 @@ void sort_keys_of(const Device &device, const Key *keys, const void *items, size
 
 template <class Number>
 void scan(const Device &device, Number *numbers, int64_t count) {
+#if CUB_VERSION < 200700 // it would cut the count to 32 bits
+    if (count >= INT32_MAX)
+        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED,
+                                "%" PRId64 " entries or rows need a build with CUDA 12.8 or newer",
+                                count)};
+#endif
     device.fill_bytes(numbers + count, 0, sizeof *numbers);
     run(device, "scanning", [&](void *workspace, size_t &bytes) {
         return cub::DeviceScan::ExclusiveSum(workspace, bytes, numbers, numbers, count + 1,

@@ -21,7 +21,7 @@ void *CusparseLibrary::find(const char *name) {
 }
 
 const CusparseLibrary &cusparse() {
-    static const CusparseLibrary loaded;
+    static const CusparseLibrary loaded{};
     return loaded;
 }
 

@@ -5,6 +5,7 @@
 #include "formats/matrix.h"
 
 #include <new>
+#include <type_traits>
 
 namespace spri {
 
@@ -29,12 +30,13 @@ inline spr_context *context_of(const spr_matrix *matrix) {
 }
 
 // Entry<f>::call is the C table's version of f(device, first, ...): it takes an error last, and
-// returns once the work is done.
-template <auto Function, bool Wait = true, class Signature = decltype(Function)>
+// returns once the work is done. Versions of nvcc differ on whether `Function` has decayed.
+template <auto Function, bool Wait = true,
+          class Signature = std::remove_pointer_t<decltype(Function)>>
 struct Entry;
 
 template <auto Function, bool Wait, class First, class... Rest>
-struct Entry<Function, Wait, void (*)(const Device &, First, Rest...)> {
+struct Entry<Function, Wait, void(const Device &, First, Rest...)> {
     static spr_status call(First first, Rest... rest, spr_error *error) {
         return guarded(context_of(first), error, [&](const Device &device) {
             Function(device, first, rest...);
