@@ -54,7 +54,7 @@ set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
 
 add_both_libraries(spreorder_solve NAME solve ABOUT "Solves sparse linear systems" USES spreorder
   SOURCES ${solve_sources} core/error.c core/sized.c
-  LINKS ${SOLVE_LIBRARIES} ${OpenMP_C_LIBRARIES} m)
+  LINKS ${SOLVE_LIBRARIES} ${OpenMP_C_LIBRARIES} pthread m)
 
 add_both_libraries(spreorder_mmio NAME mmio ABOUT "NIST's mmio.h interface" HEADERS /spreorder/mmio
   SOURCES mmio/read.c mmio/write.c core/error.c io/stream/file.c io/text/fields.c io/text/number.cpp

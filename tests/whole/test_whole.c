@@ -166,6 +166,51 @@ START_TEST(threads_share_a_matrix_and_its_context) {
 }
 END_TEST
 
+typedef struct factoriser {
+    const spr_matrix *a;
+    const spr_array *b;
+    spr_solver_kind kind;
+    int failures;
+} factoriser;
+
+static void *factorise(void *user) {
+    factoriser *self = user;
+    spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
+    options.kind = self->kind;
+    for (int round = 0; round < 3; round++) {
+        spr_solve_report report = SPR_SOLVE_REPORT_INIT;
+        spr_array *x;
+        self->failures +=
+            spr_solve(self->a, self->b, &options, NULL, &x, &report, NULL) != SPR_OK ||
+            !(report.relative_residual < 1e-12);
+        spr_array_free(x);
+    }
+    return NULL;
+}
+
+/* Only factors of some size reach the BLAS, whose workspace the threads then share. */
+START_TEST(threads_factorise_at_once) {
+    enum { EDGE = 14, ROWS = EDGE * EDGE * EDGE, SOLVERS = 6 };
+    spr_generate_options definite = SPR_GENERATE_OPTIONS_INIT;
+    definite.values = SPR_VALUES_LAPLACIAN;
+    spr_matrix *a;
+    OK(spr_generate(here, "star7", EDGE, &definite, &a, &error));
+    keep_matrix(a);
+    seed_random(0);
+    const spr_array *b = array_of(SPR_F64, SPR_COLUMN_MAJOR, ROWS, 1, random_values(ROWS, SPR_F64));
+    factoriser workers[SOLVERS];
+    pthread_t threads[SOLVERS];
+    for (int i = 0; i < SOLVERS; i++) {
+        workers[i] = (factoriser){a, b, (spr_solver_kind)(SPR_SOLVER_CHOLESKY + i % 3), 0};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, factorise, &workers[i]), 0);
+    }
+    for (int i = 0; i < SOLVERS; i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < SOLVERS; i++)
+        ck_assert_int_eq(workers[i].failures, 0);
+}
+END_TEST
+
 static void on_signal(int number, siginfo_t *about, void *context) {
     (void)number, (void)about, (void)context;
 }
@@ -225,6 +270,7 @@ END_TEST
 void add_whole_tests(void) {
     add_test(each_allocation_may_fail, ON_CPU | ON_TEST_DEVICE, METHODS);
     add_test(threads_share_a_matrix_and_its_context, ON_CPU | ON_GPU, 1);
+    add_test(threads_factorise_at_once, ON_CPU | NEEDS_DIRECT, 1);
     add_test(the_callers_state_is_left_alone, ON_CPU | ON_GPU, 1);
     add_test(unpermuting_the_reordered_product_gives_the_plain_one, EVERYWHERE, 12 * METHODS);
 }

@@ -1,35 +1,9 @@
 #include "solve/suitesparse/bridge.h"
 
-#include <stdatomic.h>
-#include <sys/mman.h>
-
 const bool spri_has_direct_solvers = true;
 
-/* Null unless the system's BLAS has them. */
-__attribute__((weak)) char *openblas_get_config(void);
-__attribute__((weak)) void dpotrf_(const char *triangle, const int *n, double *a,
-                                   const int *leading, int *info, size_t length);
-
-/* OpenBLAS maps its workspace at its first call, and under a cap on the address space it retries
- * for ever. So that call is made here, when the room is known to be there. */
-static spr_status reserve_blas_workspace(spr_error *error) {
-    enum { MEBIBYTES = 160 };
-    static atomic_bool is_reserved;
-    if (is_reserved || !openblas_get_config || !dpotrf_)
-        return SPR_OK;
-    void *room = mmap(NULL, (size_t)MEBIBYTES << 20, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
-        return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory: OpenBLAS needs %d MiB to start",
-                         MEBIBYTES);
-    munmap(room, (size_t)MEBIBYTES << 20);
-    dpotrf_("L", &(int){1}, &(double){1}, &(int){1}, &(int){0}, 1);
-    is_reserved = true;
-    return SPR_OK;
-}
-
 spr_status spri_wide_csc(const spri_engine_request *request, spr_matrix **csc, spr_error *error) {
-    SPRI_TRY(reserve_blas_workspace(error));
+    SPRI_TRY(spri_blas_prepare(error));
     spr_matrix *narrow;
     SPRI_TRY(spr_matrix_convert(request->permuted, SPR_CSC, request->place->context, NULL, &narrow,
                                 error));

@@ -3,6 +3,7 @@
 #define SPRI_SOLVE_SUITESPARSE_BRIDGE_H
 
 #include "solve/engine.h"
+#include "solve/suitesparse/blas.h"
 
 #include <cholmod.h>
 

@@ -11,9 +11,10 @@ static spr_status apply(spri_engine *base, spr_array *r, spri_effort *effort, sp
     (void)effort;
     cholesky *self = (cholesky *)base;
     cholmod_dense b = spri_cholmod_vector(r);
-    return spri_cholmod_take(base->place,
-                             cholmod_l_solve(CHOLMOD_A, self->factor, &b, &self->common),
-                             &self->common, x, error);
+    spri_blas_enter();
+    cholmod_dense *solved = cholmod_l_solve(CHOLMOD_A, self->factor, &b, &self->common);
+    spri_blas_leave();
+    return spri_cholmod_take(base->place, solved, &self->common, x, error);
 }
 
 static void release(spri_engine *base) {
@@ -39,8 +40,10 @@ spr_status spri_make_cholesky(const spri_engine_request *request, spri_engine **
     cholmod_sparse a = spri_cholmod_matrix(csc);
     a.stype = 1; /* reads the upper triangle */
     self->factor = cholmod_l_analyze(&a, common);
+    spri_blas_enter();
     if (self->factor)
         cholmod_l_factorize(&a, self->factor, common);
+    spri_blas_leave();
     spr_matrix_free(csc);
     if (!self->factor || common->status < CHOLMOD_OK)
         return spri_cholmod_failure(common, "CHOLMOD", error);

@@ -52,12 +52,14 @@ static spr_status factorise(lu *self, spr_matrix_view a, int64_t *identity, spr_
                                                  identity, &analysis, self->controls, NULL)
                           : umfpack_zl_qsymbolic(a.rows, a.cols, a.offsets, a.row_indices, a.values,
                                                  NULL, identity, &analysis, self->controls, NULL);
+    spri_blas_enter();
     if (outcome == UMFPACK_OK)
         outcome = is_real(self)
                       ? umfpack_dl_numeric(a.offsets, a.row_indices, a.values, analysis,
                                            &self->factors, self->controls, NULL)
                       : umfpack_zl_numeric(a.offsets, a.row_indices, a.values, NULL, analysis,
                                            &self->factors, self->controls, NULL);
+    spri_blas_leave();
     (is_real(self) ? umfpack_dl_free_symbolic : umfpack_zl_free_symbolic)(&analysis);
     return status_of(outcome, error);
 }

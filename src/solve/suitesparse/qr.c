@@ -13,7 +13,9 @@ static spr_status apply(spri_engine *base, spr_array *r, spri_effort *effort, sp
     (void)effort;
     qr *self = (qr *)base;
     cholmod_dense b = spri_cholmod_vector(r);
+    spri_blas_enter();
     cholmod_dense *rotated = SuiteSparseQR_C_qmult(SPQR_QTX, self->factors, &b, &self->common);
+    spri_blas_leave();
     if (!rotated)
         return spri_cholmod_failure(&self->common, "SPQR", error);
     const spr_status status = spri_cholmod_take(
@@ -41,10 +43,12 @@ spr_status spri_make_qr(const spri_engine_request *request, spri_engine **engine
     spr_matrix *csc;
     SPRI_TRY(spri_wide_csc(request, &csc, error));
     cholmod_sparse a = spri_cholmod_matrix(csc);
+    spri_blas_enter();
     self->factors = SuiteSparseQR_C_factorize(SPQR_ORDERING_FIXED,
                                               request->rank_tolerance < 0 ? SPQR_DEFAULT_TOL
                                                                           : request->rank_tolerance,
                                               &a, &self->common);
+    spri_blas_leave();
     spr_matrix_free(csc);
     if (!self->factors)
         return spri_cholmod_failure(&self->common, "SPQR", error);
