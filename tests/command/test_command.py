@@ -156,6 +156,15 @@ class Contract(CommandTest):
         self.run_command("generate star7 --size 12 --values laplacian -o small.npz")
         self.run_command("solve small.npz --solver cholesky", **capped)
 
+    def test_one_output_does_not_replace_another(self):
+        self.run_command("reorder a.mtx --method rcm --perm alone.txt")
+        self.assert_fails("reorder a.mtx --method rcm --perm p.txt -o ./p.txt", "two outputs", status=2)
+        self.assertEqual(self.read("p.txt"), self.read("alone.txt"))
+        self.run_command("reorder a.mtx --method rcm --perm /dev/null -o /dev/null --to mtx")
+
+    def test_help_takes_a_commands_name(self):
+        self.assertEqual(self.run_command("help spmv").stdout, self.run_command("spmv --help").stdout)
+
     def test_messages_carry_no_control_characters(self):
         with tarfile.open(self.folder / "two.tar", "w") as archive:
             for name in ("\033[2Ja.mtx", "b.mtx"):

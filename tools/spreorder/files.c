@@ -67,19 +67,34 @@ spr_status job_read_operand(job *run, const char *path, const char *name, int64_
     return SPR_OK;
 }
 
+static bool is_an_output(const job *run, const char *path) {
+    struct stat facts;
+    for (int i = 0; i < run->output_count && stat(path, &facts) == 0; i++)
+        if (facts.st_dev == run->outputs[i].st_dev && facts.st_ino == run->outputs[i].st_ino)
+            return true;
+    return false;
+}
+
 static spr_status begin_writing(job *run, const char *path, spr_sink *sink, double *start) {
     *sink = is_standard(path) ? spr_to_stream(stdout, "standard output") : spr_to_path(path);
     if (is_standard(path) && run->stdout_is_taken)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
+    if (!is_standard(path) && is_an_output(run, path))
+        return FAIL(run->error, SPR_ERROR_ARGUMENT,
+                    "%s: two outputs cannot go to one file; it holds the first", path);
     run->stdout_is_taken |= is_standard(path);
     *start = seconds_now();
     signals_set_writing(true);
     return SPR_OK;
 }
 
-static spr_status end_writing(job *run, double start, spr_status status) {
+static spr_status end_writing(job *run, spr_sink sink, double start, spr_status status) {
     signals_set_writing(false);
     job_add_seconds(run, "write", seconds_now() - start);
+    struct stat facts;
+    if (!sink.stream && run->output_count < MAX_OUTPUTS && stat(sink.name, &facts) == 0 &&
+        S_ISREG(facts.st_mode))
+        run->outputs[run->output_count++] = facts;
     return status;
 }
 
@@ -91,7 +106,7 @@ static spr_status write_file(job *run, const spr_matrix *matrix, const spr_array
     spr_sink sink;
     double start;
     TRY(begin_writing(run, path, &sink, &start));
-    return end_writing(run, start,
+    return end_writing(run, sink, start,
                        matrix ? spr_matrix_write(matrix, sink, &options, run->error)
                               : spr_array_write(array, sink, &options, run->error));
 }
@@ -100,7 +115,7 @@ spr_status job_write_bytes(job *run, const void *data, size_t bytes, const char 
     spr_sink sink;
     double start;
     TRY(begin_writing(run, path, &sink, &start));
-    return end_writing(run, start, spr_bytes_write(data, bytes, sink, run->error));
+    return end_writing(run, sink, start, spr_bytes_write(data, bytes, sink, run->error));
 }
 
 spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path) {

@@ -5,7 +5,9 @@
 #include "report.h"
 #include "settings.h"
 
-enum { MAX_STAGES = 12 };
+#include <sys/stat.h>
+
+enum { MAX_STAGES = 12, MAX_OUTPUTS = 8 };
 
 typedef struct stage_time {
     const char *name;
@@ -34,6 +36,8 @@ typedef struct job {
     report report;
     bool stdout_is_taken; /* by a file, so the report goes to standard error */
     bool reports_after_failure;
+    struct stat outputs[MAX_OUTPUTS]; /* the regular files written so far */
+    int output_count;
     spr_context *cpu;
     spr_context *gpu;
     spr_context *context; /* where work runs */

@@ -51,11 +51,17 @@ static int run_command(const command *chosen, int count, char **words) {
     return EXIT_USAGE;
 }
 
+static const command *find_command(const char *name) {
+    const command *const *each = COMMANDS;
+    while (*each && strcmp(name, (*each)->name) != 0)
+        each++;
+    return *each;
+}
+
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
-    for (const command *const *each = COMMANDS; *each; each++)
-        if (strcmp(name, (*each)->name) == 0)
-            return run_command(*each, count - 2, words + 2);
+    if (find_command(name))
+        return run_command(find_command(name), count - 2, words + 2);
     if (strcmp(name, "--version") == 0) {
         printf("spreorder %s\n", spr_version());
         return EXIT_DONE;
@@ -65,7 +71,10 @@ int main(int count, char **words) {
         return EXIT_DONE;
     }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_overview(stdout);
+        if (count > 2 && find_command(words[2]))
+            print_help(find_command(words[2]));
+        else
+            print_overview(stdout);
         return EXIT_DONE;
     }
     if (count > 1)
