@@ -148,7 +148,26 @@ START_TEST(descriptors_serve_the_callers_cusparse) {
 }
 END_TEST
 
+START_TEST(a_dense_descriptor_matches_its_array) {
+    spr_array *array = array_of(SPR_F32, (spr_storage)_i, 3, 5, random_values(15, SPR_F32));
+    const spr_array_view view = spr_array_get_view(array);
+    cusparseDnMatDescr_t dense;
+    OK(spr_cusparse_dense(array, &dense, &error));
+    int64_t rows, cols, leading_dimension;
+    void *data;
+    cudaDataType type;
+    cusparseOrder_t order;
+    CUDA(cusparseDnMatGet(dense, &rows, &cols, &leading_dimension, &data, &type, &order));
+    CUDA(cusparseDestroyDnMat(dense));
+    ck_assert(rows == 3 && cols == 5 && leading_dimension == view.leading_dimension);
+    ck_assert(data == view.data && type == CUDA_R_32F);
+    ck_assert_int_eq(order, _i == SPR_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+    ck_assert(spr_context_device(here) == 0 && spr_context_device(NULL) == -1);
+}
+END_TEST
+
 void add_cuda_tests(void) {
+    add_test(a_dense_descriptor_matches_its_array, ON_GPU, 2);
     add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
     add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);
     add_test(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3);

@@ -87,6 +87,9 @@ START_TEST(edge_list_options_apply) {
     assert_same(model_of(read_text(sparse_ids, "a.csv", &options)),
                 MODEL(3, 3, {0, 1, 1}, {2, 0, 1}));
     assert_values(spr_metadata_ids(options.metadata), (double complex[]){7, 40, 9e9});
+    ck_assert(!spr_metadata_is_dense(options.metadata));
+    read_text("1\n2\n", "x.txt", &(spr_read_options){sizeof options, .metadata = options.metadata});
+    ck_assert(spr_metadata_is_dense(options.metadata) && !spr_metadata_ids(options.metadata));
     spr_metadata_free(options.metadata);
 }
 END_TEST

@@ -295,7 +295,25 @@ START_TEST(columns_of_one_array_can_be_x_and_y) {
 }
 END_TEST
 
+START_TEST(a_plan_accounts_for_its_memory) {
+    spr_matrix *a;
+    spr_ordering *ordering;
+    spr_plan *plan;
+    const size_t before = spr_context_bytes_in_use(here);
+    OK(spr_generate(here, "star5", 100, NULL, &a, &error));
+    OK(spr_reorder(a, "rcm", NULL, NULL, &ordering, &error));
+    OK(spr_plan_create(a, ordering, NULL, NULL, &plan, &error));
+    spr_ordering_free(ordering);
+    spr_matrix_free(a);
+    keep_plan(plan);
+    const double held = (double)(spr_context_bytes_in_use(here) - before);
+    ck_assert_double_eq_tol((double)(spr_plan_bytes(plan) + spr_plan_workspace_bytes(plan)) / held,
+                            1, 0.01);
+}
+END_TEST
+
 void add_plan_tests(void) {
+    add_test(a_plan_accounts_for_its_memory, EVERYWHERE, 1);
     add_test(a_small_product_by_hand, EVERYWHERE, 1);
     add_test(products_match_the_reference, EVERYWHERE, 168);
     add_test(dense_operands_of_any_width, EVERYWHERE, 36);
