@@ -40,7 +40,7 @@ int spri_split_edge(spri_text line, const spri_edge_layout *layout, spri_text ce
     return others;
 }
 
-/* Chooses the fields by a header's names, where they leave no doubt. `row` is the first below it.
+/* Chooses the fields by a header's names, where they leave no doubt. `row` is the next line.
  */
 static void apply_header(spri_text header, spri_text row, spri_edge_layout *layout) {
     static const char *const NAMES[SPRI_ROLES] = {

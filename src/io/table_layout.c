@@ -78,7 +78,8 @@ static spr_status find_dialect(spri_reader *reader, spri_text header, spri_table
     spri_text rest = sample;
     const spri_text first = spri_take_line(&rest);
     /* Among blanks, a header's empty first name would not show. */
-    const bool tab_leads = spri_text_starts(header, "\t", 1) && !spri_text_starts(first, "\t", 1);
+    const bool tab_leads =
+        spri_text_starts(header, "\t", 1) && spri_starts_with_row_name(header, first, '\t');
     const char separator = (char)(tab_leads ? '\t' : choose_separator(first, given_mark));
     layout->dialect.separator = separator;
     layout->has_row_names = spri_starts_with_row_name(header, first, separator);

@@ -166,7 +166,51 @@ START_TEST(a_dense_descriptor_matches_its_array) {
 }
 END_TEST
 
+static float value_at(const spr_array *vector, int64_t row) {
+    float value = 0;
+    CUDA(cudaMemcpy(&value, (const float *)spr_array_get_view(vector).data + row, sizeof value,
+                    cudaMemcpyDeviceToHost));
+    return value;
+}
+
+/* y = A x for a tall A, and then x = A^T y, which is wide. */
+START_TEST(rows_and_columns_may_fill_or_pass_32_bits) {
+    enum { COLS = 100 }; /* enough that cuSPARSE is shown some rows of the transpose */
+    const int64_t n = (int64_t)INT32_MAX + (const int[]){-1, 0, 100}[_i / 3];
+    const int64_t rows[] = {0, n - 90, n - 1}, cols[] = {0, 1, 2};
+    const float values[] = {3, 2, 4}, ones[COLS] = {1, 1, 1};
+    spr_context *context = context_like_here(0, (spr_allocator){0});
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.kernel = (spr_kernel)(_i % 3);
+    const bool is_refused = options.kernel == SPR_KERNEL_CUSPARSE && n >= INT32_MAX;
+    spr_matrix *a;
+    spr_array *x, *y;
+    spr_plan *plan;
+    OK(spr_matrix_import(
+        context,
+        (spr_matrix_view){SPR_COO, SPR_64_64, SPR_F32, n, COLS, 3, NULL, rows, cols, values}, &a,
+        &error));
+    OK(spr_array_import(context, spr_vector_view(SPR_F32, COLS, ones), &x, &error));
+    OK(spr_array_create(context, spr_vector_view(SPR_F32, n, NULL), &y, &error));
+    keep_matrix(a), keep_array(x), keep_array(y);
+    if (is_refused)
+        FAILS(SPR_ERROR_UNSUPPORTED, "under 2^31 - 1 rows",
+              spr_plan_create(a, NULL, &options, NULL, &plan, &error));
+    OK(spr_plan_create(a, NULL, is_refused ? NULL : &options, NULL, &plan, &error));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));
+    spr_plan_free(plan);
+    for (int k = 0; k < 3; k++)
+        ck_assert_float_eq(value_at(y, rows[k]), values[k]);
+
+    options.operation = SPR_TRANSPOSE;
+    OK(spr_plan_create(a, NULL, &options, NULL, &plan, &error));
+    OK(spr_plan_multiply(keep_plan(plan), SPR_ORIGINAL_ORDER, 1, y, 0, x, &error));
+    assert_values(x, (double complex[COLS]){9, 4, 16});
+}
+END_TEST
+
 void add_cuda_tests(void) {
+    add_test(rows_and_columns_may_fill_or_pass_32_bits, ON_GPU | NEEDS_LARGE_GPU, 9);
     add_test(a_dense_descriptor_matches_its_array, ON_GPU, 2);
     add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
     add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);

@@ -117,6 +117,8 @@ static const char *const VECTORS[] = {
     ",0\n0,1.5\n1,-2\n",
     "\t0\n0\t1.5\n1\t-2\n",
     "\t1.5\n\t-2\n",
+    "\ta\tb\n1.5\t-2\n",
+    "\tvalue\n1.5\n-2\n",
     ",a,b\nJohn j.,1.5,-2\n",
     "\"\",\"x\"\r\n\"1\",1.5\r\n\"2\",-2\r\n",
     "\"\";\"x\"\n\"1\";1,5\n\"2\";-2\n",

@@ -217,6 +217,10 @@ static bool prepare(void) {
         available |= NEEDS_MATRICES;
     else
         puts("Skipping the tests on real matrices: SPREORDER_MATRICES is not set");
+    spr_device_info gpu = SPR_DEVICE_INFO_INIT;
+    if (spr_cuda_device_info(0, &gpu, NULL) == SPR_OK && gpu.memory_bytes >> 30 >= 64 &&
+        !is_set("SPREORDER_TEST_SMALL"))
+        available |= NEEDS_LARGE_GPU;
     if (spr_context_create_cuda(NULL, &contexts[2], &error) == SPR_OK)
         return true;
     printf("%s the GPU tests: %s\n", is_set("SPREORDER_REQUIRE_GPU") ? "Cannot run" : "Skipping",

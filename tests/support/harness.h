@@ -16,7 +16,8 @@ enum {
     NEEDS_LIBARCHIVE = 16,
     NEEDS_MATRICES = 32,
     NEEDS_AMD = 64,
-    NEEDS_DIRECT = 128
+    NEEDS_DIRECT = 128,
+    NEEDS_LARGE_GPU = 256
 };
 
 /* Registers a test, to run `loops` times with _i counting, or counts it as skipped. */

@@ -82,10 +82,11 @@ bool spri_starts_with_row_name(spri_text header, spri_text row, char separator) 
     const int64_t names = spri_count_cells(header, separator);
     if (names == 0 || spri_text_length(spri_first_cell(row, separator)) == 0)
         return false;
-    if (spri_text_length(spri_first_cell(header, separator)) == 0)
-        return true;
+    const int64_t cells = spri_count_cells(row, separator);
     const char last = row.end[row.end[-1] == '\r' ? -2 : -1];
-    return spri_count_cells(row, separator) == names + 1 && *row.at == '"' && last != '"';
+    if (spri_text_length(spri_first_cell(header, separator)) == 0)
+        return cells > names || last == separator;
+    return cells == names + 1 && *row.at == '"' && last != '"';
 }
 
 static bool is_number(spri_text cell, bool integer, bool single, spri_value *value) {
