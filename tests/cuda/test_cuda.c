@@ -176,13 +176,13 @@ static float value_at(const spr_array *vector, int64_t row) {
 /* y = A x for a tall A, and then x = A^T y, which is wide. */
 START_TEST(rows_and_columns_may_fill_or_pass_32_bits) {
     enum { COLS = 100 }; /* enough that cuSPARSE is shown some rows of the transpose */
-    const int64_t n = (int64_t)INT32_MAX + (const int[]){-1, 0, 100}[_i / 3];
+    const int64_t n = (const int64_t[]){(1 << 30) - 1, INT32_MAX, INT32_MAX + INT64_C(100)}[_i / 3];
     const int64_t rows[] = {0, n - 90, n - 1}, cols[] = {0, 1, 2};
     const float values[] = {3, 2, 4}, ones[COLS] = {1, 1, 1};
     spr_context *context = context_like_here(0, (spr_allocator){0});
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.kernel = (spr_kernel)(_i % 3);
-    const bool is_refused = options.kernel == SPR_KERNEL_CUSPARSE && n >= INT32_MAX;
+    const bool is_refused = options.kernel == SPR_KERNEL_CUSPARSE && n >= 1 << 30;
     spr_matrix *a;
     spr_array *x, *y;
     spr_plan *plan;
@@ -194,7 +194,7 @@ START_TEST(rows_and_columns_may_fill_or_pass_32_bits) {
     OK(spr_array_create(context, spr_vector_view(SPR_F32, n, NULL), &y, &error));
     keep_matrix(a), keep_array(x), keep_array(y);
     if (is_refused)
-        FAILS(SPR_ERROR_UNSUPPORTED, "under 2^31 - 1 rows",
+        FAILS(SPR_ERROR_UNSUPPORTED, "under 2^30 rows",
               spr_plan_create(a, NULL, &options, NULL, &plan, &error));
     OK(spr_plan_create(a, NULL, is_refused ? NULL : &options, NULL, &plan, &error));
     OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));

@@ -156,6 +156,10 @@ private:
 } // namespace
 
 MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type) {
+    if (csr->rows >= cusparse_row_limit)
+        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED,
+                                "the cusparse kernel takes under 2^30 rows, not %" PRId64,
+                                csr->rows)};
     load_cusparse(device);
     return with_scalar(type, [&](auto zero) -> MultiplierPointer {
         return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, type);

@@ -32,17 +32,13 @@ constexpr int64_t calls_to_repay_slicing = 10;
 
 MultiplierPointer make(const Device &device, const spr_matrix *csr,
                        const spri_multiply_request &request) {
-    // cuSPARSE 13.0 then fails, or with 64-bit indices can add one row to another.
-    const bool is_too_tall = csr->rows >= INT32_MAX;
-    if (is_too_tall && request.kernel == SPR_KERNEL_CUSPARSE)
-        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED,
-                                "the cusparse kernel takes under 2^31 - 1 rows, not %" PRId64,
-                                csr->rows)};
-    if (is_too_tall || request.kernel == SPR_KERNEL_WARP)
-        return make_warp(device, csr, request.type);
-    // Our tuned kernels number columns in 32 bits.
-    if (request.kernel == SPR_KERNEL_CUSPARSE || csr->widths == SPR_64_64)
+    // Our tuned kernels number rows and columns in 32 bits.
+    const bool is_wide = csr->widths == SPR_64_64;
+    if (request.kernel == SPR_KERNEL_CUSPARSE ||
+        (request.kernel == SPR_KERNEL_TUNED && is_wide && csr->rows < cusparse_row_limit))
         return make_cusparse(device, csr, request.type);
+    if (request.kernel == SPR_KERNEL_WARP || is_wide)
+        return make_warp(device, csr, request.type);
     if (request.columns > 1 || request.calls < calls_to_repay_slicing)
         return make_grouped(device, csr, request);
     return make_sliced(device, csr, request);

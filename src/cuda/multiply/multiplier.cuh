@@ -29,6 +29,10 @@ MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
 MultiplierPointer make_grouped(const Device &device, const spr_matrix *csr,
                                const spri_multiply_request &request);
 MultiplierPointer make_warp(const Device &device, const spr_matrix *csr, spr_type type);
+
+// Around 2^31 rows cuSPARSE 13.0 hangs, fails, or adds one row to another, whatever its index
+// width. Under this limit, the sum of two row numbers still fits 32 bits.
+constexpr int64_t cusparse_row_limit = 1 << 30;
 MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type);
 
 } // namespace spri
