@@ -11,7 +11,7 @@ typedef struct spr_plan spr_plan;
 
 typedef enum spr_kernel {
     SPR_KERNEL_TUNED = 0,    /* the sliced format on a GPU, OpenMP on the CPU */
-    SPR_KERNEL_CUSPARSE = 1, /* GPU only */
+    SPR_KERNEL_CUSPARSE = 1, /* GPU only, and under 2^30 rows */
     SPR_KERNEL_WARP = 2      /* GPU only: a warp a row, the textbook baseline */
 } spr_kernel;
 
