@@ -1,4 +1,5 @@
 import csv
+import itertools
 import os
 import resource
 import signal
@@ -116,13 +117,15 @@ class Contract(CommandTest):
     def test_signals_end_it_inside_metis(self):
         self.run_command("generate rmat --size 16 --type pattern -o big.npz")
         self.run_command("reorder a.mtx --method metis-nd")
-        for line in ("compare big.npz --methods metis-nd --csv out", "partition big.npz --parts 4000 -o out"):
-            with subprocess.Popen([COMMAND, *line.split(), "--device", "cpu"], cwd=self.folder, stderr=subprocess.PIPE) as process:
+        lines = ("compare big.npz --methods metis-nd --csv out", "partition big.npz --parts 4000 -o out")
+        for line, number in itertools.product(lines, (signal.SIGINT, signal.SIGTERM)):
+            with subprocess.Popen([COMMAND, *line.split(), "--device", "cpu"], cwd=self.folder, stderr=subprocess.PIPE,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:  # fmt: skip
                 while not self.catches(process, signal.SIGABRT):  # only METIS does
                     time.sleep(0.01)
-                process.terminate()
+                process.send_signal(number)
                 self.assertEqual(process.stderr.read(), b"spreorder: interrupted\n")
-            self.assertEqual(process.returncode, -signal.SIGTERM)
+            self.assertEqual(process.returncode, -number)
             self.assertNotIn("out", os.listdir(self.folder))
 
     def catches(self, process, number):
