@@ -16,6 +16,12 @@ static void add_tridiagonal(spr_solver *solver) {
     add(solver, SPR_SOLVER_TRIDIAGONAL, true);
 }
 
+static void add_iterations(spr_solver *solver) {
+    if (solver->survey.may_be_definite)
+        add(solver, SPR_SOLVER_CG, false);
+    add(solver, SPR_SOLVER_BICGSTAB, false);
+}
+
 static spr_status add_chosen(spr_solver *solver, const spr_policy *policy, spr_error *error) {
     const spr_solver_kind kind = solver->options.kind;
     const spri_survey *found = &solver->survey;
@@ -67,6 +73,8 @@ static spr_status add_automatic(spr_solver *solver, const spr_policy *policy, sp
         add_tridiagonal(solver);
         if (spri_has_direct_solvers)
             add(solver, SPR_SOLVER_LU, true);
+        else if (solver->home.type == SPR_F64) /* the build may lack LAPACK as well */
+            add_iterations(solver);
         return SPR_OK;
     }
     if (solver->home.type == SPR_F64)
@@ -78,10 +86,8 @@ static spr_status add_automatic(spr_solver *solver, const spr_policy *policy, sp
                  !large                    ? "is to be factorised"
                  : spri_has_direct_solvers ? "large enough to try iterating"
                                            : "this build can only iterate");
-    if (large && may_be_definite)
-        add(solver, SPR_SOLVER_CG, false);
     if (large)
-        add(solver, SPR_SOLVER_BICGSTAB, false);
+        add_iterations(solver);
     if (large && !spri_has_direct_solvers)
         return SPR_OK;
     if (may_be_definite)

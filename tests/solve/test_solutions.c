@@ -66,6 +66,15 @@ START_TEST(small_tridiagonal_systems) {
 }
 END_TEST
 
+START_TEST(auto_solves_a_tridiagonal_system_in_any_build) {
+    const model a = grid_system(1, _i < 2 ? 2 : 300, _i % 2, SPR_F64);
+    const double complex *expected = random_values(a.rows, SPR_F64);
+    const double complex *x;
+    solved(csr_of(a), column_of(a.rows, product_of(a, expected, 1)), by(SPR_SOLVER_AUTO), &x);
+    ck_assert_double_lt(distance(x, expected, a.rows), 2e-9);
+}
+END_TEST
+
 START_TEST(a_zero_b_takes_no_steps) {
     const double complex *x;
     const spr_solve_report report =
@@ -168,6 +177,7 @@ void add_solution_tests(void) {
     add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
     add_test(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);
     add_test(small_tridiagonal_systems, EVERYWHERE | NEEDS_DIRECT, 8);
+    add_test(auto_solves_a_tridiagonal_system_in_any_build, EVERYWHERE, 4);
     add_test(a_zero_b_takes_no_steps, EVERYWHERE, 1);
     add_test(least_squares_of_any_shape_and_rank, EVERYWHERE | NEEDS_DIRECT, 6);
     add_test(scaling_does_no_harm, EVERYWHERE | NEEDS_DIRECT, 4);
