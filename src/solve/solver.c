@@ -113,10 +113,17 @@ spr_status spri_ensure_engine(spr_solver *solver, const spr_policy *policy, spr_
     return SPR_OK;
 }
 
+static const char *advice_on(spr_status status) {
+    if (status == SPR_ERROR_SINGULAR)
+        return "; qr gives a least-squares solution";
+    if (!spri_has_direct_solvers &&
+        (status == SPR_ERROR_NOT_CONVERGED || status == SPR_ERROR_BREAKDOWN))
+        return "; for lu, install libsuitesparse-dev and build again with SPREORDER_DIRECT";
+    return "";
+}
+
 spr_status spri_pass_on(const spr_error *failure, spr_error *error) {
-    return SPRI_FAIL(error, failure->status, "%s%s", failure->message,
-                     failure->status == SPR_ERROR_SINGULAR ? "; qr gives a least-squares solution"
-                                                           : "");
+    return SPRI_FAIL(error, failure->status, "%s%s", failure->message, advice_on(failure->status));
 }
 
 static spr_status survey(spr_solver *solver, spr_error *error) {
