@@ -1,3 +1,13 @@
+# Each of these builds only while the interface of its release holds.
+file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/release release/v*)
+foreach(release ${releases})
+  add_executable(release_${release} release/${release}/interface.c)
+  target_compile_definitions(release_${release} PRIVATE HAVE_CUDA=$<BOOL:${HAVE_CUDA}>)
+  target_link_libraries(release_${release} PRIVATE spreorder::solve spreorder::mmio
+    $<$<BOOL:${HAVE_CUDA}>:CUDA::toolkit>)
+  add_test(NAME release_${release} COMMAND release_${release})
+endforeach()
+
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(CHECK QUIET IMPORTED_TARGET check)
@@ -11,7 +21,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 if(NOT HAVE_CUDA)
   list(FILTER sources EXCLUDE REGEX "/test_cuda\\.c$")
 endif()
-list(FILTER sources EXCLUDE REGEX "/fuzz/fuzzer\\.c$")
+list(FILTER sources EXCLUDE REGEX "/fuzz/fuzzer\\.c$|/release/v[0-9]+/")
 add_executable(spreorder_tests ${sources})
 target_include_directories(spreorder_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spreorder_tests PRIVATE spreorder::solve_static spreorder::mmio_static PkgConfig::CHECK m)
