@@ -64,6 +64,41 @@ inline double cusparse_csr_seconds(const spr_matrix *a, spr_array *x, spr_array 
     return best;
 }
 
+// The fastest of the algorithms that take these operands.
+inline double cusparse_spmm_seconds(const spr_matrix *a, spr_array *x, spr_array *y) {
+    const spr_type type = spr_array_get_view(x).type;
+    const cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
+    cudaDataType cuda_type = CUDA_R_64F;
+    cusparseDnMatDescr_t in = nullptr;
+    cusparseDnMatDescr_t out = nullptr;
+    check(spr_cusparse_type(type, &cuda_type, &error));
+    check(spr_cusparse_dense(x, &in, &error));
+    check(spr_cusparse_dense(y, &out, &error));
+    double best = INFINITY;
+    for (const auto algorithm : {CUSPARSE_SPMM_CSR_ALG3, CUSPARSE_SPMM_CSR_ALG1,
+                                 CUSPARSE_SPMM_CSR_ALG2, CUSPARSE_SPMM_ALG_DEFAULT}) {
+        cusparseConstSpMatDescr_t matrix = nullptr;
+        check(spr_cusparse_matrix(a, &matrix, &error));
+        const auto call = [&](auto function, auto last) {
+            return function(cusparse(), plain, plain, scalar(type, 1), matrix, in, scalar(type, 0),
+                            out, cuda_type, algorithm, last);
+        };
+        size_t bytes = 0;
+        if (call(cusparseSpMM_bufferSize, &bytes) == CUSPARSE_STATUS_SUCCESS) {
+            const Owned<void> workspace = device_bytes(bytes);
+            call(cusparseSpMM_preprocess, workspace.get());
+            if (call(cusparseSpMM, workspace.get()) == CUSPARSE_STATUS_SUCCESS)
+                best = std::min(best, queued_seconds(spr_array_context(x), [&] {
+                                    check(call(cusparseSpMM, workspace.get()));
+                                }));
+        }
+        check(cusparseDestroySpMat(matrix));
+    }
+    check(cusparseDestroyDnMat(out));
+    check(cusparseDestroyDnMat(in));
+    return best;
+}
+
 // x[j] = 1 + j mod 7, or with `poison` all NaN.
 inline Owned<spr_array> vector_on(spr_context *gpu, spr_type type, int64_t length, bool poison) {
     std::vector<double> values(length);

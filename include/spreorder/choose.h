@@ -1,4 +1,4 @@
-/* Choosing an ordering for a product. */
+/* Choosing an ordering, and a plan, for a product. */
 #ifndef SPREORDER_CHOOSE_H
 #define SPREORDER_CHOOSE_H
 
@@ -13,6 +13,14 @@ typedef struct spr_choice {
 } spr_choice;
 #define SPR_CHOICE_INIT                                                                            \
     { sizeof(spr_choice), NULL, "" }
+
+/* The best plan for products whose x and y are numbered in `order`: that of spr_choose_ordering and
+ * spr_plan_create, with the matrix converted and moved only once. The plan serves the other order
+ * too. spr_plan_ordering gives its ordering, which is the identity if none would gain. `options`,
+ * `policy` and `choice` may be NULL. */
+SPR_API spr_status spr_choose_plan(const spr_matrix *matrix, spr_order order,
+                                   const spr_plan_options *options, const spr_policy *policy,
+                                   spr_plan **plan, spr_choice *choice, spr_error *error);
 
 /* The method "auto": the ordering under which the products that `options` describes should take
  * least time, finding it included. `order` is how their x and y will be numbered. The choice rests

@@ -10,7 +10,7 @@ SPR_BEGIN_C
 typedef struct spr_plan spr_plan;
 
 typedef enum spr_kernel {
-    SPR_KERNEL_TUNED = 0,    /* the sliced format on a GPU, OpenMP on the CPU */
+    SPR_KERNEL_TUNED = 0,    /* our own formats on a GPU, OpenMP on the CPU */
     SPR_KERNEL_CUSPARSE = 1, /* GPU only, and under 2^30 rows */
     SPR_KERNEL_WARP = 2      /* GPU only: a warp a row, the textbook baseline */
 } spr_kernel;
@@ -34,9 +34,16 @@ typedef struct spr_plan_options {
     int64_t columns;       /* the width of x to tune for. Any other width works too */
     bool already_permuted; /* the matrix passed is B, so the ordering serves only x and y */
     int64_t calls;         /* the products expected; 0: many. For a few, a plan prepares less */
+    /* Of the values that the plan holds. SPR_TYPE_AUTO is `type`, and loses nothing. SPR_F32 in a
+     * plan of f64 ROUNDS each value to 24 bits, in updates too, and refuses one that f32 cannot
+     * hold. x, y and the arithmetic stay f64. */
+    spr_type storage;
 } spr_plan_options;
 #define SPR_PLAN_OPTIONS_INIT                                                                      \
-    { sizeof(spr_plan_options), SPR_KERNEL_TUNED, SPR_NO_TRANSPOSE, SPR_TYPE_AUTO, 1, false, 0 }
+    {                                                                                              \
+        sizeof(spr_plan_options), SPR_KERNEL_TUNED, SPR_NO_TRANSPOSE, SPR_TYPE_AUTO, 1, false, 0,  \
+            SPR_TYPE_AUTO                                                                          \
+    }
 
 /* `matrix` is A in its original order; the plan applies `ordering`, which may be NULL. Both may
  * be freed afterwards, though a plan may go on sharing the arrays of a borrowed matrix. */

@@ -2,6 +2,7 @@
 #ifndef SPRI_ANALYZE_KERNELS_H
 #define SPRI_ANALYZE_KERNELS_H
 
+#include "analyze/survey.h"
 #include "formats/matrix.h"
 
 SPR_BEGIN_C
@@ -19,6 +20,8 @@ typedef struct spri_analyze_kernels {
     spr_status (*fingerprint)(const spr_matrix *csr, uint64_t *sum, spr_error *error);
     /* Fills the values of `weights`, whose graph is `graph`. */
     spr_status (*jaccard)(const spr_matrix *graph, const spr_matrix *weights, spr_error *error);
+    spr_status (*survey)(const spr_matrix *csr, const spri_survey *survey, spri_reuse *reuse,
+                         spr_error *error);
 } spri_analyze_kernels;
 
 extern const spri_analyze_kernels spri_host_analyze_kernels;

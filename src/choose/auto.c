@@ -1,47 +1,37 @@
-/* The method "auto". Every cost is in bytes of memory traffic, which is what a product waits for.
- */
+/* The method "auto": which orderings to try, and which to keep. */
 #include "spreorder/choose.h"
 
-#include "choose/locality.h"
+#include "choose/cost.h"
 #include "core/sized.h"
-#include "formats/match.h"
 #include "multiply/plan.h"
-#include "reorder/permute.h"
 #include "reorder/reorder.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h> // TEMPORARY
 
-typedef struct machine {
-    int64_t line_bytes;
-    int64_t near_cache_bytes;
+/* The model is coarse, so an ordering must win by this much. */
+static const double MARGIN = 0.94;
 
-    int64_t smallest_nnz; /* below it, a product's time is that of starting it */
-    double near_index_bytes;
-    double level_cost; /* of a level of RCM's searches */
-} machine;
+/* Below this, a GPU's product takes as long as starting it. */
+enum { FEWEST_GPU_ENTRIES = 1 << 18 };
 
-static const machine GPU = {32, 128 << 10, 1 << 18, 1, 3e7};
-static const machine CPU = {64, 256 << 10, 1, 4, 0};
+/* Rows this uneven mean popular columns, which sorting by degree gathers. */
+static const double POWER_LAW_SKEW = 3;
 
-/* For the CPU, whose choice must not depend on the machine. */
-static const double USUAL_CACHE_BYTES = 32e6;
-
-/* Finding and applying an ordering, for each entry. */
-static const double DEGREE_COST = 400;
-static const double RCM_COST = 700;
-
-/* The estimates are coarse, so a dearer method must win by this much. */
-static const double MARGIN = 0.9;
+/* RCM lines a grid up in diagonals, and an even mesh in the plane in narrow windows. The sliced
+ * format then saves about a sixth of the bytes, if the matrix is large enough to be sliced. */
+static const double GRID_SKEW = 1.02;
+static const double EVEN_MESH_SKEW = 1.1;
+static const double PLANAR_COLUMNS_IN_A_ROW = 1.6;
+static const double SLICING_GAIN = 1.0 / 6;
+enum { FEWEST_SLICED_ENTRIES = 1 << 21 };
 
 typedef struct chooser {
     const spri_call *call;
-    const spr_matrix *a; /* a pattern, in the layout of the product */
-    const machine *runs_on;
-    spr_plan_options options;
-    spr_order order;
-    double value_bytes;
+    spri_workload work;
     spri_locality given;
+    spri_locality best_locality;
     double best_cost; /* of a product */
     spr_ordering *best;
     spr_choice choice;
@@ -49,104 +39,127 @@ typedef struct chooser {
 
 #define EXPLAIN(self, ...) snprintf((self)->choice.reason, sizeof(self)->choice.reason, __VA_ARGS__)
 
-static double x_row_bytes(const chooser *self) {
-    return (double)spr_type_size(self->options.type) * (double)self->options.columns;
+static double reordered_cost(const chooser *self, spri_locality locality) {
+    return spri_product_cost(&self->work, locality) + spri_permuting_cost(&self->work);
 }
 
-/* x shares the last cache with the matrix. Beyond half of it, each miss costs double. */
-static double miss_cost(const chooser *self) {
-    const size_t known = self->a->context->cache_bytes;
-    const double cache_bytes = known > 0 ? (double)known : USUAL_CACHE_BYTES;
-    const bool x_is_far = (double)spri_as_csr(self->a).cols * x_row_bytes(self) > cache_bytes / 2;
-    return fmax((double)self->runs_on->line_bytes, x_row_bytes(self)) * (x_is_far ? 2 : 1);
+static bool repays(const chooser *self, const char *method, double gain) {
+    return (double)self->work.options.calls * gain > spri_ordering_cost(&self->work, method);
 }
 
-static double product_cost(const chooser *self, spri_locality locality, bool reordered) {
-    const double index_bytes =
-        4 * locality.far + self->runs_on->near_index_bytes * (1 - locality.far);
-    const double vector_rows = (double)(self->a->rows + self->a->cols);
-    const double permuting = reordered && self->order == SPR_ORIGINAL_ORDER
-                                 ? vector_rows * (miss_cost(self) + x_row_bytes(self) + 4)
-                                 : 0;
-    return (double)self->a->nnz *
-               (self->value_bytes + index_bytes + locality.misses * miss_cost(self)) +
-           vector_rows * x_row_bytes(self) + permuting;
-}
-
-static spr_status measure(const chooser *self, const spr_matrix *a, spri_locality *locality) {
-    const int64_t line = (int64_t)fmax((double)self->runs_on->line_bytes, x_row_bytes(self));
-    const spri_cache cache = {spri_max(self->runs_on->near_cache_bytes / line, 1),
-                              line / (int64_t)x_row_bytes(self)};
-    const spr_matrix csr = spri_as_csr(a);
-    return spri_measure_locality(&csr, cache, locality, self->call->error);
-}
-
-static spr_status try_method(chooser *self, const char *method) {
+static spr_status find(const chooser *self, const char *method, spr_ordering **ordering) {
     const spr_reorder_options defaults = SPR_REORDER_OPTIONS_INIT;
-    spr_ordering *ordering = NULL;
-    spr_matrix *permuted = NULL;
-    spri_locality found = {0};
-    spr_status status = spri_reorder(self->call, self->a, method, &defaults, &ordering);
-    if (status == SPR_OK)
-        status = spri_permute(self->a, ordering, SPR_BOTH_SIDES, &permuted, self->call->error);
-    if (status == SPR_OK)
-        status = measure(self, permuted, &found);
-    if (status == SPR_OK && product_cost(self, found, true) < MARGIN * self->best_cost) {
-        spr_ordering_free(self->best);
-        self->best = ordering;
-        ordering = NULL;
-        self->best_cost = product_cost(self, found, true);
-        self->choice.method = method;
-        EXPLAIN(self, "%s cuts the reads of x that miss the cache from %.0f%% to %.0f%%", method,
-                100 * self->given.misses, 100 * found.misses);
-    } else if (!self->best) {
-        EXPLAIN(self,
-                "%.0f%% of the reads of x miss the cache, and %.0f%% under %s: too little gain",
-                100 * self->given.misses, 100 * found.misses, method);
+    return spri_reorder(self->call, self->work.a, method, &defaults, ordering);
+}
+
+static void keep(chooser *self, const char *method, spr_ordering *ordering) {
+    spr_ordering_free(self->best);
+    self->best = ordering;
+    self->choice.method = method;
+}
+
+/* Tries a method, if it could win and repay its cost by doing as well as on a mesh. */
+static spr_status try_method(chooser *self, const char *method) {
+    const double hoped_for = reordered_cost(self, spri_hoped_locality(&self->work, self->given));
+    if (hoped_for > MARGIN * self->best_cost)
+        return SPR_OK;
+    if (!repays(self, method, self->best_cost - hoped_for)) {
+        if (!self->best)
+            EXPLAIN(self,
+                    "%s would take about %.0f products to repay, and %" PRId64 " are expected",
+                    method,
+                    ceil(spri_ordering_cost(&self->work, method) / (self->best_cost - hoped_for)),
+                    self->work.options.calls);
+        return SPR_OK;
     }
-    spr_matrix_free(permuted);
+    spr_ordering *ordering;
+    spri_locality found;
+    SPRI_TRY(find(self, method, &ordering));
+    const spr_status status =
+        spri_measure_locality(&self->work, ordering, &found, self->call->error);
+    if (status == SPR_OK && reordered_cost(self, found) < MARGIN * self->best_cost) {
+        keep(self, method, ordering);
+        self->best_locality = found;
+        self->best_cost = reordered_cost(self, found);
+        EXPLAIN(self, "%s cuts the reads of x, which should save %.0f%% of a product's time",
+                method, 100 * (1 - self->best_cost / spri_product_cost(&self->work, self->given)));
+        return SPR_OK;
+    }
+    if (!self->best)
+        EXPLAIN(self, "%s was tried, and saves too few reads of x", method);
     spr_ordering_free(ordering);
     return status;
 }
 
-/* Tries the methods that could repay their cost, if they did as well as on a mesh. */
+/* Judged by what clustering found. */
+static bool would_slice_well(const chooser *self) {
+    const spri_workload *work = &self->work;
+    const spr_matrix *a = work->a;
+    const double columns_in_a_row = self->best_locality.columns * (double)a->nnz / (double)a->rows;
+    const bool is_regular =
+        self->given.skew < GRID_SKEW ||
+        (self->given.skew < EVEN_MESH_SKEW && columns_in_a_row < PLANAR_COLUMNS_IN_A_ROW);
+    return is_regular && a->rows == a->cols && a->nnz >= FEWEST_SLICED_ENTRIES &&
+           work->options.columns == 1 && work->options.storage == work->options.type &&
+           (work->order == SPR_PERMUTED_ORDER || spri_vectors_are_long(work));
+}
+
 static spr_status try_methods(chooser *self) {
-    const double nnz = (double)self->a->nnz;
-    const double columns_in_a_line = fmax((double)self->runs_on->line_bytes / x_row_bytes(self), 1);
-    const spri_locality mesh = {.misses = fmin(0.6 / columns_in_a_line, self->given.misses)};
-    const double hoped_for = product_cost(self, mesh, true);
-    const double calls = (double)self->options.calls;
-    const double rcm_cost =
-        RCM_COST * nnz + self->runs_on->level_cost * sqrt((double)self->a->rows);
-    if (product_cost(self, mesh, false) > MARGIN * self->best_cost) {
-        EXPLAIN(self, "the given order is local: %.0f%% of the reads of x miss the cache",
-                100 * self->given.misses);
-        return SPR_OK;
-    }
-    if (hoped_for > MARGIN * self->best_cost) {
-        EXPLAIN(self, "permuting x and y for each product would cost what reordering saves");
-        return SPR_OK;
-    }
-    EXPLAIN(self, "reordering would take about %.0f products to repay, and %.0f are expected",
-            ceil(rcm_cost / (self->best_cost - hoped_for)), calls);
-    /* Sorting by degree gathers the popular columns, and does nothing for the others. */
-    if (self->given.popular > 0.1 &&
-        calls * (self->best_cost - hoped_for) * self->given.popular > DEGREE_COST * nnz)
+    const spr_matrix *a = self->work.a;
+    const bool on_gpu = spr_context_kind(a->context) == SPR_CUDA;
+    if (a->rows == a->cols && self->given.skew > POWER_LAW_SKEW)
         SPRI_TRY(try_method(self, "degree"));
-    return calls * (self->best_cost - hoped_for) > rcm_cost ? try_method(self, "rcm") : SPR_OK;
+    SPRI_TRY(try_method(self, on_gpu ? "cluster" : "rcm"));
+    if (on_gpu && self->best && would_slice_well(self) &&
+        repays(self, "rcm", SLICING_GAIN * self->best_cost)) {
+        spr_ordering *ordering;
+        SPRI_TRY(find(self, "rcm", &ordering));
+        keep(self, "rcm", ordering);
+        EXPLAIN(self,
+                "rcm cuts the reads of x, and lines up so regular a pattern for compact codes");
+    }
+    return SPR_OK;
 }
 
 static spr_status choose(chooser *self) {
-    if (self->a->nnz < self->runs_on->smallest_nnz) {
+    const spri_workload *work = &self->work;
+    const bool on_gpu = spr_context_kind(work->a->context) == SPR_CUDA;
+    if (work->a->nnz < (on_gpu ? FEWEST_GPU_ENTRIES : 1)) {
         EXPLAIN(self, "the matrix is so small that no order changes the product's time");
-    } else {
-        SPRI_TRY(measure(self, self->a, &self->given));
-        self->best_cost = product_cost(self, self->given, false);
-        SPRI_TRY(try_methods(self));
-    }
-    if (self->best)
         return SPR_OK;
-    return spri_ordering_identity(self->a->context, self->a, &self->best, self->call->error);
+    }
+    SPRI_TRY(spri_measure_locality(work, NULL, &self->given, self->call->error));
+    self->best_cost = spri_product_cost(work, self->given);
+    if (spri_product_cost(work, spri_hoped_locality(work, self->given)) > MARGIN * self->best_cost)
+        EXPLAIN(self, "the given order is local: no other could save much");
+    else
+        EXPLAIN(self, "permuting x and y for each product would cost what reordering saves");
+    return try_methods(self);
+}
+
+/* `work->a` stays the caller's. */
+static spr_status choose_ordering(const spri_call *call, const spri_workload *work,
+                                  spr_ordering **ordering, spr_choice *choice) {
+    /* Every step stays where the matrix now is. */
+    spri_call here = *call;
+    here.policy = (spr_policy)SPR_POLICY_INIT;
+    chooser self = {.call = &here, .work = *work, .choice = {sizeof(spr_choice), "none", ""}};
+    spr_status status = choose(&self);
+    if (getenv("SAY"))
+        printf("# given %.3f %.3f %.2f best %.3f %.3f %s\n", self.given.columns, self.given.waste,
+               self.given.skew, self.best_locality.columns, self.best_locality.waste,
+               self.choice.reason); // TEMPORARY
+    if (status == SPR_OK && !self.best)
+        status = spri_ordering_identity(work->a->context, work->a, &self.best, call->error);
+    if (status == SPR_OK && choice)
+        status = spri_give_results(choice, &self.choice, "spr_choice", call->error);
+    if (status != SPR_OK) {
+        spr_ordering_free(self.best);
+        return status;
+    }
+    self.best->serves_original_order = work->order == SPR_ORIGINAL_ORDER;
+    *ordering = self.best;
+    return SPR_OK;
 }
 
 spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
@@ -155,23 +168,41 @@ spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
     SPRI_REQUIRE_OUTPUT(ordering, error);
     SPRI_REQUIRE(matrix, error);
     spri_call call;
-    chooser self = {.call = &call, .order = order, .choice = {sizeof(spr_choice), "none", ""}};
+    spri_workload work = {.order = order, .has_values = matrix->type != SPR_PATTERN};
     SPRI_TRY(spri_check_order(order, error));
-    SPRI_TRY(spri_resolve_plan_options(matrix, options, &self.options, error));
+    SPRI_TRY(spri_resolve_plan_options(matrix, options, &work.options, error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
-    const unsigned layout = 1U << spri_layout_for(self.options.operation);
+    const unsigned layout = 1U << spri_layout_for(work.options.operation);
     spr_matrix *a;
     SPRI_TRY(spri_match_pattern(&call, matrix, (spri_implementations){"auto", layout, layout}, &a));
-    self.a = a;
-    self.runs_on = spr_context_kind(a->context) == SPR_CUDA ? &GPU : &CPU;
-    self.value_bytes = matrix->type == SPR_PATTERN ? 0 : (double)spr_type_size(self.options.type);
-    spr_status status = choose(&self);
-    if (status == SPR_OK && choice)
-        status = spri_give_results(choice, &self.choice, "spr_choice", error);
+    work.a = a;
+    const spr_status status = choose_ordering(&call, &work, ordering, choice);
+    spr_matrix_free(a);
+    return status;
+}
+
+spr_status spr_choose_plan(const spr_matrix *matrix, spr_order order,
+                           const spr_plan_options *options, const spr_policy *policy,
+                           spr_plan **plan, spr_choice *choice, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(plan, error);
+    SPRI_REQUIRE(matrix, error);
+    spri_call call;
+    spri_workload work = {.order = order, .has_values = matrix->type != SPR_PATTERN};
+    SPRI_TRY(spri_check_order(order, error));
+    SPRI_TRY(spri_resolve_plan_options(matrix, options, &work.options, error));
+    if (work.options.already_permuted)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "spr_choose_plan finds its own ordering; give a matrix that is already "
+                         "permuted to spr_plan_create");
+    SPRI_TRY(spri_call_begin(policy, error, &call));
+    spr_matrix *a;
+    spr_ordering *ordering = NULL;
+    SPRI_TRY(spri_match_for_plan(&call, matrix, &work.options, &a));
+    work.a = a;
+    spr_status status = choose_ordering(&call, &work, &ordering, choice);
     if (status == SPR_OK)
-        *ordering = self.best;
-    else
-        spr_ordering_free(self.best);
+        status = spr_plan_create(a, ordering, &work.options, NULL, plan, error);
+    spr_ordering_free(ordering);
     spr_matrix_free(a);
     return status;
 }

@@ -51,8 +51,8 @@ typedef struct spri_format_kernels {
     spr_status (*cast)(spr_context *context, spr_type to_type, void *to, spr_type from_type,
                        const void *from, int64_t count, bool conjugate, int64_t *failed,
                        spr_error *error);
-    /* Row i of `to` = row map[i] of `from`, or row i with no map. Alone among these it is only
-     * queued, as products use it. */
+    /* Row i of `to` = row map[i] of `from`, or row i with no map. On a GPU, a negative map[i] puts
+     * zero in a vector. Alone among these it is only queued, as products use it. */
     spr_status (*gather)(spr_context *context, spri_dense to, spri_dense from, spri_indices map,
                          size_t value_size, spr_error *error);
     /* inverse[map[i]] = i for an unchecked map. `failed` is the first position that is out of

@@ -20,21 +20,31 @@ SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t 
 }
 
 #define SCALAR float
+#define VALUE SCALAR
 #define TYPED(name) name##_f32
 #define FROM_COMPLEX(z) (float)(z).real
 #include "multiply/host_rows.inc"
 
 #define SCALAR double
+#define VALUE float
+#define TYPED(name) name##_f64_of_f32
+#define FROM_COMPLEX(z) (z).real
+#include "multiply/host_rows.inc"
+
+#define SCALAR double
+#define VALUE SCALAR
 #define TYPED(name) name##_f64
 #define FROM_COMPLEX(z) (z).real
 #include "multiply/host_rows.inc"
 
 #define SCALAR float _Complex
+#define VALUE SCALAR
 #define TYPED(name) name##_cf32
 #define FROM_COMPLEX(z) __builtin_complex((float)(z).real, (float)(z).imag)
 #include "multiply/host_rows.inc"
 
 #define SCALAR double _Complex
+#define VALUE SCALAR
 #define TYPED(name) name##_cf64
 #define FROM_COMPLEX(z) __builtin_complex((z).real, (z).imag)
 #include "multiply/host_rows.inc"
@@ -55,7 +65,9 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
         const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, parts);
         switch (self->type) {
         case SPR_F32: multiply_rows_f32(a, product, rows); break;
-        case SPR_F64: multiply_rows_f64(a, product, rows); break;
+        case SPR_F64:
+            (a->type == SPR_F32 ? multiply_rows_f64_of_f32 : multiply_rows_f64)(a, product, rows);
+            break;
         case SPR_COMPLEX_F32: multiply_rows_cf32(a, product, rows); break;
         default: multiply_rows_cf64(a, product, rows); break;
         }
@@ -66,7 +78,7 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
 static spr_status open_values(spri_multiplier *base, const spr_matrix *positions,
                               spri_value_slots *slots, spr_error *error) {
     host_multiplier *self = (host_multiplier *)base;
-    SPRI_TRY(spri_open_csr_values(self->csr, self->type, positions, slots, error));
+    SPRI_TRY(spri_open_csr_values(self->csr, base->storage, positions, slots, error));
     base->bytes = spr_matrix_bytes(self->csr);
     return SPR_OK;
 }
@@ -91,6 +103,7 @@ static spr_status prepare(const spr_matrix *csr, const spri_multiply_request *re
                                    .open = open_values,
                                    .destroy = destroy,
                                    .columns = spri_min(request->columns, MAX_COLUMNS),
+                                   .storage = request->storage,
                                    .bytes = spr_matrix_bytes(csr),
                                    .encoding = "CSR, rows shared out by entries"};
     *multiplier = &self->base;

@@ -1,8 +1,9 @@
-/* The host's product for one type. host.c includes it with SCALAR and TYPED(name) defined. */
+/* The host's product for one type. host.c includes it with SCALAR, VALUE (the type that the matrix
+ * stores) and TYPED(name) defined. */
 
 /* Four sums, a vector's worth, hide the latency of addition in a long row. Their order is fixed, so
  * results repeat exactly. */
-SPRI_INLINE SCALAR TYPED(dot)(spri_indices cols, const SCALAR *values, spri_range entries,
+SPRI_INLINE SCALAR TYPED(dot)(spri_indices cols, const VALUE *values, spri_range entries,
                               const SCALAR *x) {
     SCALAR sum = 0;
     int64_t k = entries.begin;
@@ -23,7 +24,7 @@ SPRI_INLINE SCALAR TYPED(dot)(spri_indices cols, const SCALAR *values, spri_rang
     return sum;
 }
 
-SPRI_INLINE void TYPED(add_rows)(spri_indices cols, const SCALAR *values, spri_range entries,
+SPRI_INLINE void TYPED(add_rows)(spri_indices cols, const VALUE *values, spri_range entries,
                                  const SCALAR *x, int64_t width, SCALAR *sums) {
     for (int64_t c = 0; c < width; c++)
         sums[c] = 0;
@@ -36,7 +37,7 @@ SPRI_INLINE void TYPED(add_rows)(spri_indices cols, const SCALAR *values, spri_r
 }
 
 SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, const spri_product *product, spri_range rows,
-                                const SCALAR *values, bool wide, bool one_column) {
+                                const VALUE *values, bool wide, bool one_column) {
     const spri_indices offsets = spri_offsets(a);
     const spri_indices cols = spri_indices_of(spri_col_indices(a).data, wide);
     const spri_dense y = product->y;
@@ -60,7 +61,7 @@ SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, const spri_product *product
 }
 
 /* y = A x with 32-bit structure. Short rows cannot afford the general case's tests. */
-SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const SCALAR *values, const SCALAR *x,
+SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const VALUE *values, const SCALAR *x,
                                    SCALAR *y, spri_range rows) {
     const int32_t *offsets = spri_offsets(a).data;
     const spri_indices cols = spri_indices_of(spri_col_indices(a).data, false);
@@ -70,7 +71,7 @@ SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const SCALAR *values, co
 
 SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
                                                  spri_range rows) {
-    const SCALAR *values = spri_values(a);
+    const VALUE *values = spri_values(a);
     const bool wide = a->widths == SPR_64_64;
     if (product->y.cols > 1)
         TYPED(rows_of)(a, product, rows, values, wide, false);
@@ -87,5 +88,6 @@ SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri
 }
 
 #undef SCALAR
+#undef VALUE
 #undef TYPED
 #undef FROM_COMPLEX

@@ -7,6 +7,10 @@
 
 SPR_BEGIN_C
 
+/* A vector that takes over this part of a GPU's last cache no longer stays there through a product.
+ * On an H100, scattered reads and stores cost 2 ps each at 7 MB, and 10 ps at 16 MB. */
+enum { SPRI_VECTORS_IN_A_CACHE = 6 };
+
 /* For each row i of the matrix: y[rows[i], :] = alpha (A x[cols, :])[i, :] + beta y[rows[i], :].
  * A map with no data is the identity. */
 typedef struct spri_product {
@@ -26,7 +30,8 @@ static inline bool spri_is_plain(const spri_product *product) {
            product->y.cols == 1;
 }
 
-/* Where a multiplier keeps its values: values[i] is that of the caller's entry sources[i]. */
+/* Where a multiplier keeps its values: values[i] is that of the caller's entry sources[i], or
+ * zero if that is negative. */
 typedef struct spri_value_slots {
     void *values;
     spri_buffer sources;
@@ -43,22 +48,31 @@ typedef struct spri_multiplier {
                        spri_value_slots *slots, spr_error *error);
     void (*destroy)(struct spri_multiplier *self);
     int64_t columns;
+    spr_type storage; /* of the values, once they are open */
     bool maps_x;
     size_t bytes;
     size_t workspace_bytes;
     char encoding[200];
 } spri_multiplier;
 
+/* For a GPU's tuned product with one column. Tests name a format, to reach its edges cheaply. */
+typedef enum spri_format { SPRI_BEST_FORMAT, SPRI_SLICES, SPRI_PATCHES } spri_format;
+
 typedef struct spri_multiply_request {
     spr_kernel kernel;
+    spri_format format;
     spr_type type;
+    spr_type storage; /* the same, or f32 with f64 */
+    spr_order order;  /* of most products */
     int64_t columns;
-    int64_t calls;  /* at least 1 */
-    bool rows_move; /* some products will have a map of rows */
+    int64_t calls; /* at least 1 */
+    /* The maps that products in the original order will have. They outlive the multiplier. */
+    spri_indices rows;
+    spri_indices cols;
 } spri_multiply_request;
 
 typedef struct spri_multiply_kernels {
-    /* `csr` is a pattern, or has the request's type. */
+    /* `csr` is a pattern, or has the request's storage type. */
     spr_status (*prepare)(const spr_matrix *csr, const spri_multiply_request *request,
                           spri_multiplier **multiplier, spr_error *error);
 } spri_multiply_kernels;

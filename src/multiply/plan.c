@@ -3,7 +3,6 @@
 
 #include "analyze/kernels.h"
 #include "core/sized.h"
-#include "formats/match.h"
 #include "reorder/permute.h"
 
 #include <stdlib.h>
@@ -40,16 +39,24 @@ spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "products are computed in a floating-point type, not in %s",
                          spr_type_name(options->type));
+    if (options->storage == SPR_TYPE_AUTO)
+        options->storage = options->type;
+    if (options->storage != options->type &&
+        (options->storage != SPR_F32 || options->type != SPR_F64))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "a plan of %s cannot store its values in %s; only one of f64 can, in f32",
+                         spr_type_name(options->type), spr_type_name(options->storage));
     return SPR_OK;
 }
 
 /* `matched` is A as a CSR or, for a transposed product, as a CSC: the CSR of op(A) either way. */
-static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_error *error) {
+static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_order order,
+                         spri_format format, spr_error *error) {
     const spr_plan_options *options = &plan->options;
     spr_matrix *typed = NULL;
     spr_matrix *permuted = NULL;
     spr_status status = spri_matrix_cast(
-        matched, matched->type == SPR_PATTERN ? SPR_PATTERN : options->type, SPR_WIDTHS_AUTO,
+        matched, matched->type == SPR_PATTERN ? SPR_PATTERN : options->storage, SPR_WIDTHS_AUTO,
         options->operation == SPR_CONJUGATE_TRANSPOSE, &typed, error);
     if (status == SPR_OK && plan->ordering && !options->already_permuted) {
         status = spri_permute(typed, plan->ordering, SPR_BOTH_SIDES, &permuted, error);
@@ -60,9 +67,18 @@ static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_error *e
     if (status == SPR_OK) {
         const spr_matrix csr = spri_as_csr(typed);
         const spr_side y_side = typed->layout == SPR_CSR ? SPR_ROWS : SPR_COLUMNS;
-        const spri_multiply_request request = {
-            options->kernel, options->type, options->columns, options->calls,
-            plan->ordering && spri_map_of(plan->ordering, y_side, SPR_OLD_OF_NEW).data};
+        const spr_side x_side = typed->layout == SPR_CSR ? SPR_COLUMNS : SPR_ROWS;
+        spri_multiply_request request = {.kernel = options->kernel,
+                                         .format = format,
+                                         .type = options->type,
+                                         .storage = options->storage,
+                                         .order = order,
+                                         .columns = options->columns,
+                                         .calls = options->calls};
+        if (plan->ordering) {
+            request.rows = spri_map_of(plan->ordering, y_side, SPR_OLD_OF_NEW);
+            request.cols = spri_map_of(plan->ordering, x_side, SPR_OLD_OF_NEW);
+        }
         status = spri_multipliers(plan->context)->prepare(&csr, &request, &plan->multiplier, error);
     }
     spr_matrix_free(typed);
@@ -70,7 +86,7 @@ static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_error *e
 }
 
 static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
-                        const spr_plan_options *options, bool updatable, spr_plan **result,
+                        const spr_plan_options *options, spri_plan_extras extras, spr_plan **result,
                         spr_error *error) {
     spr_plan *plan = *result = spri_new(sizeof *plan, error);
     if (!plan)
@@ -81,19 +97,31 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
     plan->rows = csr.rows;
     plan->cols = csr.cols;
     plan->nnz = csr.nnz;
-    if (updatable)
+    if (extras.updatable)
         SPRI_TRY(spri_analyzers(plan->context)->fingerprint(&csr, &plan->fingerprint, error));
     if (ordering)
         SPRI_TRY(spr_ordering_copy(ordering, plan->context, &plan->ordering, error));
-    SPRI_TRY(encode(plan, matched, error));
+    const bool original = ordering && ordering->serves_original_order;
+    SPRI_TRY(encode(plan, matched, original ? SPR_ORIGINAL_ORDER : SPR_PERMUTED_ORDER,
+                    extras.format, error));
     return spri_buffer_create(plan->context, plan->cols,
                               (size_t)plan->multiplier->columns * spr_type_size(options->type),
                               &plan->packed_x, error);
 }
 
+spr_status spri_match_for_plan(const spri_call *call, const spr_matrix *matrix,
+                               const spr_plan_options *options, spr_matrix **matched) {
+    static const char *const OPERATIONS[] = {"the tuned kernel", "the cusparse kernel",
+                                             "the warp kernel"};
+    const unsigned layout = 1U << spri_layout_for(options->operation);
+    const spri_implementations available = {
+        OPERATIONS[options->kernel], options->kernel == SPR_KERNEL_TUNED ? layout : 0, layout};
+    return spri_match(call, matrix, available, matched);
+}
+
 spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
                             const spr_plan_options *options, const spr_policy *policy,
-                            bool updatable, spr_plan **plan, spr_error *error) {
+                            spri_plan_extras extras, spr_plan **plan, spr_error *error) {
     spr_plan_options chosen;
     spri_call call;
     SPRI_TRY(spri_resolve_plan_options(matrix, options, &chosen, error));
@@ -101,14 +129,9 @@ spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *orderi
     if (ordering)
         SPRI_TRY(spri_check_ordering_fits(matrix, ordering, SPR_BOTH_SIDES, error));
 
-    static const char *const OPERATIONS[] = {"the tuned kernel", "the cusparse kernel",
-                                             "the warp kernel"};
-    const unsigned layout = 1U << spri_layout_for(chosen.operation);
-    const spri_implementations available = {OPERATIONS[chosen.kernel],
-                                            chosen.kernel == SPR_KERNEL_TUNED ? layout : 0, layout};
     spr_matrix *matched;
-    SPRI_TRY(spri_match(&call, matrix, available, &matched));
-    const spr_status status = build(matched, ordering, &chosen, updatable, plan, error);
+    SPRI_TRY(spri_match_for_plan(&call, matrix, &chosen, &matched));
+    const spr_status status = build(matched, ordering, &chosen, extras, plan, error);
     spr_matrix_free(matched);
     if (status != SPR_OK) {
         spr_plan_free(*plan);
@@ -122,7 +145,8 @@ spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *orderin
                            spr_plan **plan, spr_error *error) {
     SPRI_REQUIRE_OUTPUT(plan, error);
     SPRI_REQUIRE(matrix, error);
-    return spri_plan_create(matrix, ordering, options, policy, true, plan, error);
+    return spri_plan_create(matrix, ordering, options, policy,
+                            (spri_plan_extras){.updatable = true}, plan, error);
 }
 
 void spr_plan_free(spr_plan *plan) {

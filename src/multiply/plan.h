@@ -1,6 +1,7 @@
 #ifndef SPRI_MULTIPLY_PLAN_H
 #define SPRI_MULTIPLY_PLAN_H
 
+#include "formats/match.h"
 #include "formats/ordering.h"
 #include "multiply/kernels.h"
 
@@ -17,16 +18,25 @@ struct spr_plan {
     spri_value_slots slots; /* from the first update on */
 };
 
-/* Checks the options, and leaves no default open: `type` is set, and `calls` is at least 1. */
+/* Checks the options, and leaves no default open: both types are set, and `calls` is at least 1. */
 spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options *given,
                                      spr_plan_options *options, spr_error *error);
 
 spr_status spri_check_order(spr_order order, spr_error *error);
 
-/* As spr_plan_create. A plan that is not `updatable` saves a pass over the pattern. */
+/* The matrix in the layout, and on a context, that the plan will have. */
+spr_status spri_match_for_plan(const spri_call *call, const spr_matrix *matrix,
+                               const spr_plan_options *options, spr_matrix **matched);
+
+typedef struct spri_plan_extras {
+    bool updatable; /* if not, a pass over the pattern is saved */
+    spri_format format;
+} spri_plan_extras;
+
+/* As spr_plan_create. */
 spr_status spri_plan_create(const spr_matrix *matrix, const spr_ordering *ordering,
                             const spr_plan_options *options, const spr_policy *policy,
-                            bool updatable, spr_plan **plan, spr_error *error);
+                            spri_plan_extras extras, spr_plan **plan, spr_error *error);
 
 /* The layout in which A is the CSR of op(A). */
 static inline spr_layout spri_layout_for(spr_operation operation) {

@@ -72,6 +72,7 @@ spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_p
     SPRI_REQUIRE(matrix, error);
     spri_call call;
     spr_matrix *matched;
+    spr_matrix *rounded = NULL;
     spr_matrix *typed = NULL;
     SPRI_TRY(spri_call_begin(policy, error, &call));
     SPRI_TRY(spri_convert(&call, matrix, spri_layout_for(plan->options.operation), plan->context,
@@ -79,11 +80,15 @@ spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_p
     spr_status status = check_pattern(plan, matched, error);
     if (status == SPR_OK)
         status =
-            spri_matrix_cast(matched, plan->options.type, SPR_WIDTHS_AUTO,
-                             plan->options.operation == SPR_CONJUGATE_TRANSPOSE, &typed, error);
+            spri_matrix_cast(matched, plan->options.storage, SPR_WIDTHS_AUTO,
+                             plan->options.operation == SPR_CONJUGATE_TRANSPOSE, &rounded, error);
+    if (status == SPR_OK)
+        status = spri_matrix_cast(rounded, plan->multiplier->storage, SPR_WIDTHS_AUTO, false,
+                                  &typed, error);
     if (status == SPR_OK && plan->nnz > 0)
         status = refill(plan, typed, error);
     spr_matrix_free(typed);
+    spr_matrix_free(rounded);
     spr_matrix_free(matched);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include "core/progress.h"
 #include "formats/matrix.h"
+#include "reorder/cluster_steps.h"
 #include "spreorder/reorder.h"
 
 SPR_BEGIN_C
@@ -28,6 +29,9 @@ typedef struct spri_reorder_kernels {
     /* On a device, for 32-bit indices only. */
     spr_status (*rcm)(const spr_matrix *graph, spr_effort effort, spri_progress progress,
                       spri_indices order, spr_error *error);
+    /* Takes the step for each of `count` items. It is only queued. */
+    spr_status (*cluster_step)(spr_context *context, const spri_clustering *state,
+                               spri_cluster_step step, int64_t count, spr_error *error);
 } spri_reorder_kernels;
 
 extern const spri_reorder_kernels spri_host_reorder_kernels;

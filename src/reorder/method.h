@@ -16,7 +16,8 @@ typedef spr_status spri_matrix_method(const spri_call *call, const spr_matrix *c
 
 spri_graph_method spri_order_rcm, spri_order_degree, spri_order_metis, spri_order_metis_nd,
     spri_order_amd, spri_order_rabbit, spri_order_slashburn;
-spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random;
+spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random,
+    spri_order_cluster;
 
 spr_status spri_check_metis_options(const spr_reorder_options *options, int64_t parts,
                                     int64_t vertices, spr_error *error);

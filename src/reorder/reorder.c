@@ -25,6 +25,7 @@ static const known_method METHODS[] = {
     {"rabbit", 0, spri_order_rabbit, NULL},
     {"slashburn", 0, spri_order_slashburn, NULL},
     {"random", 0, NULL, spri_order_random},
+    {"cluster", INT64_MAX, NULL, spri_order_cluster},
 };
 
 const char *spri_built_in_method(int index) {

@@ -19,8 +19,46 @@ static void assert_choice(spr_choice choice, const char *method, const char *rea
 
 START_TEST(a_scattered_mesh_is_reordered_if_that_repays) {
     const spr_matrix *a = generated("star5", 500, true);
-    assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 0), "rcm", "cuts the reads");
+    assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 0),
+                  spr_context_kind(here) == SPR_CUDA ? "cluster" : "rcm", "cuts the reads");
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 3), "none", "and 3 are expected");
+}
+END_TEST
+
+START_TEST(a_large_scattered_grid_is_lined_up_for_slices) {
+    assert_choice(choice_for(generated("box27", 50, true), SPR_PERMUTED_ORDER, 0), "rcm",
+                  "compact codes");
+}
+END_TEST
+
+START_TEST(one_call_makes_the_plan_that_two_do) {
+    seed_random(_i);
+    const spr_order order = (spr_order)(_i % 2);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.operation = (spr_operation)(_i / 2);
+    const spr_matrix *a = converted(generated("rgg2d", large(200000), false), SPR_COO, here);
+    spr_choice choices[] = {SPR_CHOICE_INIT, SPR_CHOICE_INIT};
+    spr_ordering *ordering;
+    spr_plan *plans[2];
+    OK(spr_choose_plan(a, order, &options, NULL, &plans[0], &choices[0], &error));
+    OK(spr_choose_ordering(a, order, &options, NULL, &ordering, &choices[1], &error));
+    OK(spr_plan_create(a, keep_ordering(ordering), &options, NULL, &plans[1], &error));
+    assert_choice(choices[0], choices[1].method, choices[1].reason);
+    ck_assert_ptr_nonnull(spr_plan_ordering(plans[0]));
+
+    const int64_t n = spr_matrix_get_view(a).rows;
+    const double complex *values = random_values(n, SPR_F64);
+    const spr_array *x = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, values);
+    spr_array *ys[2];
+    for (int i = 0; i < 2; i++) {
+        ys[i] = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, random_values(n, SPR_F64));
+        OK(spr_plan_multiply(keep_plan(plans[i]), order, 1, x, 0, ys[i], &error));
+    }
+    assert_values(ys[0], values_of(ys[1]));
+
+    options.already_permuted = true;
+    FAILS(SPR_ERROR_ARGUMENT, "already permuted",
+          spr_choose_plan(a, order, &options, NULL, &plans[0], NULL, &error));
 }
 END_TEST
 
@@ -57,6 +95,8 @@ END_TEST
 
 void add_auto_tests(void) {
     add_test(a_scattered_mesh_is_reordered_if_that_repays, EVERYWHERE, 1);
+    add_test(a_large_scattered_grid_is_lined_up_for_slices, ON_GPU, 1);
+    add_test(one_call_makes_the_plan_that_two_do, EVERYWHERE, 4);
     add_test(a_local_order_is_kept, EVERYWHERE, 1);
     add_test(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1);
     add_test(a_power_law_is_sorted_by_degree, ON_CPU | ON_GPU, 1);

@@ -150,6 +150,33 @@ START_TEST(a_refused_update_keeps_the_old_values) {
 }
 END_TEST
 
+/* 2^24 + 1 is the first whole number that f32 rounds, and x and y are far beyond it. */
+START_TEST(storage_in_f32_rounds_the_values_and_nothing_else) {
+    spr_plan_options options = DEFAULTS;
+    options.storage = SPR_F32;
+    options.columns = 1 + _i / 3;
+    const double big = 0x1p24;
+    spr_plan *plan =
+        plan_of(csr_of(MODEL(3, 2, {0, 0, big + 1}, {0, 1, 1}, {2, 1, 3})), NULL, _i, options);
+    const spr_array *x = vector_of(SPR_F64, 2, (double complex[]){1, big + 3});
+    spr_array *y = vector_of(SPR_F64, 3, (double complex[]){NAN, NAN, NAN});
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));
+    assert_values(y, (double complex[]){2 * big + 3, 0, 3 * big + 9});
+
+    OK(spr_plan_update(plan, csr_of(MODEL(3, 2, {0, 0, 5}, {0, 1, 1}, {2, 1, big + 1})), NULL,
+                       &error));
+    FAILS(SPR_ERROR_RANGE, "does not fit f32",
+          spr_plan_update(plan, csr_of(MODEL(3, 2, {0, 0, 1}, {0, 1, 1e300}, {2, 1, 1})), NULL,
+                          &error));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));
+    assert_values(y, (double complex[]){big + 8, 0, big * (big + 3)});
+
+    options.type = SPR_COMPLEX_F64;
+    FAILS(SPR_ERROR_ARGUMENT, "cannot store its values in f32",
+          spr_plan_create(csr_of(MODEL(1, 1, {0, 0, 1})), NULL, &options, NULL, &plan, &error));
+}
+END_TEST
+
 /* cuSPARSE by itself sometimes drops the last row of such a matrix. */
 START_TEST(the_last_of_32_rows_is_not_lost) {
     seed_random(0);
@@ -319,6 +346,7 @@ void add_plan_tests(void) {
     add_test(dense_operands_of_any_width, EVERYWHERE, 36);
     add_test(new_values_go_into_a_plan, EVERYWHERE, 36);
     add_test(a_refused_update_keeps_the_old_values, EVERYWHERE, 3);
+    add_test(storage_in_f32_rounds_the_values_and_nothing_else, EVERYWHERE, 6);
     add_test(the_last_of_32_rows_is_not_lost, ON_GPU, 3);
     add_test(beta_zero_does_not_read_y, EVERYWHERE, 3);
     add_test(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3);

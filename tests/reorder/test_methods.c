@@ -74,18 +74,19 @@ static spr_matrix *awkward_matrix(int kind) {
 enum { AWKWARD_KINDS = 12 };
 
 START_TEST(every_place_gives_the_serial_answer) {
-    static const char *const METHODS[] = {"rcm", "rcm", "gray", "gray", "degree", "boba"};
+    static const char *const METHODS[] = {"rcm",    "rcm",  "gray",   "gray",
+                                          "degree", "boba", "cluster"};
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
-    if (_i % 2 == 1) {
-        options.rcm_effort = _i / 6 < 8 + large(3) ? SPR_EFFORT_HIGH : SPR_EFFORT_NORMAL;
+    if (_i % 7 % 2 == 1) {
+        options.rcm_effort = _i / 7 < 8 + large(3) ? SPR_EFFORT_HIGH : SPR_EFFORT_NORMAL;
         options.gray_resolution = 64;
         options.gray_threshold = 14;
         options.gray_group_size = 2;
     }
-    const spr_matrix *a = awkward_matrix(_i / 6);
-    const spr_ordering *found = reordered(a, METHODS[_i % 6], &options);
+    const spr_matrix *a = awkward_matrix(_i / 7);
+    const spr_ordering *found = reordered(a, METHODS[_i % 7], &options);
     const spr_ordering *serial =
-        reordered(converted(a, SPR_CSR, cpu_with_threads(1)), METHODS[_i % 6], &options);
+        reordered(converted(a, SPR_CSR, cpu_with_threads(1)), METHODS[_i % 7], &options);
     ck_assert_ptr_eq(spr_ordering_context(found), here);
     assert_order(found, SPR_ROWS, map_of(serial, SPR_ROWS, SPR_OLD_OF_NEW));
     assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
@@ -101,6 +102,36 @@ START_TEST(host_methods_take_any_pattern_and_repeat) {
         reordered(converted(a, SPR_CSR, cpu_with_threads(1)), method, NULL);
     assert_order(found, SPR_ROWS, map_of(serial, SPR_ROWS, SPR_OLD_OF_NEW));
     assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
+}
+END_TEST
+
+/* Of the rows' columns, those that no earlier row of the same 1,000 had. */
+static int64_t first_reads(model a) {
+    int64_t *last_reader = temporary(a.cols, sizeof *last_reader);
+    int64_t reads = 0;
+    for (int64_t k = 0; k < a.count; k++) {
+        reads += last_reader[a.entries[k].col] != 1 + a.entries[k].row / 1000;
+        last_reader[a.entries[k].col] = 1 + a.entries[k].row / 1000;
+    }
+    return reads;
+}
+
+START_TEST(clusters_share_their_columns) {
+    model a = model_of(generated("star5", 200, true));
+    a.cols += _i; /* a rectangular matrix takes another way */
+    const spr_ordering *found = reordered(csr_of(a), "cluster", NULL);
+    const model b = permuted(a, map_of(found, SPR_ROWS, SPR_NEW_OF_OLD),
+                             map_of(found, SPR_COLUMNS, SPR_NEW_OF_OLD));
+    ck_assert_int_gt(first_reads(a), 4 * a.rows);
+    ck_assert_int_lt(first_reads(canonical(b, SPR_F64)), 3 * a.rows / 2);
+}
+END_TEST
+
+START_TEST(clusters_keep_the_unknowns_of_a_node_together) {
+    const spr_matrix *a = generated("fem3", 2000, false);
+    const int64_t *order = map_of(reordered(a, "cluster", NULL), SPR_ROWS, SPR_OLD_OF_NEW);
+    for (int64_t i = 0; i < spr_matrix_get_view(a).rows; i++)
+        ck_assert(order[i] == order[i - i % 3] / 3 * 3 + i % 3);
 }
 END_TEST
 
@@ -200,9 +231,11 @@ void add_method_tests(void) {
     add_test(rcm_recovers_a_scrambled_grid, EVERYWHERE, 1);
     add_test(high_effort_never_widens, EVERYWHERE, 2);
     add_test(rcm_stays_near_linear, ON_CPU | ON_GPU, 4);
-    add_test(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 6 * AWKWARD_KINDS);
+    add_test(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 7 * AWKWARD_KINDS);
     add_test(host_methods_take_any_pattern_and_repeat, ON_CPU,
              (HAVE_AMD ? 5 : 3) * (AWKWARD_KINDS - 1));
+    add_test(clusters_share_their_columns, EVERYWHERE, 2);
+    add_test(clusters_keep_the_unknowns_of_a_node_together, EVERYWHERE, 1);
     add_test(degree_and_boba_follow_their_definitions, EVERYWHERE, 1);
     add_test(gray_sorts_groups_in_turn, EVERYWHERE, 1);
     add_test(metis_takes_any_pattern, ON_CPU | ON_GPU | NEEDS_METIS, 2 * (AWKWARD_KINDS - 1));

@@ -249,7 +249,9 @@ int main(void) {
     add_ordering_tests();
     add_method_tests();
     add_plan_tests();
-    add_encoding_tests();
+    add_sliced_tests();
+    add_patch_tests();
+    add_format_choice_tests();
     add_auto_tests();
     add_compare_tests();
     add_partition_tests();

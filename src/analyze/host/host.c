@@ -1,4 +1,5 @@
 /* The host's kernels for this layer. See analyze/kernels.h. */
+#include "analyze/host/host.h"
 #include "analyze/jaccard.h"
 #include "analyze/kernels.h"
 #include "formats/host/sets.h"
@@ -65,5 +66,8 @@ static spr_status jaccard(const spr_matrix *graph, const spr_matrix *weights, sp
     return SPR_OK;
 }
 
-const spri_analyze_kernels spri_host_analyze_kernels = {
-    .band = band, .components = components, .fingerprint = fingerprint, .jaccard = jaccard};
+const spri_analyze_kernels spri_host_analyze_kernels = {.band = band,
+                                                        .components = components,
+                                                        .fingerprint = fingerprint,
+                                                        .jaccard = jaccard,
+                                                        .survey = spri_host_survey};

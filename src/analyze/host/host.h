@@ -2,6 +2,7 @@
 #ifndef SPRI_ANALYZE_HOST_HOST_H
 #define SPRI_ANALYZE_HOST_HOST_H
 
+#include "analyze/survey.h"
 #include "formats/host/host.h"
 #include "spreorder/analyze.h"
 
@@ -15,5 +16,8 @@ spr_status spri_summarise_degrees(const spr_matrix *csr, spr_side side, spr_degr
 
 spr_status spri_count_fill(const spr_matrix *graph, int64_t *fill, spr_error *error);
 spr_status spri_count_triangles(const spr_matrix *graph, int64_t *triangles, spr_error *error);
+
+spr_status spri_host_survey(const spr_matrix *csr, const spri_survey *survey, spri_reuse *reuse,
+                            spr_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analyze/jaccard.h"
 #include "analyze/kernels.h"
 #include "cuda/analyze/components.cuh"
+#include "cuda/analyze/survey.cuh"
 #include "cuda/core/atomics.cuh"
 #include "cuda/core/entry.cuh"
 
@@ -63,6 +64,7 @@ void jaccard(const Device &device, const spr_matrix *graph, const spr_matrix *we
 } // namespace
 
 const spri_analyze_kernels analyze_kernels = {Entry<band>::call, Entry<components>::call,
-                                              Entry<fingerprint>::call, Entry<jaccard>::call};
+                                              Entry<fingerprint>::call, Entry<jaccard>::call,
+                                              Entry<survey_reads>::call};
 
 } // namespace spri

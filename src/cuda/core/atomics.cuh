@@ -1,4 +1,4 @@
-// Atomic reductions that stay cheap when a whole grid aims at one address.
+// Reductions over a warp, and atomic ones that stay cheap when a whole grid aims at one address.
 #pragma once
 
 #include "cuda/core/memory.cuh"
@@ -12,6 +12,22 @@ namespace cg = cooperative_groups;
 
 // What the atomic functions call a signed 64-bit integer.
 using Count = long long;
+
+__device__ inline cg::thread_block_tile<warp_size> this_warp() {
+    return cg::tiled_partition<warp_size>(cg::this_thread_block());
+}
+
+__device__ inline int warp_min(int value) {
+    return cg::reduce(this_warp(), value, cg::less<int>());
+}
+
+__device__ inline int warp_max(int value) {
+    return cg::reduce(this_warp(), value, cg::greater<int>());
+}
+
+__device__ inline int warp_total(int value) {
+    return cg::reduce(this_warp(), value, cg::plus<int>());
+}
 
 // The lanes that are here with the same target. They combine their values and send one atomic.
 __device__ inline cg::coalesced_group lanes_sharing(const void *target) {

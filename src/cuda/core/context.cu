@@ -153,8 +153,8 @@ void attach(const Device &device, spr_context *context, void *stream) {
         throw Failure{SPRI_FAIL(device.error, SPR_ERROR_NO_DEVICE, "cannot use cuda:%d: %s",
                                 context->device, cudaGetErrorString(code))};
     }
-    cudaFuncAttributes unused{};
-    if (const cudaError_t code = cudaFuncGetAttributes(&unused, probe_kernel);
+    cudaFuncAttributes compiled{};
+    if (const cudaError_t code = cudaFuncGetAttributes(&compiled, probe_kernel);
         code != cudaSuccess) {
         cudaGetLastError();
         throw Failure{SPRI_FAIL(device.error, SPR_ERROR_NO_DEVICE,
@@ -167,7 +167,10 @@ void attach(const Device &device, spr_context *context, void *stream) {
     state->limits = {attribute(cudaDevAttrMultiProcessorCount),
                      attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
                      attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                     attribute(cudaDevAttrL2CacheSize)};
+                     attribute(cudaDevAttrL2CacheSize),
+                     attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                     // Code for older GPUs would not wait, and older graphs cannot capture it.
+                     compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030};
     if (!stream)
         device.check(cudaStreamCreate(&state->own_stream), "creating a stream");
     if (attribute(cudaDevAttrMemoryPoolsSupported))

@@ -29,6 +29,25 @@ __device__ T *dynamic_shared() {
     return reinterpret_cast<T *>(words);
 }
 
+__device__ inline void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+template <class To, class From>
+__device__ To bit_cast(From from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+inline int knob(const char *name, int otherwise) { // TEMPORARY
+    const char *text = getenv(name);
+    return text ? atoi(text) : otherwise;
+}
+
 struct Failure {
     spr_status status;
 };
@@ -38,6 +57,8 @@ struct Limits {
     int threads_per_multiprocessor;
     int shared_bytes_per_block;
     int cache_bytes;
+    int shared_bytes_per_multiprocessor;
+    bool can_start_early; // see Grid
 
     int64_t resident_threads() const {
         return int64_t{multiprocessors} * threads_per_multiprocessor;
@@ -84,6 +105,9 @@ struct Grid {
     int threads = block_size;
     size_t shared_bytes = 0;
     bool cooperative = false;
+    // May start while the kernel before it is ending, which hides about a microsecond. It must call
+    // wait_for_earlier_kernels before it touches what they might.
+    bool starts_early = false;
 };
 
 class Device {
@@ -114,6 +138,12 @@ public:
     // Waits for the stream.
     void download(void *host, const void *data, size_t bytes) const;
 
+    // `host` may be reused on return.
+    void upload(void *data, const void *host, size_t bytes) const {
+        check(cudaMemcpyAsync(data, host, bytes, cudaMemcpyHostToDevice, stream),
+              "copying to the device");
+    }
+
     template <class T>
     T read(const T *data) const {
         T value;
@@ -137,15 +167,20 @@ public:
             check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        limits().shared_bytes_per_block - static_shared_allowance),
                   "reserving shared memory");
-        cudaLaunchAttribute cooperative{};
-        cooperative.id = cudaLaunchAttributeCooperative;
-        cooperative.val.cooperative = 1;
+        cudaLaunchAttribute attribute{};
+        if (grid.cooperative) {
+            attribute.id = cudaLaunchAttributeCooperative;
+            attribute.val.cooperative = 1;
+        } else if (grid.starts_early && limits().can_start_early) {
+            attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+            attribute.val.programmaticStreamSerializationAllowed = 1;
+        }
         const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(grid.blocks)),
                                         dim3(grid.threads),
                                         grid.shared_bytes,
                                         stream,
-                                        &cooperative,
-                                        grid.cooperative ? 1U : 0U};
+                                        &attribute,
+                                        attribute.id == cudaLaunchAttributeIgnore ? 0U : 1U};
         check(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...),
               "launching a kernel");
     }

@@ -6,6 +6,7 @@
 #include "formats/matrix.h"
 
 #include <utility>
+#include <vector>
 
 namespace spri {
 
@@ -18,6 +19,10 @@ public:
         Device::require(
             spri_buffer_create(device.context, count, sizeof(T), &buffer_, device.error));
     }
+    Array(const Device &device, const std::vector<T> &host)
+        : Array(device, static_cast<int64_t>(host.size())) {
+        device.upload(data(), host.data(), bytes_);
+    }
     Array(Array &&other) noexcept { *this = std::move(other); }
     Array &operator=(Array &&other) noexcept {
         std::swap(buffer_, other.buffer_);
@@ -29,6 +34,12 @@ public:
     T *data() const { return static_cast<T *>(buffer_.data); }
     size_t bytes() const { return bytes_; }
     int64_t size() const { return static_cast<int64_t>(bytes_ / sizeof(T)); }
+
+    std::vector<T> download(const Device &device) const {
+        std::vector<T> host(size());
+        device.download(host.data(), data(), bytes_);
+        return host;
+    }
 
 private:
     spri_buffer buffer_{};
@@ -51,9 +62,7 @@ template <class T>
 class Result {
 public:
     Result(const Device &device, const T &initial) : device_(device), value_(device, 1) {
-        device.check(cudaMemcpyAsync(data(), &initial, sizeof initial, cudaMemcpyHostToDevice,
-                                     device.stream),
-                     "copying to the device");
+        device.upload(data(), &initial, sizeof initial);
     }
     T *data() const { return value_.data(); }
     T read() const { return device_.read(data()); }

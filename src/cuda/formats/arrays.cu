@@ -56,10 +56,14 @@ void gather(const Device &device, spr_context *, spri_dense to, spri_dense from,
     const int bits = spri_bits_below(to.cols);
     device.for_each(to.rows << bits, [=] __device__(int64_t cell) {
         const int64_t row = cell >> bits;
-        if (const int64_t col = cell - (row << bits); col < to.cols)
-            Values{to.data, value_size}.copy(
-                row * to.row_stride + col * to.col_stride, {from.data, value_size},
-                (map.data ? spri_get(map, row) : row) * from.row_stride + col * from.col_stride);
+        const int64_t col = cell - (row << bits);
+        const int64_t source = map.data ? spri_get(map, row) : row;
+        const Values values{to.data, value_size};
+        if (source < 0)
+            values.clear(row * to.row_stride);
+        else if (col < to.cols)
+            values.copy(row * to.row_stride + col * to.col_stride, {from.data, value_size},
+                        source * from.row_stride + col * from.col_stride);
     });
 }
 

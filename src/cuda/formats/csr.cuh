@@ -21,6 +21,13 @@ struct Values {
             copy_words<uint32_t>(to, source, from);
     }
 
+    __device__ void clear(int64_t at) const {
+        const int words = static_cast<int>(size / sizeof(uint32_t));
+#pragma unroll 1
+        for (int word = 0; word < words; word++)
+            static_cast<uint32_t *>(data)[at * words + word] = 0;
+    }
+
 private:
     template <class Word>
     __device__ void copy_words(int64_t to, Values source, int64_t from) const {

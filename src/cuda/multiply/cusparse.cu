@@ -155,14 +155,15 @@ private:
 
 } // namespace
 
-MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type) {
+MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr,
+                                const spri_multiply_request &request) {
     if (csr->rows >= cusparse_row_limit)
         throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED,
                                 "the cusparse kernel takes under 2^30 rows, not %" PRId64,
                                 csr->rows)};
     load_cusparse(device);
-    return with_scalar(type, [&](auto zero) -> MultiplierPointer {
-        return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, type);
+    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
+        return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, request.type);
     });
 }
 

@@ -32,6 +32,14 @@ Array<Chunk> split_rows(const Device &device, const Csr &a, int chunk_entries) {
     return list_chunks(device, a, counts.view(), chunk_entries);
 }
 
+Array<int> renumber_columns(const Device &device, const Csr &a, spri_indices old_of_new) {
+    Array<int> cols(device, a.nnz);
+    device.for_each(a.nnz, [=, cols = cols.data()] __device__(int64_t k) {
+        cols[k] = static_cast<int>(spri_get(old_of_new, a.col(k)));
+    });
+    return cols;
+}
+
 // Enough lanes to read a row's entries in whole sectors, and more while the GPU is not full.
 Groups choose_groups(const Device &device, const spr_matrix *csr, int packs_in_a_row,
                      int packs_in_a_lane, int most_bits) {
@@ -43,7 +51,7 @@ Groups choose_groups(const Device &device, const spr_matrix *csr, int packs_in_a
         const int64_t entries_in_a_lane = (csr->nnz / csr->rows) >> (lane_bits - column_lane_bits);
         const bool is_full =
             (csr->rows * strips << lane_bits) >= device.limits().resident_threads();
-        if (entries_in_a_lane < (!is_full ? 2 : lane_bits < 2 ? 5 : 64))
+        if (entries_in_a_lane < (!is_full ? 2 : lane_bits < 2 ? 5 : knob("SPREAD", 64)))
             break;
     }
     return {lane_bits, column_lane_bits, static_cast<unsigned>(strips)};
@@ -55,13 +63,17 @@ public:
     GroupedMultiplier(const Device &device, const spr_matrix *csr,
                       const spri_multiply_request &request)
         : Multiplier(device), csr_(device, *csr), type_(request.type),
-          chunk_entries_(static_cast<int>(
-              std::clamp<int64_t>(csr->nnz / device.limits().resident_threads(), 128, 512))),
+          chunk_entries_(static_cast<int>(std::clamp<int64_t>(
+              csr->nnz / device.limits().resident_threads(), knob("CHUNK", 128), 512))),
           chunks_(split_rows(device, Csr(csr), chunk_entries_)) {
         columns = std::min(request.columns, max_columns);
         chunk_sums_ = Array<T>(device, chunks_.size() * columns);
         bytes = spr_matrix_bytes(csr) + chunks_.bytes();
-        workspace_bytes = chunk_sums_.bytes();
+        // Rows of a dense x fill whole sectors, so they are as well read where they lie.
+        maps_x = request.cols.data && columns > 1;
+        if (maps_x)
+            original_cols_ = renumber_columns(device, Csr(csr), request.cols);
+        workspace_bytes = chunk_sums_.bytes() + original_cols_.bytes();
         std::snprintf(encoding, sizeof encoding, "CSR, a group of lanes a row");
     }
 
@@ -89,6 +101,12 @@ private:
         constexpr int line_bits = is_wide ? 3 : 4;
         constexpr int most_packs = is_wide ? 2 : 5;
         const int64_t lines = spri_ceil_div(width / Width, 1 << line_bits);
+        if constexpr (is_wide && std::is_floating_point_v<T>)
+            if (width / Width >= line_lanes && knob("DEEP", 0))
+                return launch<Width, 4>(
+                    device, product,
+                    static_cast<int>(spri_ceil_div(lines, spri_ceil_div(lines, knob("PACKS", 4)))),
+                    line_bits);
         const auto packs = static_cast<int>(spri_ceil_div(lines, spri_ceil_div(lines, most_packs)));
         launch<Width, most_packs>(device, product, packs == 1 && width / Width >= 8 ? 2 : packs,
                                   line_bits);
@@ -100,8 +118,13 @@ private:
             if (packs < Packs)
                 return launch<Width, Packs - 1>(device, product, packs, line_bits);
         const auto width = static_cast<int>(product.y.cols);
-        const Groups groups = choose_groups(device, csr_.get(), width / Width, Packs, line_bits);
-        const GroupedProduct<T> grouped{Csr(csr_.get()),
+        Groups groups = choose_groups(device, csr_.get(), width / Width, Packs, line_bits);
+        groups.slow = knob("SLOW", 0);
+        const int threads = knob("THREADS", 256);
+        Csr a(csr_.get());
+        if (product.cols.data)
+            a.cols.data = original_cols_.data();
+        const GroupedProduct<T> grouped{a,
                                         chunks_.data(),
                                         static_cast<int>(chunks_.size()),
                                         chunk_entries_,
@@ -111,14 +134,19 @@ private:
                                         Output<T>(product),
                                         groups};
         Grid grid{groups.strips *
-                  spri_ceil_div((chunks_.size() + csr_->rows) << groups.lane_bits, block_size)};
+                      spri_ceil_div((chunks_.size() + csr_->rows) << groups.lane_bits, threads),
+                  threads};
         const bool by_column = product.y.col_stride > 1 && groups.column_lane_bits > 1;
         if (by_column)
             grid.shared_bytes = ((block_size >> groups.lane_bits) + 1) * sizeof(T) *
                                 (Packs * Width << groups.column_lane_bits);
-        device.launch(by_column ? grouped_kernel<T, Width, Packs, true>
-                                : grouped_kernel<T, Width, Packs, false>,
-                      grid, grouped);
+        auto kernel = by_column ? grouped_kernel<T, Width, Packs, true>
+                                : grouped_kernel<T, Width, Packs, false>;
+        if constexpr (Width * sizeof(T) == 16 && std::is_floating_point_v<T> && Packs != 3)
+            if (width / Width >= line_lanes && knob("DEEP", 0))
+                kernel = knob("DEEP", 0) == 1 ? grouped_kernel<T, Width, Packs, false, 1>
+                                              : grouped_kernel<T, Width, Packs, false, 2>;
+        device.launch(kernel, grid, grouped);
         add_chunks(device, grouped);
     }
 
@@ -127,6 +155,7 @@ private:
     int chunk_entries_;
     Array<Chunk> chunks_;
     Array<T> chunk_sums_;
+    Array<int> original_cols_;
 };
 
 } // namespace

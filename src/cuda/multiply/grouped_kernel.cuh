@@ -2,8 +2,10 @@
 // columns.
 #pragma once
 
+#include "cuda/core/atomics.cuh"
 #include "cuda/multiply/chunks.cuh"
-#include "cuda/multiply/scalar.cuh"
+#include "cuda/multiply/output.cuh"
+#include "cuda/multiply/streaming.cuh"
 
 namespace spri {
 
@@ -15,18 +17,20 @@ struct alignas(Width * sizeof(T)) Pack {
 
 template <class T, int Width>
 __device__ Pack<T, Width> load_pack(const char *address) {
-    using Words = std::conditional_t<sizeof(T) * Width == 16, uint4,
-                                     std::conditional_t<sizeof(T) * Width == 8, uint2, unsigned>>;
-    const Words words = __ldg(reinterpret_cast<const Words *>(address));
-    Pack<T, Width> pack;
-    memcpy(&pack, &words, sizeof pack);
-    return pack;
+    return bit_cast<Pack<T, Width>>(
+        __ldg(reinterpret_cast<const WordOf<sizeof(T) * Width> *>(address)));
+}
+
+template <class T>
+__device__ T load_value_once(const T *address) {
+    return bit_cast<T>(load_once(reinterpret_cast<const WordOf<sizeof(T)> *>(address)));
 }
 
 struct Groups {
     int lane_bits;        // log2 of the lanes in a group
     int column_lane_bits; // of those that share an entry
     unsigned strips;      // of columns; a group does one
+    bool slow = false;
 };
 
 template <class T>
@@ -103,6 +107,54 @@ __device__ void add_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols,
     }
 }
 
+// The lanes that span a cache line of x.
+constexpr int line_lanes = 128 / sizeof(uint4);
+
+// As add_entries, for the whole warp, where each entry is shared by the lanes of a line. They load
+// an entry each and pass them round, so that L1 spends its cycles on x.
+template <int Deep, int Packs, int Width, class T>
+__device__ void add_passed_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols,
+                                   const T *values, int count, int stride,
+                                   const char *const (&xs)[Packs], unsigned row_bytes) {
+    constexpr int batch = Packs == 1 ? 4 * Deep : Packs == 2 ? 2 * Deep : Deep;
+    const int own = lane_id() % line_lanes * stride;
+    const auto load = [&](int k, unsigned &row, T &factor) {
+        row = k < count ? load_once(cols + k) : 0;
+        factor = k >= count ? T{} : values ? load_value_once(values + k) : Scalar<T>::one();
+    };
+    unsigned next_row;
+    T next_factor;
+    load(own, next_row, next_factor);
+    const int longest = warp_max(count);
+#pragma unroll 1
+    for (int first = 0; first < longest; first += line_lanes * stride) {
+        const unsigned held_row = next_row;
+        const T held_factor = next_factor;
+        load(first + line_lanes * stride + own, next_row, next_factor);
+#pragma unroll
+        for (int turn = 0; turn < line_lanes && first + turn * stride < longest; turn += batch) {
+            Pack<T, Width> packs[batch][Packs] = {};
+#pragma unroll
+            for (int i = 0; i < batch; i++) {
+                const unsigned row = __shfl_sync(all_lanes, held_row, turn + i, line_lanes);
+#pragma unroll
+                for (int p = 0; p < Packs; p++)
+                    if (first + (turn + i) * stride < count)
+                        packs[i][p] = load_pack<T, Width>(xs[p] + uint64_t{row} * row_bytes);
+            }
+#pragma unroll
+            for (int i = 0; i < batch; i++) {
+                const T factor = Scalar<T>::shuffle(held_factor, turn + i, line_lanes);
+#pragma unroll
+                for (int j = 0; j < Packs * Width; j++) {
+                    T &sum = sums[j / Width].at[j % Width];
+                    sum = sum + factor * packs[i][j / Width].at[j % Width];
+                }
+            }
+        }
+    }
+}
+
 // For a y stored by column. The block turns its strip of sums round in shared memory, so that
 // neighbouring threads write neighbouring rows.
 template <int Packs, int Width, class T>
@@ -140,30 +192,38 @@ __device__ void store_by_column(const GroupedProduct<T> &product,
     }
 }
 
-template <class T, int Width, int Packs, bool ByColumn>
-__global__ void __launch_bounds__(block_size) grouped_kernel(const GroupedProduct<T> product) {
+template <class T, int Width, int Packs, bool ByColumn, int Deep = 0>
+__global__ void __launch_bounds__(1024) grouped_kernel(const GroupedProduct<T> product) {
     const Groups groups = product.groups;
     const int lanes = 1 << groups.lane_bits;
     const int column_lanes = 1 << groups.column_lane_bits;
     const int entry_lane = (lane_id() & (lanes - 1)) >> groups.column_lane_bits;
-    const int strip_col =
-        static_cast<int>(blockIdx.x % groups.strips) * Packs * column_lanes * Width;
+    const unsigned blocks = gridDim.x / groups.strips;
+    const unsigned strip = groups.slow ? blockIdx.x / blocks : blockIdx.x % groups.strips;
+    const unsigned block = groups.slow ? blockIdx.x % blocks : blockIdx.x / groups.strips;
+    const int strip_col = static_cast<int>(strip) * Packs * column_lanes * Width;
     const int first_col = strip_col + (lane_id() & (column_lanes - 1)) * Width;
-    const int64_t first_item =
-        int64_t{blockIdx.x / groups.strips} * (block_size >> groups.lane_bits);
+    const int64_t first_item = int64_t{block} * (blockDim.x >> groups.lane_bits);
     const int64_t item = first_item + (threadIdx.x >> groups.lane_bits);
     const spri_range entries = product.entries_of(item);
     const char *xs[Packs];
 #pragma unroll
     for (int p = 0; p < Packs; p++) // lanes past the last column repeat it
-        xs[p] = pinned(reinterpret_cast<const char *>(
+        xs[p] = in_register(reinterpret_cast<const char *>(
             product.x + min(first_col + p * column_lanes * Width, product.width - Width)));
     const int64_t first = entries.begin + entry_lane;
     const auto *values = static_cast<const T *>(product.a.values.data);
     Pack<T, Width> sums[Packs] = {};
-    add_entries(sums, pinned(static_cast<const unsigned *>(product.a.cols.data) + first),
-                pinned(values ? values + first : nullptr), static_cast<int>(entries.end - first),
-                lanes / column_lanes, xs, product.width * sizeof(T));
+    if constexpr (Deep > 0)
+        add_passed_entries<Deep>(
+            sums, in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
+            in_register(values ? values + first : nullptr), static_cast<int>(entries.end - first),
+            lanes / column_lanes, xs, product.width * sizeof(T));
+    else
+        add_entries(sums, in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
+                    in_register(values ? values + first : nullptr),
+                    static_cast<int>(entries.end - first), lanes / column_lanes, xs,
+                    product.width * sizeof(T));
     for (int mask = column_lanes; mask < lanes; mask *= 2)
 #pragma unroll
         for (int j = 0; j < Packs * Width; j++) {

@@ -1,7 +1,7 @@
 // The base of the GPU's product kernels, which gives each the C interface of a spri_multiplier.
 #pragma once
 
-#include "cuda/multiply/scalar.cuh"
+#include "cuda/multiply/output.cuh"
 
 #include <memory>
 
@@ -26,13 +26,17 @@ using MultiplierPointer = std::unique_ptr<Multiplier>;
 
 MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
                               const spri_multiply_request &request);
+MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
+                               const spri_multiply_request &request);
 MultiplierPointer make_grouped(const Device &device, const spr_matrix *csr,
                                const spri_multiply_request &request);
-MultiplierPointer make_warp(const Device &device, const spr_matrix *csr, spr_type type);
+MultiplierPointer make_warp(const Device &device, const spr_matrix *csr,
+                            const spri_multiply_request &request);
 
 // Around 2^31 rows cuSPARSE 13.0 hangs, fails, or adds one row to another, whatever its index
 // width. Under this limit, the sum of two row numbers still fits 32 bits.
 constexpr int64_t cusparse_row_limit = 1 << 30;
-MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr, spr_type type);
+MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr,
+                                const spri_multiply_request &request);
 
 } // namespace spri

@@ -55,8 +55,9 @@ private:
 
 } // namespace
 
-MultiplierPointer make_warp(const Device &device, const spr_matrix *csr, spr_type type) {
-    return std::make_unique<WarpMultiplier>(device, csr, type);
+MultiplierPointer make_warp(const Device &device, const spr_matrix *csr,
+                            const spri_multiply_request &request) {
+    return std::make_unique<WarpMultiplier>(device, csr, request.type);
 }
 
 } // namespace spri

@@ -1,4 +1,4 @@
-#include "cuda/multiply/dictionary.cuh"
+#include "cuda/multiply/sliced/dictionary.cuh"
 
 namespace spri {
 namespace {

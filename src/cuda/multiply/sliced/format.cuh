@@ -7,7 +7,7 @@
 #pragma once
 
 #include "cuda/multiply/chunks.cuh"
-#include "cuda/multiply/dictionary.cuh"
+#include "cuda/multiply/sliced/dictionary.cuh"
 
 namespace spri {
 
@@ -65,7 +65,7 @@ public:
     SlicedView view() const;
     size_t bytes() const;
     double share_of(Coding coding) const; // of the entries
-    void describe(char *text, size_t size, const char *remark) const;
+    void describe(char *text, size_t size) const;
 
     // See spri_multiplier's `open`.
     void open_values(const Device &device, const spr_matrix *positions, size_t value_size,
@@ -86,6 +86,13 @@ private:
     int tile_count_ = 0;
     int64_t entries_by_coding_[coding_count] = {};
 };
+
+// What a sample of the slices would take.
+struct SlicedEstimate {
+    double code_bytes; // an entry
+    double share_of_runs;
+};
+SlicedEstimate estimate_sliced(const Device &device, const spr_matrix *csr);
 
 // How many of `lanes` come before this one.
 __device__ inline int rank_among(unsigned lanes) {

@@ -1,8 +1,8 @@
 // Encoding a CSR in the sliced format: split off the long rows, size the tiles, and write them.
-#include "cuda/multiply/sliced_format.cuh"
+#include "cuda/multiply/sliced/format.cuh"
 
 #include "cuda/core/algorithms.cuh"
-#include "cuda/multiply/sliced_coding.cuh"
+#include "cuda/multiply/sliced/coding.cuh"
 
 #include <cstdio>
 #include <numeric>
@@ -99,6 +99,12 @@ void size_tiles(const Device &device, const Tiling &tiling, int tiles, TileHeade
     });
 }
 
+struct SampleTotals {
+    Count entries;
+    Count code_bytes;
+    Count in_runs;
+};
+
 // How a CSR's value becomes a slot's.
 struct CopyValue {
     Values to;
@@ -106,7 +112,7 @@ struct CopyValue {
     __device__ void operator()(int64_t slot, int64_t entry) const { to.copy(slot, from, entry); }
 };
 
-struct NameValue {
+struct WriteName {
     uint8_t *to;
     ValueSet set;
     __device__ void operator()(int64_t slot, int64_t entry) const {
@@ -133,6 +139,32 @@ Tiling tiling_of(const Device &device, const spr_matrix *csr, const SlicedView &
 }
 
 } // namespace
+
+SlicedEstimate estimate_sliced(const Device &device, const spr_matrix *csr) {
+    constexpr int64_t most_samples = 1024;
+    const Csr a(csr);
+    const Grain grain(device, a.nnz);
+    const int64_t slices = spri_ceil_div(a.rows, warp_size);
+    const int64_t samples = std::min(slices, most_samples);
+    const Result<SampleTotals> totals(device, {});
+    device.for_each(samples * warp_size, [=, cols = static_cast<int>(csr->cols),
+                                          totals = totals.data()] __device__(int64_t thread) {
+        const int64_t row = thread / warp_size * slices / samples * warp_size + lane_id();
+        const int length = row < a.rows ? static_cast<int>(a.length(row)) : 0;
+        const int kept = length > longest_kept(length, grain) ? 0 : length;
+        const Lane lane{static_cast<const int *>(a.cols.data), kept > 0 ? a.begin(row) : 0, 1, kept,
+                        static_cast<int>(row)};
+        const Choice choice = choose_coding(lane, warp_total(kept), cols);
+        add_to(&totals->entries, length);
+        add_to(&totals->code_bytes,
+               (lane_id() == 0 ? choice.code_bytes : 0) + Count{sizeof(int)} * (length - kept));
+        add_to(&totals->in_runs, choice.header.coding >= Coding::runs_of_2 ? kept : 0);
+    });
+    const SampleTotals found = totals.read();
+    const auto entries = static_cast<double>(std::max<Count>(found.entries, 1));
+    return {static_cast<double>(found.code_bytes) / entries,
+            static_cast<double>(found.in_runs) / entries};
+}
 
 template <class Move>
 void SlicedMatrix::write_tiles(const Device &device, const spr_matrix *csr, Move move) const {
@@ -178,7 +210,7 @@ SlicedMatrix::SlicedMatrix(const Device &device, const spr_matrix *csr) : dictio
         values_ = Array<char>(device, slots_);
         write_tiles(
             device, csr,
-            NameValue{reinterpret_cast<uint8_t *>(values_.data()), dictionary_.set_of(a.values)});
+            WriteName{reinterpret_cast<uint8_t *>(values_.data()), dictionary_.set_of(a.values)});
         return;
     }
     if (csr->type != SPR_PATTERN)
@@ -218,7 +250,7 @@ double SlicedMatrix::share_of(Coding coding) const {
            static_cast<double>(std::max<int64_t>(entries, 1));
 }
 
-void SlicedMatrix::describe(char *text, size_t size, const char *remark) const {
+void SlicedMatrix::describe(char *text, size_t size) const {
     static const char *const names[coding_count] = {
         "full diagonals", "diagonals", "8-bit windows", "32-bit columns",
         "16-bit steps",   "runs of 2", "runs of 3",     "runs of 4"};
@@ -235,7 +267,6 @@ void SlicedMatrix::describe(char *text, size_t size, const char *remark) const {
             append(", %.0f%% %s", 100 * share, names[coding]);
     if (chunk_count_ > 0)
         append(", long rows in %d chunks", chunk_count_);
-    append("%s", remark);
 }
 
 } // namespace spri

@@ -2,27 +2,11 @@
 #pragma once
 
 #include "cuda/core/atomics.cuh"
-#include "cuda/multiply/sliced_format.cuh"
+#include "cuda/multiply/sliced/format.cuh"
 
 namespace spri {
 
 constexpr int max_run = 4;
-
-__device__ inline cg::thread_block_tile<warp_size> this_warp() {
-    return cg::tiled_partition<warp_size>(cg::this_thread_block());
-}
-
-__device__ inline int warp_min(int value) {
-    return cg::reduce(this_warp(), value, cg::less<int>());
-}
-
-__device__ inline int warp_max(int value) {
-    return cg::reduce(this_warp(), value, cg::greater<int>());
-}
-
-__device__ inline int warp_total(int value) {
-    return cg::reduce(this_warp(), value, cg::plus<int>());
-}
 
 // One lane's entries in the CSR.
 struct Lane {

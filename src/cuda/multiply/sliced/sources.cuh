@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/multiply/scalar.cuh"
-#include "cuda/multiply/sliced_format.cuh"
+#include "cuda/multiply/sliced/format.cuh"
 
 namespace spri {
 
@@ -12,7 +12,8 @@ struct StoredValues {
     const T *values;
 
     __device__ StoredValues(const SlicedView &a, const TileHeader &header)
-        : values(pinned(static_cast<const T *>(a.values) + uint64_t{header.values} * value_unit)) {}
+        : values(in_register(static_cast<const T *>(a.values) +
+                             uint64_t{header.values} * value_unit)) {}
     __device__ Loaded load(unsigned at) const { return Scalar<T>::stream(values + at); }
     __device__ void skip(unsigned count) { values += count; }
     __device__ T times(Loaded value, T x) const { return value * x; }
@@ -25,9 +26,9 @@ struct NamedValues {
     const T *dictionary;
 
     __device__ NamedValues(const SlicedView &a, const TileHeader &header)
-        : names(pinned(static_cast<const uint8_t *>(a.values) +
-                       uint64_t{header.values} * value_unit)),
-          dictionary(pinned(static_cast<const T *>(a.dictionary))) {}
+        : names(in_register(static_cast<const uint8_t *>(a.values) +
+                            uint64_t{header.values} * value_unit)),
+          dictionary(in_register(static_cast<const T *>(a.dictionary))) {}
     __device__ Loaded load(unsigned at) const {
         return __ldg(dictionary + static_cast<int>(names[at]));
     }
@@ -51,29 +52,7 @@ struct PlainX {
     const T *x;
 
     __device__ T at(int col) const { return Scalar<T>::read_only(x + col); }
-    __device__ PlainX from(int col) const { return {pinned(x + col)}; }
-};
-
-// In the caller's order.
-template <class T>
-struct MappedX {
-    const T *x;
-    const int *old_of_new;
-
-    __device__ T at(int col) const { return Scalar<T>::read_only(x + __ldg(old_of_new + col)); }
-    __device__ MappedX from(int col) const { return {x, old_of_new + col}; }
-};
-
-// With its first `hot` values in shared memory.
-template <class T>
-struct HotX {
-    const T *x;
-    int hot;
-
-    __device__ T at(int col) const {
-        return col < hot ? dynamic_shared<T>()[col] : Scalar<T>::read_only(x + col);
-    }
-    __device__ PlainX<T> from(int col) const { return {x + col}; }
+    __device__ PlainX from(int col) const { return {in_register(x + col)}; }
 };
 
 } // namespace spri

@@ -1,7 +1,6 @@
 // The product with a sliced matrix: choosing a kernel from its structure, and launching it.
-#include "cuda/core/atomics.cuh"
 #include "cuda/multiply/multiplier.cuh"
-#include "cuda/multiply/sliced_kernels.cuh"
+#include "cuda/multiply/sliced/kernels.cuh"
 
 namespace spri {
 namespace {
@@ -11,24 +10,6 @@ double share_of_runs(const SlicedMatrix &matrix) {
            matrix.share_of(Coding::runs_of_4);
 }
 
-// How much of the start of x to keep in shared memory: none, unless the columns are scattered and
-// crowd there, as a power law's do in order of degree. The rest of the memory serves as L1.
-int choose_hot_columns(const Device &device, const spr_matrix *csr, const SlicedMatrix &matrix,
-                       int value_size) {
-    const int bytes = device.limits().shared_bytes_per_block / 10 * 7;
-    const bool repays_the_copy = csr->nnz >= int64_t{device.limits().multiprocessors} * bytes / 4;
-    if (!repays_the_copy ||
-        matrix.share_of(Coding::absolute) + matrix.share_of(Coding::steps) < 0.75)
-        return 0;
-    const auto hot = static_cast<int>(spri_min(bytes / value_size, csr->cols));
-    const Csr a(csr);
-    const Result<Count> entries(device, 0);
-    device.for_each(a.rows, [=, entries = entries.data()] __device__(int64_t row) {
-        add_to(entries, a.find(row, hot) - a.begin(row));
-    });
-    return entries.read() >= a.nnz / 4 ? hot : 0;
-}
-
 template <class T>
 class SlicedMultiplier : public Multiplier {
 public:
@@ -36,23 +17,15 @@ public:
                      const spri_multiply_request &request)
         : Multiplier(device), matrix_(device, csr), nnz_(csr->nnz),
           chunk_sums_(device, matrix_.view().chunk_count),
-          arrivals_(device, matrix_.view().chunk_count),
-          hot_columns_(choose_hot_columns(device, csr, matrix_, sizeof(T))) {
+          arrivals_(device, matrix_.view().chunk_count), ordered_stores_(device, csr, request) {
         device.fill_bytes(arrivals_.data(), 0, arrivals_.bytes());
-        // A small product takes as long as its launch, so it cannot afford another to permute x.
-        maps_x = csr->nnz < 4 * device.limits().resident_threads();
-        // Scattered stores to a y that leaves the cache have each line read back first.
-        if (request.rows_move && csr->rows * int64_t{sizeof(T)} > device.limits().cache_bytes / 8)
-            row_sums_ = Array<T>(device, csr->rows);
-        workspace_bytes = row_sums_.bytes();
+        workspace_bytes = ordered_stores_.bytes();
         describe();
     }
 
     void multiply(const Device &device, const spri_product &product) override {
-        if (!product.rows.data || !row_sums_.data())
-            return launch(device, product);
-        launch(device, into(row_sums_.data(), product));
-        store_sums(device, row_sums_.data(), product);
+        ordered_stores_.run(device, product,
+                            [&](const spri_product &inner) { launch(device, inner); });
     }
 
     void open_values(const Device &device, const spr_matrix *positions,
@@ -64,7 +37,7 @@ public:
 private:
     void describe() {
         bytes = matrix_.bytes() + chunk_sums_.bytes() + arrivals_.bytes();
-        matrix_.describe(encoding, sizeof encoding, hot_columns_ ? ", hot x in shared memory" : "");
+        matrix_.describe(encoding, sizeof encoding);
     }
 
     void launch(const Device &device, const spri_product &product) {
@@ -82,22 +55,13 @@ private:
         const SlicedProduct<T> sliced{
             matrix_.view(), {chunk_sums_.data(), arrivals_.data()}, Output<T>(product)};
         const auto *x = static_cast<const T *>(product.x);
-        if (product.cols.data)
-            return device.launch(sliced_kernel<LooseShape, Source, T, MappedX<T>>, grid(0), sliced,
-                                 MappedX<T>{x, static_cast<const int *>(product.cols.data)},
-                                 Sweep{});
-        if (hot_columns_ > 0)
-            return device.launch(
-                hot_kernel<Source, T>,
-                {device.limits().multiprocessors, hot_threads, hot_columns_ * sizeof(T)}, sliced,
-                HotX<T>{x, hot_columns_});
         auto kernel = sliced_kernel<UsualShape<T>, Source, T, PlainX<T>>;
         if constexpr (std::is_floating_point_v<T>)
             if (share_of_runs(matrix_) > 0.5)
                 kernel = sliced_kernel<RunShape, Source, T, PlainX<T>>;
         const bool stages_x = matrix_.share_of(Coding::windows) > 0;
         device.launch(kernel, grid(stages_x ? windowed_columns * sizeof(T) : 0), sliced,
-                      PlainX<T>{x}, next_sweep(device));
+                      PlainX<T>{x}, next_traversal(device));
     }
 
     // A block holds its registers until its slowest warp ends, so blocks are small, unless tiles
@@ -110,7 +74,7 @@ private:
 
     // Each product starts where the last one ended, on what is still in the cache. That changes no
     // sum. With many long rows the longest tiles must stay first, or the GPU would end up idle.
-    Sweep next_sweep(const Device &device) {
+    Traversal next_traversal(const Device &device) {
         const SlicedView a = matrix_.view();
         const double cached = device.limits().cache_bytes / static_cast<double>(matrix_.bytes());
         if (cached > 2 || a.chunk_count > a.tile_count / 16)
@@ -128,8 +92,7 @@ private:
     int64_t nnz_;
     Array<T> chunk_sums_;
     Array<unsigned> arrivals_;
-    Array<T> row_sums_;
-    int hot_columns_;
+    OrderedStores<T> ordered_stores_;
     bool backwards_ = true;
 };
 

@@ -1,7 +1,9 @@
 // The kernels of the sliced format: a warp a tile.
 #pragma once
 
-#include "cuda/multiply/sliced_lanes.cuh"
+#include "cuda/multiply/chunk_sums.cuh"
+#include "cuda/multiply/sliced/lanes.cuh"
+#include "cuda/multiply/streaming.cuh"
 
 namespace spri {
 
@@ -26,43 +28,12 @@ using UsualShape = std::conditional_t<
     std::is_same_v<T, float>, ShapeOf<64, 5, 4, 4>,
     std::conditional_t<std::is_same_v<T, double>, ShapeOf<48, 5, 5, 4>, ShapeOf<32, 5, 4, 4>>>;
 using RunShape = ShapeOf<24, 8, 8, 12>;
-using LooseShape = ShapeOf<32, 5, 5, 4>;
 
 // In one load; the compiler would fetch each field where it is used.
 __device__ inline TileHeader load_header(const TileHeader *header) {
     const uint4 words = __ldg(reinterpret_cast<const uint4 *>(header));
     return {words.x, words.y, static_cast<int>(words.z), static_cast<uint16_t>(words.w),
             static_cast<Coding>(words.w >> 16)};
-}
-
-template <class T>
-struct ChunkSums {
-    T *sums;
-    unsigned *arrivals; // at each row's first chunk; back at 0 after every product
-};
-
-// Whichever warp finishes a row's last chunk adds up all of them, always in the same order.
-template <class T>
-__device__ void finish_chunk(const Chunk &chunk, int tile, T sum, ChunkSums<T> partial,
-                             const Output<T> &output) {
-    if (chunk.count_of_row > 1) {
-        const unsigned last = chunk.count_of_row - 1;
-        unsigned arrived = 0;
-        if (lane_id() == 0) {
-            partial.sums[tile] = sum;
-            __threadfence();
-            arrived = atomicInc(partial.arrivals + chunk.first_of_row, last);
-        }
-        if (__shfl_sync(all_lanes, arrived, 0) != last)
-            return;
-        __threadfence();
-        sum = T{};
-        for (int i = lane_id(); i < chunk.count_of_row; i += warp_size)
-            sum = sum + Scalar<T>::fresh(partial.sums + chunk.first_of_row + i);
-        sum = warp_sum(sum);
-    }
-    if (lane_id() == 0)
-        output.store(chunk.row, sum);
 }
 
 template <class T>
@@ -76,7 +47,7 @@ template <class Shape, class Source, class T, class X>
 __device__ void multiply_tile(const SlicedProduct<T> &product, int tile, const TileHeader &header,
                               X x) {
     const SlicedView &a = product.a;
-    const void *codes = pinned(a.codes + uint64_t{header.codes} * code_unit);
+    const void *codes = in_register(a.codes + uint64_t{header.codes} * code_unit);
     const int row = max(tile - a.chunk_count, 0) * warp_size + lane_id();
     T sum;
     if (header.coding == Coding::full_diagonals) { // a slice in which every lane has a row
@@ -94,15 +65,6 @@ __device__ void multiply_tile(const SlicedProduct<T> &product, int tile, const T
             return;
     }
     product.output.store(row, sum);
-}
-
-__device__ inline void prefetch([[maybe_unused]] const void *address,
-                                [[maybe_unused]] size_t bytes) {
-#if __CUDA_ARCH__ >= 900
-    if (bytes > 0)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address),
-                     "r"(static_cast<unsigned>(bytes)));
-#endif
 }
 
 // Asks L2 for the start of a later tile, and now and then for the headers and lengths beyond it.
@@ -129,14 +91,14 @@ __device__ void prefetch_tile(const SlicedView &a, int tile, int ahead) {
 }
 
 // The order in which one product takes the slices.
-struct Sweep {
+struct Traversal {
     bool backwards;
     int prefetch_ahead; // in tiles, and negative when going backwards; 0 for none
 };
 
 template <class Shape, class Source, class T, class X>
 __global__ void __launch_bounds__(block_size, Shape::warps *warp_size / block_size)
-    sliced_kernel(const SlicedProduct<T> product, const X x, const Sweep sweep) {
+    sliced_kernel(const SlicedProduct<T> product, const X x, const Traversal traversal) {
     const SlicedView &a = product.a;
     // The shuffle tells the compiler that the lanes agree. It then keeps the tile's state in
     // uniform registers, which is what lets the batches fit.
@@ -144,33 +106,12 @@ __global__ void __launch_bounds__(block_size, Shape::warps *warp_size / block_si
                                 __shfl_sync(all_lanes, threadIdx.x / warp_size, 0));
     if (tile >= a.tile_count)
         return;
-    if (sweep.backwards && tile >= a.chunk_count)
+    if (traversal.backwards && tile >= a.chunk_count)
         tile = a.tile_count - 1 - (tile - a.chunk_count);
     const TileHeader header = load_header(a.headers + tile);
-    if (sweep.prefetch_ahead != 0 && lane_id() == 0)
-        prefetch_tile<T>(a, tile, sweep.prefetch_ahead);
+    if (traversal.prefetch_ahead != 0 && lane_id() == 0)
+        prefetch_tile<T>(a, tile, traversal.prefetch_ahead);
     multiply_tile<Shape, Source>(product, tile, header, x);
-}
-
-constexpr int hot_threads = 1024;
-
-// A block for each multiprocessor copies the start of x once, and its warps then draw tiles.
-template <class Source, class T>
-__global__ void __launch_bounds__(hot_threads, 1)
-    hot_kernel(const SlicedProduct<T> product, const HotX<T> x) {
-    __shared__ unsigned drawn;
-    for (int col = static_cast<int>(threadIdx.x); col < x.hot; col += hot_threads)
-        dynamic_shared<T>()[col] = x.x[col];
-    if (threadIdx.x == 0)
-        drawn = 0;
-    __syncthreads();
-    for (;;) {
-        const unsigned turn = __shfl_sync(all_lanes, lane_id() == 0 ? atomicAdd(&drawn, 1) : 0, 0);
-        const auto tile = static_cast<int>(turn * gridDim.x + blockIdx.x);
-        if (tile >= product.a.tile_count)
-            return;
-        multiply_tile<LooseShape, Source>(product, tile, load_header(product.a.headers + tile), x);
-    }
 }
 
 } // namespace spri

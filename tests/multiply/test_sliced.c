@@ -1,7 +1,5 @@
 /* Matrices that force each coding of the sliced format, and its edges. */
-#include "support/model.h"
-
-#include <math.h>
+#include "multiply/formats.h"
 
 /* Rows of `runs` runs of `run` adjacent columns, each run `step` after the one before. */
 static model rows_of_runs(int64_t rows, int runs, int run, int64_t step, bool ragged,
@@ -87,91 +85,17 @@ static model forcing(int kind, spr_type type, const char **encoding) {
     }
 }
 
-/* Multiplies in both orders. Columns that no entry uses hold NaN, as does y. */
-static void check_products(spr_plan *plan, model a) {
-    const spr_type type = spr_plan_type(plan);
-    double complex *x = temporary(a.cols, sizeof *x);
-    for (int64_t j = 0; j < a.cols; j++)
-        x[j] = NAN;
-    spr_array *y = array_of(type, SPR_COLUMN_MAJOR, a.rows, 1, x);
-    spr_array *original_y = array_of(type, SPR_COLUMN_MAJOR, a.rows, 1, x);
-    for (int64_t k = 0; k < a.count; k++)
-        x[a.entries[k].col] = random_value(type);
-    const spr_array *permuted_x = array_of(type, SPR_COLUMN_MAJOR, a.cols, 1, x);
-    OK(spr_plan_multiply(plan, SPR_PERMUTED_ORDER, 1, permuted_x, 0, y, &error));
-    assert_values(y, product_of(a, x, 1));
-
-    spr_array *moved;
-    OK(spr_array_unpermute(permuted_x, spr_plan_ordering(plan), SPR_COLUMNS, &moved, &error));
-    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, keep_array(moved), 0, original_y, &error));
-    OK(spr_array_permute(original_y, spr_plan_ordering(plan), SPR_ROWS, &moved, &error));
-    assert_values(keep_array(moved), values_of(y));
-}
-
 START_TEST(each_coding_gives_the_product) {
     seed_random(_i);
-    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
-    options.type = FLOATING_TYPES[_i % 5 % 4];
-    options.already_permuted = true;
-    const spr_type stored = _i % 5 == 4 ? SPR_PATTERN : options.type;
+    const spr_type type = FLOATING_TYPES[_i % 5 % 4];
+    const spr_type stored = _i % 5 == 4 ? SPR_PATTERN : type;
     const char *encoding;
     const model a = forcing(_i / 5, stored, &encoding);
-    spr_plan *plan;
-    OK(spr_plan_create(
-        matrix_of(a, SPR_CSR, _i % 2 ? SPR_64_32 : SPR_32_32, stored),
-        ordering_of(a.rows, random_permutation(a.rows), a.cols, random_permutation(a.cols)),
-        &options, NULL, &plan, &error));
-    ck_assert_msg(strstr(spr_plan_encoding(keep_plan(plan)), encoding), "chose %s",
-                  spr_plan_encoding(plan));
+    spr_plan *plan =
+        plan_in(SPRI_SLICES, matrix_of(a, SPR_CSR, _i % 2 ? SPR_64_32 : SPR_32_32, stored), type);
+    assert_encoding(plan, encoding);
     check_products(plan, a);
-
-    for (int64_t k = 0; k < a.count; k++)
-        a.entries[k].value = random_value(options.type);
-    OK(spr_plan_update(plan, matrix_of(a, SPR_CSR, SPR_32_32, options.type), NULL, &error));
-    check_products(plan, a);
-}
-END_TEST
-
-/* Some kernels serve only matrices that outgrow a cache. The CPU's product is the reference. */
-START_TEST(large_matrices_take_their_own_kernels) {
-    static const struct {
-        const char *family;
-        int64_t extent;
-        const char *method;
-        spr_generated_values values;
-        const char *encoding;
-    } CASES[] = {{"rmat", 18, "degree", SPR_VALUES_RANDOM, "hot x"},
-                 {"box27", 64, "none", SPR_VALUES_LAPLACIAN, "8-bit values"},
-                 {"star5", 1500, "rcm", SPR_VALUES_RANDOM, "diagonals"},
-                 {"star5", 700, "rcm", SPR_VALUES_LAPLACIAN, "8-bit values"},
-                 {"rgg2d", 600000, "rcm", SPR_VALUES_LAPLACIAN, "8-bit windows"},
-                 {"fem3", 60000, "rcm", SPR_VALUES_RANDOM, "runs of 3"}};
-    spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
-    how.scramble = CASES[_i / 2].family[0] == 's';
-    how.values = CASES[_i / 2].values;
-    how.type = _i % 2 ? SPR_F32 : SPR_F64;
-    spr_matrix *on_host;
-    OK(spr_generate(NULL, CASES[_i / 2].family, CASES[_i / 2].extent, &how, &on_host, &error));
-    const spr_matrix *a = converted(keep_matrix(on_host), SPR_CSR, here);
-    spr_plan *plan;
-    OK(spr_plan_create(a, reordered(a, CASES[_i / 2].method, NULL), NULL, NULL, &plan, &error));
-    ck_assert_msg(strstr(spr_plan_encoding(keep_plan(plan)), CASES[_i / 2].encoding), "chose %s",
-                  spr_plan_encoding(plan));
-
-    const int64_t n = spr_matrix_get_view(a).rows;
-    const spr_array *x = array_of(how.type, SPR_COLUMN_MAJOR, n, 1, random_values(n, how.type));
-    spr_array *y;
-    OK(spr_multiply(on_host, x, NULL, &y, &error));
-    const double complex *expected = values_of(keep_array(y));
-    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, y, &error));
-    const double complex *first = values_of(y);
-    int64_t wrong = 0;
-    for (int64_t i = 0; i < n; i++)
-        wrong +=
-            !(cabs(first[i] - expected[i]) <= (_i % 2 ? 1e-2 : 1e-10) * (1 + cabs(expected[i])));
-    ck_assert_int_eq(wrong, 0);
-    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, -1, x, 2, y, &error)); /* sweeps backwards */
-    assert_values(y, first);
+    check_update(plan, a);
 }
 END_TEST
 
@@ -189,8 +113,7 @@ START_TEST(few_distinct_values_are_named) {
 }
 END_TEST
 
-void add_encoding_tests(void) {
+void add_sliced_tests(void) {
     add_test(each_coding_gives_the_product, ON_GPU, 80);
-    add_test(large_matrices_take_their_own_kernels, ON_GPU, 12);
     add_test(few_distinct_values_are_named, ON_GPU, 2);
 }

@@ -4,7 +4,7 @@
 // any.
 #pragma once
 
-#include "cuda/multiply/sliced_sources.cuh"
+#include "cuda/multiply/sliced/sources.cuh"
 
 #include <cuda_pipeline_primitives.h>
 
@@ -198,16 +198,6 @@ __device__ T sum_windows(const uint8_t *codes, int start, const TileHeader &head
         [] {
             __pipeline_wait_prior(0);
             __syncwarp();
-        });
-}
-
-template <int Batch, class T, class Source, class X>
-__device__ T sum_windows(const uint8_t *codes, int start, const TileHeader &header, int length,
-                         Source source, X x) {
-    return sum_entries<Batch, T>(
-        codes, header.steps, length, source, [=](unsigned code, bool mine) {
-            const int first = __shfl_sync(all_lanes, start, static_cast<int>(code / window_width));
-            return mine ? x.at(first + static_cast<int>(code % window_width)) : T{};
         });
 }
 

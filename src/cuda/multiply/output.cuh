@@ -1,0 +1,144 @@
+// The store that ends every product.
+#pragma once
+
+#include "cuda/multiply/scalar.cuh"
+
+namespace spri {
+
+// Writes alpha * sum + beta * y. It goes by parts, as y may be aligned only to them.
+template <class T>
+class Output {
+public:
+    explicit Output(const spri_product &product)
+        : alpha_(Scalar<T>::from(product.alpha)), beta_(Scalar<T>::from(product.beta)),
+          y_(static_cast<typename Scalar<T>::Part *>(product.y.data)),
+          row_stride_(product.y.row_stride), col_stride_(product.y.col_stride), rows_(product.rows),
+          scales_(product.alpha.real != 1 || product.alpha.imag != 0),
+          adds_(product.beta.real != 0 || product.beta.imag != 0),
+          is_plain_(spri_is_plain(&product)) {}
+
+    __device__ void store(int64_t row, T sum, int col = 0) const {
+        if (is_plain_)
+            return Scalar<T>::store(y_, row, sum);
+        store_from(start_of(row), sum, col);
+    }
+
+    __device__ int64_t start_of(int64_t row) const {
+        return (rows_.data ? spri_get(rows_, row) : row) * row_stride_;
+    }
+
+    // Stores sum_of(i) in row base + i, for i from `first` to `end` in strides of the block.
+    template <class SumOf>
+    __device__ void store_range(int base, unsigned first, unsigned end, SumOf sum_of) const {
+        if (is_plain_) {
+#pragma unroll 1
+            for (unsigned i = first; i < end; i += blockDim.x)
+                Scalar<T>::store(y_, base + i, sum_of(i));
+            return;
+        }
+        constexpr int in_flight = 4;
+#pragma unroll 1
+        for (; first < end; first += in_flight * blockDim.x) {
+            int rows[in_flight];
+#pragma unroll
+            for (int i = 0; i < in_flight; i++) {
+                rows[i] = static_cast<int>(base + min(first + i * blockDim.x, end - 1));
+                if (rows_.data)
+                    rows[i] = __ldg(static_cast<const int *>(rows_.data) + rows[i]);
+            }
+#pragma unroll
+            for (int i = 0; i < in_flight && first + i * blockDim.x < end; i++)
+                store_from(rows[i] * row_stride_, sum_of(first + i * blockDim.x), 0);
+        }
+    }
+
+    // The whole block asks L2 for the map of `count` rows.
+    __device__ void prefetch_rows(int first, unsigned count) const {
+        constexpr unsigned in_a_sector = 32 / sizeof(int);
+        if (rows_.data)
+            for (unsigned row = threadIdx.x * in_a_sector; row < count;
+                 row += blockDim.x * in_a_sector)
+                asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const int *>(rows_.data) +
+                                                              first + row));
+    }
+
+    __device__ void store_from(int64_t row_start, T sum, int col) const {
+        const int64_t at = row_start + col * col_stride_;
+        if (scales_)
+            sum = alpha_ * sum;
+        Scalar<T>::store(y_, at, adds_ ? sum + beta_ * Scalar<T>::load(y_, at) : sum);
+    }
+
+    // Where a row's sums can be written as they are, if they are aligned to `alignment`; or null.
+    __device__ T *plain_row(int64_t row, size_t alignment) const {
+        T *start = reinterpret_cast<T *>(y_) + start_of(row);
+        const bool aligned = reinterpret_cast<uintptr_t>(start) % alignment == 0;
+        return !scales_ && !adds_ && col_stride_ == 1 && aligned ? start : nullptr;
+    }
+
+private:
+    T alpha_;
+    T beta_;
+    typename Scalar<T>::Part *y_;
+    int64_t row_stride_;
+    int64_t col_stride_;
+    spri_indices rows_;
+    bool scales_;
+    bool adds_;
+    bool is_plain_;
+};
+
+// The same x, with plain sums going to `sums`.
+inline spri_product into(void *sums, spri_product product) {
+    return {{1, 0},
+            {0, 0},
+            product.x,
+            product.cols,
+            spri_row_major(sums, product.y.rows, 1),
+            spri_no_map(),
+            spri_no_map()};
+}
+
+// Finishes such a product, writing y in its own order.
+template <class T>
+void store_sums(const Device &device, const T *sums, spri_product product) {
+    const spri_indices sources = product.inverse_rows;
+    product.rows = spri_no_map();
+    const Output<T> output(product);
+    device.for_each(product.y.rows, [=] __device__(int64_t row) {
+        output.store(row, sums[sources.data ? spri_get(sources, row) : row]);
+    });
+}
+
+// Whether a vector is too long to be read or written at random while a matrix streams through the
+// cache. Each scattered store would then have its line read back first.
+inline bool outgrows_cache(const Device &device, int64_t length, size_t value_size) {
+    return length * static_cast<int64_t>(value_size) >
+           device.limits().cache_bytes / SPRI_VECTORS_IN_A_CACHE;
+}
+
+// For such a y: the sums are stored as they come, and a second kernel gathers them.
+template <class T>
+class OrderedStores {
+public:
+    OrderedStores(const Device &device, const spr_matrix *csr,
+                  const spri_multiply_request &request) {
+        if (request.rows.data && outgrows_cache(device, csr->rows, sizeof(T)))
+            sums_ = Array<T>(device, csr->rows);
+    }
+
+    size_t bytes() const { return sums_.bytes(); }
+
+    template <class Launch>
+    void run(const Device &device, const spri_product &product, Launch launch) const {
+        if (!product.rows.data || !sums_.data())
+            return launch(product);
+        launch(into(sums_.data(), product));
+        store_sums(device, sums_.data(), product);
+    }
+
+private:
+    Array<T> sums_;
+};
+
+} // namespace spri

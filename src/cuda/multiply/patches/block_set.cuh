@@ -1,0 +1,91 @@
+// A set of integers that a block builds in shared memory.
+#pragma once
+
+#include "cuda/core/device.cuh"
+
+namespace spri {
+
+// The whole block calls every member but `insert` and `rank`.
+template <class Key>
+class BlockSet {
+public:
+    static constexpr Key vacant = ~Key{0};
+
+    // Probes stay short while a quarter of the slots are vacant.
+    __host__ __device__ static constexpr int room_in(int slots) { return slots / 4 * 3; }
+
+    __host__ __device__ static int slots_for(int keys) {
+        int slots = warp_size;
+        while (room_in(slots) < keys)
+            slots *= 2;
+        return slots;
+    }
+
+    // The set takes up to `limit` keys, and then counts as having more, whatever the timing.
+    __device__ BlockSet(int limit, int *counter)
+        : keys_(dynamic_shared<Key>()), slots_(slots_for(limit)), limit_(limit), count_(counter) {
+        __syncthreads();
+        for (unsigned slot = threadIdx.x; slot < slots_; slot += blockDim.x)
+            keys_[slot] = vacant;
+        if (threadIdx.x == 0)
+            *count_ = 0;
+        __syncthreads();
+    }
+
+    // False once the set has overflowed.
+    __device__ bool insert(Key key) {
+        if (key == vacant)
+            atomicMax(count_, limit_ + 1);
+        const auto folded = static_cast<unsigned>(key ^ (key >> 4 * sizeof(Key)) * 0x85ebca6bU);
+        for (unsigned slot = __umulhi(folded * 0x9e3779b9U, slots_);;
+             slot = (slot + 1) & (slots_ - 1)) {
+            if (*static_cast<volatile int *>(count_) > limit_)
+                return false;
+            Key held = static_cast<volatile Key *>(keys_)[slot];
+            if (held == vacant && (held = atomicCAS(keys_ + slot, vacant, key)) == vacant)
+                return atomicAdd(count_, 1) < limit_;
+            if (held == key)
+                return true;
+        }
+    }
+
+    __device__ int count() const {
+        __syncthreads();
+        return min(*count_, limit_ + 1);
+    }
+
+    // Bitonic, with the vacant slots last. No key may be inserted afterwards.
+    __device__ const Key *sort() {
+        for (unsigned run = 2; run <= slots_; run *= 2)
+            for (unsigned gap = run / 2; gap > 0; gap /= 2) {
+                __syncthreads();
+                for (unsigned pair = threadIdx.x; pair < slots_ / 2; pair += blockDim.x) {
+                    const unsigned low = 2 * pair - (pair & (gap - 1));
+                    const Key a = keys_[low];
+                    const Key b = keys_[low + gap];
+                    if ((a > b) == ((low & run) == 0)) {
+                        keys_[low] = b;
+                        keys_[low + gap] = a;
+                    }
+                }
+            }
+        __syncthreads();
+        return keys_;
+    }
+
+    // Of a key of the sorted set.
+    __device__ int rank(Key key) const {
+        unsigned rank = 0;
+        for (unsigned step = slots_ / 2; step > 0; step /= 2)
+            rank += keys_[rank + step] <= key ? step : 0;
+        return static_cast<int>(rank);
+    }
+
+private:
+    Key *keys_;
+    unsigned slots_;
+    int limit_;
+    int *count_;
+};
+
+} // namespace spri

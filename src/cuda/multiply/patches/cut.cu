@@ -1,0 +1,274 @@
+#include "cuda/multiply/patches/cut.cuh"
+
+#include "cuda/core/algorithms.cuh"
+#include "cuda/multiply/patches/block_set.cuh"
+
+#include <cmath>
+#include <numeric>
+
+namespace spri {
+namespace {
+
+using ColumnSet = BlockSet<unsigned>;
+
+// A cut moves back to the start of its row if that costs at most this part of a patch.
+constexpr int snap_divisor = 8;
+
+// A patch's 16-bit count of batches is then far from overflowing.
+constexpr int most_items = 1 << 20;
+
+// Values that shared memory keeps free, so that a dictionary of 8-bit names always fits.
+constexpr int dictionary_room = 256;
+
+// A patch's columns grow at least as this power of its entries: 2/3 on the border of a mesh in
+// three dimensions, and 1 inside it.
+constexpr double column_growth = 0.8;
+
+// The time to copy a value of x to shared memory, over that of an entry.
+constexpr double column_cost = 0.7;
+
+// Cuts aim at this share of shared memory, as they are placed by interpolation.
+constexpr double intended_fullness = 0.9;
+
+// Each costs a pass over the pattern. What then still does not fit is split where it lies.
+constexpr int most_rounds = 3;
+
+// Blocks that start together would all copy x at once, and later all store y, while memory idles.
+// So sizes rise through the first wave from this share of the whole, and fall through the last.
+// That gains 5% to 14% on meshes in the caller's order.
+constexpr double smallest_share = 0.25;
+
+std::vector<double> relative_sizes(int count, int wave) {
+    std::vector<double> sizes(count, 1);
+    const double smallest = 0.01 * knob("SMALLEST", 25) + 0 * smallest_share;
+    for (int i = 0; i < wave && count >= 2 * wave; i++)
+        sizes[i] = sizes[count - 1 - i] = smallest + (1 - smallest) * (i + 0.5) / wave;
+    return sizes;
+}
+
+double sum_of(const std::vector<double> &numbers) {
+    return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+double pieces_for(double fullness) {
+    return std::max(fullness, std::pow(fullness, 1 / column_growth));
+}
+
+// Weights that sum to `total`: at least the needs, and otherwise in proportion to the costs.
+std::vector<double> weigh(const std::vector<double> &needs, const std::vector<double> &costs,
+                          double total) {
+    constexpr int bisections = 12;
+    std::vector<double> weights(needs.size());
+    double low = 0;
+    double high = total / sum_of(costs);
+    for (int step = 0; step < bisections; step++) {
+        const double price = (low + high) / 2;
+        for (size_t i = 0; i < weights.size(); i++)
+            weights[i] = std::max(needs[i], costs[i] * price);
+        (sum_of(weights) > total ? high : low) = price;
+    }
+    return weights;
+}
+
+int most_countable_columns(const Device &device) {
+    int slots = max_places;
+    while (slots * int{sizeof(unsigned)} >
+           device.limits().shared_bytes_per_block - static_shared_allowance)
+        slots /= 2;
+    return ColumnSet::room_in(slots);
+}
+
+// Before it is placed, a cut's `entry` is how far it may move.
+void place_cuts(const Device &device, const Items &items, const Array<Cut> &cuts) {
+    device.for_each(cuts.size(), [=, cuts = cuts.data()] __device__(int64_t i) {
+        int item = cuts[i].item;
+        const int row = items.row_of(item, 0, static_cast<int>(items.a.rows));
+        if (item - items.starts[row] <= cuts[i].entry)
+            item = items.starts[row];
+        cuts[i] = {item, row, items.entry_of(item, row), item > items.starts[row]};
+    });
+}
+
+// Counts the patches whose `columns` are negative.
+__global__ void __launch_bounds__(max_patch_threads)
+    count_columns_kernel(Items items, const Cut *cuts, int limit, int *columns) {
+    __shared__ int counter;
+    if (columns[blockIdx.x] >= 0)
+        return;
+    const int first = cuts[blockIdx.x].entry;
+    const int count = (cuts[blockIdx.x + 1].entry - first) / items.run;
+    ColumnSet set(min(limit, count), &counter);
+    for (unsigned i = threadIdx.x; i < count && set.insert(items.col(first + i * items.run));)
+        i += blockDim.x;
+    const int found = set.count();
+    if (threadIdx.x == 0)
+        columns[blockIdx.x] = found;
+}
+
+} // namespace
+
+Array<int> count_items(const Device &device, const Csr &a, int run) {
+    Array<int> starts(device, a.rows + 1);
+    device.for_each(a.rows, [=, starts = starts.data()] __device__(int64_t row) {
+        starts[row] = max(static_cast<int>(a.length(row)) / run, 1);
+    });
+    lengths_to_offsets(device, spri_indices_of(starts.data(), false), a.rows);
+    return starts;
+}
+
+Patching::Patching(const Device &device, const spr_matrix *csr, int run, size_t value_size,
+                   PatchShape shape)
+    : a_(csr), run_(run), value_size_(value_size), shape_(shape),
+      starts_(count_items(device, a_, run)),
+      room_(shape.shared_bytes / static_cast<int>(value_size) - dictionary_room),
+      // Counting on past the room tells how finely to cut. A thread holds one group's header.
+      most_columns_(std::min(
+          {most_countable_columns(device), 2 * room_ / run, shape.threads * group_columns / run})) {
+    const int total = device.read(starts_.data() + csr->rows);
+    // At first, reckon on as many columns as rows.
+    const int64_t needed =
+        std::max(spri_ceil_div(total, most_items), spri_ceil_div(2 * csr->rows, room_));
+    const int64_t waves =
+        std::max<int64_t>(spri_ceil_div(needed, shape.blocks_at_once), shape.least_waves);
+    const auto least = static_cast<int>(std::min(
+        waves * shape.blocks_at_once, spri_ceil_div(total, shape.threads * batch_items(run))));
+    cuts_ = {{0, 0, 0, false}, {total, 0, 0, false}};
+    recut(device, {1}, relative_sizes(least, shape.blocks_at_once));
+    for (int round = 0; round < most_rounds; round++) {
+        bool fit = true;
+        for (int patch = 0; patch < count(); patch++)
+            fit = fit && fullness(patch) <= 1;
+        if (fit && (round > 0 || is_balanced()))
+            return;
+        balance(device, least);
+    }
+    while (split_overfull(device)) {
+    }
+}
+
+// Over 1 if the patch does not fit.
+double Patching::fullness(int patch) const {
+    const SharedLayout layout(groups_for(columns_[patch], run_),
+                              rows_between(cuts_[patch], cuts_[patch + 1]), run_, value_size_);
+    return std::max({static_cast<double>(layout.dictionary) / room_,
+                     static_cast<double>(columns_[patch]) / most_columns_,
+                     static_cast<double>(items_in(patch)) / most_items});
+}
+
+double Patching::cost(int patch) const {
+    return (items_in(patch) + column_cost * columns_[patch]) * run_ +
+           rows_between(cuts_[patch], cuts_[patch + 1]);
+}
+
+// Whether no patch costs much more than its items alone would say.
+bool Patching::is_balanced() const {
+    constexpr double tolerance = 1.15;
+    double total = 0;
+    double dearest = 0;
+    for (int patch = 0; patch < count(); patch++) {
+        total += cost(patch);
+        dearest = std::max(dearest, cost(patch) / items_in(patch));
+    }
+    return dearest < tolerance * total / cuts_.back().item;
+}
+
+// Cuts anew into the fewest whole waves that should fit.
+void Patching::balance(const Device &device, int least) {
+    std::vector<double> needs(count());
+    std::vector<double> costs(count());
+    for (int patch = 0; patch < count(); patch++) {
+        needs[patch] = pieces_for(fullness(patch)) / intended_fullness;
+        costs[patch] = cost(patch);
+    }
+    const int wave = shape_.blocks_at_once;
+    const double need = sum_of(needs);
+    int wanted = need <= least ? least : static_cast<int>(std::ceil(need / wave)) * wave;
+    while (sum_of(relative_sizes(wanted, wave)) < need)
+        wanted += wave;
+    const std::vector<double> sizes = relative_sizes(wanted, wave);
+    recut(device, weigh(needs, costs, sum_of(sizes)), sizes);
+}
+
+// Makes patches whose weights are in proportion to `sizes`, taking each old patch's weight to be
+// spread evenly over its items.
+void Patching::recut(const Device &device, const std::vector<double> &weights,
+                     const std::vector<double> &sizes) {
+    const double scale = sum_of(weights) / sum_of(sizes);
+    std::vector<Cut> wanted{{0, 0, 0, false}};
+    size_t next = 1;
+    double ahead = scale * sizes[0];
+    for (int old = 0; old < static_cast<int>(weights.size()); ahead -= weights[old++])
+        for (; ahead < weights[old] && next < sizes.size(); ahead += scale * sizes[next++]) {
+            const int item =
+                cuts_[old].item + static_cast<int>(ahead / weights[old] * items_in(old));
+            if (item > wanted.back().item && item < cuts_.back().item)
+                wanted.push_back({item, 0, (item - wanted.back().item) / snap_divisor, false});
+        }
+    place(device, wanted, std::vector<int>(wanted.size(), -1));
+}
+
+// False if every patch fits. One item always does.
+bool Patching::split_overfull(const Device &device) {
+    std::vector<Cut> wanted;
+    std::vector<int> known;
+    for (int patch = 0; patch < count(); patch++) {
+        const int items = items_in(patch);
+        const int parts = fullness(patch) <= 1
+                              ? 1
+                              : std::min(static_cast<int>(pieces_for(fullness(patch))) + 1, items);
+        for (int part = 0; part < parts; part++) {
+            wanted.push_back(
+                {cuts_[patch].item + static_cast<int>(spri_share(items, part, parts).begin), 0,
+                 part > 0 ? items / parts / snap_divisor : 0, false});
+            known.push_back(parts > 1 ? -1 : columns_[patch]);
+        }
+    }
+    if (known.size() == columns_.size())
+        return false;
+    place(device, wanted, known);
+    return true;
+}
+
+void Patching::place(const Device &device, std::vector<Cut> wanted, const std::vector<int> &known) {
+    wanted.push_back({cuts_.back().item, 0, 0, false});
+    const Array<Cut> placed(device, wanted);
+    const Array<int> counted(device, known);
+    place_cuts(device, items(), placed);
+    device.launch(
+        count_columns_kernel,
+        {counted.size(), max_patch_threads, ColumnSet::slots_for(most_columns_) * sizeof(unsigned)},
+        items(), placed.data(), most_columns_, counted.data());
+    cuts_ = placed.download(device);
+    columns_ = counted.download(device);
+}
+
+int find_run(const Device &device, const spr_matrix *csr) {
+    const Csr a(csr);
+    unsigned candidates = 0;
+    for (int run = 2; run <= max_patch_run; run++)
+        candidates |= static_cast<unsigned>(a.nnz % run == 0) << run;
+    const Result<unsigned> possible(device, candidates);
+    const auto rule_out = [possible = possible.data()] __device__(int64_t break_at) {
+        unsigned kept = 0;
+#pragma unroll
+        for (int run = 2; run <= max_patch_run; run++)
+            kept |= static_cast<unsigned>(static_cast<unsigned>(break_at) % run == 0) << run;
+        if (__ldcg(possible) & ~kept)
+            atomicAnd(possible, kept);
+    };
+    // Rows and gaps between columns may then start only at multiples of the run.
+    device.for_each(a.rows, [=] __device__(int64_t row) { rule_out(a.begin(row)); });
+    if (possible.read() == 0)
+        return 1;
+    device.for_each(a.nnz - 1, [=] __device__(int64_t k) {
+        if (a.col(k + 1) != a.col(k) + 1)
+            rule_out(k + 1);
+    });
+    const unsigned runs = possible.read();
+    int run = max_patch_run;
+    while (run > 1 && !(runs >> run & 1))
+        run--;
+    return run;
+}
+
+} // namespace spri

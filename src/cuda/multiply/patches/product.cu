@@ -1,0 +1,129 @@
+// The product with a matrix in patches: shaping them for the GPU, and launching the kernel.
+#include "cuda/multiply/multiplier.cuh"
+#include "cuda/multiply/patches/kernel.cuh"
+#include "cuda/multiply/patches/matrix.cuh"
+
+#include <cstdio>
+#include <numeric>
+
+namespace spri {
+namespace {
+
+// The kernel's registers allow max_patch_threads on a multiprocessor. Up to this many entries for
+// each, one wave of the largest patches is quickest, as it copies the least x. Beyond it, two
+// blocks on a multiprocessor and two waves or more let one block's copying overlap another's sums.
+constexpr int64_t entries_in_a_single_wave = 48;
+
+// Smaller blocks spread a small matrix over more multiprocessors, but copy more x.
+constexpr int fewest_threads = 256;
+
+// Loads in flight need room in L1, which is what shared memory leaves. With 28 KiB instead of 60,
+// an H100's products take up to a fifth longer.
+constexpr int bytes_left_to_l1 = 32 << 10;
+constexpr int reserved_bytes_in_a_block = (1 << 10) + static_shared_allowance;
+
+// About what a multiprocessor's share of memory delivers while it copies x.
+constexpr int prefetched_bytes_for_a_multiprocessor = 80 << 10;
+
+PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run) {
+    const Limits &limits = device.limits();
+    const int64_t work = (csr->nnz + csr->rows) / limits.multiprocessors;
+    const bool is_small = work < knob("SINGLE", entries_in_a_single_wave) * max_patch_threads;
+    const int blocks = knob("BLOCKS", is_small ? 1 : 2);
+    int threads = max_patch_threads / blocks;
+    while (threads > fewest_threads && work < int64_t{threads} / 2 * batch_items(run) * run)
+        threads /= 2;
+    const int shared = (limits.shared_bytes_per_multiprocessor - bytes_left_to_l1) / blocks;
+    return {threads, shared - reserved_bytes_in_a_block, blocks * limits.multiprocessors,
+            is_small ? 1 : 2};
+}
+
+// Patches can copy from the caller's x, but each value then costs a sector of its own. Putting x in
+// order first costs a launch, and about two such reads for each of its values.
+bool reads_callers_x(const Device &device, const Patching &patching, int64_t cols,
+                     size_t value_size) {
+    constexpr int64_t reads_in_a_launch = 1'250'000;
+    const int64_t reads =
+        patching.items().run *
+        std::accumulate(patching.columns().begin(), patching.columns().end(), int64_t{0});
+    if (knob("MAPX", -1) >= 0)
+        return knob("MAPX", 0);
+    return !outgrows_cache(device, cols, value_size) && reads < reads_in_a_launch + 2 * cols;
+}
+
+template <class T>
+class PatchMultiplier : public Multiplier {
+public:
+    PatchMultiplier(const Device &device, const spr_matrix *csr, const Patching &patching,
+                    const spri_multiply_request &request, const int *old_of_new)
+        : Multiplier(device), matrix_(device, patching, old_of_new), shape_(patching.shape()),
+          chunk_sums_(device, matrix_.chunk_count()), arrivals_(device, matrix_.chunk_count()),
+          ordered_stores_(device, csr, request) {
+        device.fill_bytes(arrivals_.data(), 0, arrivals_.bytes());
+        maps_x = old_of_new != nullptr;
+        storage = request.storage;
+        workspace_bytes = matrix_.original_order_bytes() + ordered_stores_.bytes();
+        describe();
+    }
+
+    void multiply(const Device &device, const spri_product &product) override {
+        ordered_stores_.run(device, product, [&](const spri_product &inner) {
+            launch<std::is_floating_point_v<T> ? max_patch_run : 1>(device, inner);
+        });
+    }
+
+    void open_values(const Device &device, const spr_matrix *positions,
+                     spri_value_slots *slots) override {
+        matrix_.open_values(device, positions, spr_type_size(storage), slots);
+        describe();
+    }
+
+private:
+    void describe() {
+        bytes = matrix_.bytes() + chunk_sums_.bytes() + arrivals_.bytes();
+        std::snprintf(encoding, sizeof encoding, "%s", matrix_.description().c_str());
+    }
+
+    template <int Run>
+    void launch(const Device &device, const spri_product &product) {
+        if constexpr (Run > 1)
+            if (matrix_.run() < Run)
+                return launch<Run - 1>(device, product);
+        Grid grid = matrix_.grid();
+        grid.starts_early = true;
+        const int blocks = shape_.blocks_at_once / device.limits().multiprocessors;
+        device.launch(
+            patch_kernel<T, Run>, grid,
+            PatchProduct<T>{matrix_.view(),
+                            matrix_.columns(product.cols.data != nullptr),
+                            static_cast<const T *>(product.x),
+                            {chunk_sums_.data(), arrivals_.data()},
+                            Output<T>(product),
+                            static_cast<unsigned>(shape_.blocks_at_once),
+                            knob("PREFETCH", prefetched_bytes_for_a_multiprocessor >> 10) * 1024 /
+                                blocks});
+    }
+
+    PatchMatrix<T> matrix_;
+    PatchShape shape_;
+    Array<T> chunk_sums_;
+    Array<unsigned> arrivals_;
+    OrderedStores<T> ordered_stores_;
+};
+
+} // namespace
+
+MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
+                               const spri_multiply_request &request) {
+    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
+        using T = decltype(zero);
+        const int run = std::is_floating_point_v<T> ? find_run(device, csr) : 1;
+        const Patching patching(device, csr, run, sizeof(T), choose_shape(device, csr, run));
+        const void *old_of_new =
+            reads_callers_x(device, patching, csr->cols, sizeof(T)) ? request.cols.data : nullptr;
+        return std::make_unique<PatchMultiplier<T>>(device, csr, patching, request,
+                                                    static_cast<const int *>(old_of_new));
+    });
+}
+
+} // namespace spri
