@@ -9,6 +9,7 @@ endfunction()
 
 add_benchmark(cpu_steps.c)
 if(HAVE_CUDA)
+  add_benchmark(gpu_table.cu CUDA::cusparse)
   add_benchmark(gpu_products.cu CUDA::cusparse)
   add_benchmark(gpu_steps.cu CUDA::cusparse)
   add_benchmark(gpu_spmm.cu CUDA::cusparse)

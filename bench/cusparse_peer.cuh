@@ -1,7 +1,7 @@
 // cuSPARSE's product at its best: preprocessed, and by the faster of its algorithms.
 #pragma once
 
-#include "gpu_support.cuh"
+#include "gpu_cache.cuh"
 
 inline void check(cusparseStatus_t status) {
     require(status == CUSPARSE_STATUS_SUCCESS, cusparseGetErrorString(status));
@@ -25,7 +25,7 @@ inline const void *scalar(spr_type type, int value) {
 }
 
 inline double cusparse_seconds(cusparseConstSpMatDescr_t a, cusparseSpMVAlg_t algorithm,
-                               spr_array *x, spr_array *y) {
+                               spr_array *x, spr_array *y, Cache cache = Cache::warm) {
     const spr_type type = spr_array_get_view(x).type;
     const cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
     cudaDataType cuda_type = CUDA_R_64F;
@@ -45,21 +45,22 @@ inline double cusparse_seconds(cusparseConstSpMatDescr_t a, cusparseSpMVAlg_t al
     call(cusparseSpMV_preprocess, workspace.get());
 #endif
     const double seconds =
-        queued_seconds(spr_array_context(x), [&] { call(cusparseSpMV, workspace.get()); });
+        product_seconds(spr_array_context(x), cache, [&] { call(cusparseSpMV, workspace.get()); });
     check(cusparseDestroyDnVec(out));
     check(cusparseDestroyDnVec(in));
     check(cusparseDestroySpMat(a));
     return seconds;
 }
 
-inline double cusparse_csr_seconds(const spr_matrix *a, spr_array *x, spr_array *y) {
+inline double cusparse_csr_seconds(const spr_matrix *a, spr_array *x, spr_array *y,
+                                   Cache cache = Cache::warm) {
     const auto valued =
         make<spr_matrix>(spr_matrix_cast, a, spr_array_get_view(x).type, SPR_WIDTHS_AUTO);
     double best = INFINITY;
     for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
         cusparseConstSpMatDescr_t descriptor = nullptr;
         check(spr_cusparse_matrix(valued.get(), &descriptor, &error));
-        best = std::min(best, cusparse_seconds(descriptor, algorithm, x, y));
+        best = std::min(best, cusparse_seconds(descriptor, algorithm, x, y, cache));
     }
     return best;
 }

@@ -7,28 +7,6 @@
 
 namespace {
 
-__global__ void read_all(const uint4 *data, size_t count, unsigned *sink) {
-    unsigned bits = 0;
-    for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count;
-         i += size_t{gridDim.x} * blockDim.x) {
-        const uint4 word = data[i];
-        bits |= word.x | word.y | word.z | word.w;
-    }
-    if (bits == 1)
-        *sink = bits;
-}
-
-double read_bandwidth(spr_context *gpu) {
-    constexpr size_t bytes = size_t{1} << 30;
-    const Owned<void> memory = device_bytes(bytes);
-    check(cudaMemset(memory.get(), 0x5a, bytes));
-    const size_t words = bytes / sizeof(uint4);
-    return bytes / queued_seconds(gpu, [&] {
-               read_all<<<words / 2048, 256>>>(static_cast<const uint4 *>(memory.get()), words,
-                                               static_cast<unsigned *>(memory.get()));
-           });
-}
-
 std::vector<double> parts_of(const spr_array *array) {
     const auto wide = make<spr_array>(spr_array_cast, array, SPR_COMPLEX_F64);
     return download<double>(spr_array_get_view(wide.get()).data,

@@ -1,4 +1,4 @@
-// What the GPU benchmarks share. Each prints one JSON object a line, for gpu.py to tabulate.
+// What the GPU benchmarks share. Each prints one JSON object a line, for a script to tabulate.
 #pragma once
 
 #include <spreorder/cusparse.h>

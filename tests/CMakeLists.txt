@@ -4,7 +4,7 @@ foreach(release ${releases})
   add_executable(release_${release} release/${release}/interface.c)
   target_compile_definitions(release_${release} PRIVATE HAVE_CUDA=$<BOOL:${HAVE_CUDA}>)
   target_link_libraries(release_${release} PRIVATE spreorder::solve spreorder::mmio
-    $<$<BOOL:${HAVE_CUDA}>:CUDA::toolkit>)
+    $<$<BOOL:${HAVE_CUDA}>:CUDA::cusparse>)
   add_test(NAME release_${release} COMMAND release_${release})
 endforeach()
 

@@ -120,7 +120,10 @@ private:
         const auto width = static_cast<int>(product.y.cols);
         Groups groups = choose_groups(device, csr_.get(), width / Width, Packs, line_bits);
         groups.slow = knob("SLOW", 0);
-        const int threads = knob("THREADS", 256);
+        groups.stream = knob("STREAM", 0);
+        groups.tiles = knob("DEEP", 0) ? knob("TILES", 1) : 1;
+        const int threads =
+            std::min(knob("THREADS", 256), Packs == 4 && sizeof(T) == 8 ? 512 : 1024);
         Csr a(csr_.get());
         if (product.cols.data)
             a.cols.data = original_cols_.data();
@@ -133,8 +136,8 @@ private:
                                         chunk_sums_.data(),
                                         Output<T>(product),
                                         groups};
-        Grid grid{groups.strips *
-                      spri_ceil_div((chunks_.size() + csr_->rows) << groups.lane_bits, threads),
+        Grid grid{groups.strips * spri_ceil_div((chunks_.size() + csr_->rows) << groups.lane_bits,
+                                                threads * groups.tiles),
                   threads};
         const bool by_column = product.y.col_stride > 1 && groups.column_lane_bits > 1;
         if (by_column)

@@ -31,6 +31,8 @@ struct Groups {
     int column_lane_bits; // of those that share an entry
     unsigned strips;      // of columns; a group does one
     bool slow = false;
+    int tiles = 1;
+    bool stream = false;
 };
 
 template <class T>
@@ -61,7 +63,10 @@ struct GroupedProduct {
     __device__ void store(int64_t item, int col, Pack<T, Width> sums) const {
         T *plain = item < chunk_count ? chunk_sums + item * width
                                       : output.plain_row(item - chunk_count, sizeof sums);
-        if (plain)
+        if (plain && groups.stream)
+            __stcs(reinterpret_cast<WordOf<sizeof sums> *>(plain + col),
+                   bit_cast<WordOf<sizeof sums>>(sums));
+        else if (plain)
             *reinterpret_cast<Pack<T, Width> *>(plain + col) = sums;
         else
 #pragma unroll
@@ -193,7 +198,8 @@ __device__ void store_by_column(const GroupedProduct<T> &product,
 }
 
 template <class T, int Width, int Packs, bool ByColumn, int Deep = 0>
-__global__ void __launch_bounds__(1024) grouped_kernel(const GroupedProduct<T> product) {
+__global__ void __launch_bounds__(Packs == 4 && sizeof(T) == 8 ? 512 : 1024)
+    grouped_kernel(const GroupedProduct<T> product) {
     const Groups groups = product.groups;
     const int lanes = 1 << groups.lane_bits;
     const int column_lanes = 1 << groups.column_lane_bits;
@@ -203,40 +209,46 @@ __global__ void __launch_bounds__(1024) grouped_kernel(const GroupedProduct<T> p
     const unsigned block = groups.slow ? blockIdx.x % blocks : blockIdx.x / groups.strips;
     const int strip_col = static_cast<int>(strip) * Packs * column_lanes * Width;
     const int first_col = strip_col + (lane_id() & (column_lanes - 1)) * Width;
-    const int64_t first_item = int64_t{block} * (blockDim.x >> groups.lane_bits);
-    const int64_t item = first_item + (threadIdx.x >> groups.lane_bits);
-    const spri_range entries = product.entries_of(item);
     const char *xs[Packs];
 #pragma unroll
     for (int p = 0; p < Packs; p++) // lanes past the last column repeat it
         xs[p] = in_register(reinterpret_cast<const char *>(
             product.x + min(first_col + p * column_lanes * Width, product.width - Width)));
-    const int64_t first = entries.begin + entry_lane;
-    const auto *values = static_cast<const T *>(product.a.values.data);
-    Pack<T, Width> sums[Packs] = {};
-    if constexpr (Deep > 0)
-        add_passed_entries<Deep>(
-            sums, in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
-            in_register(values ? values + first : nullptr), static_cast<int>(entries.end - first),
-            lanes / column_lanes, xs, product.width * sizeof(T));
-    else
-        add_entries(sums, in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
-                    in_register(values ? values + first : nullptr),
-                    static_cast<int>(entries.end - first), lanes / column_lanes, xs,
-                    product.width * sizeof(T));
-    for (int mask = column_lanes; mask < lanes; mask *= 2)
+#pragma unroll 1
+    for (int tile = 0; tile < (Deep > 0 ? groups.tiles : 1); tile++) {
+        const int64_t first_item =
+            (int64_t{block} * groups.tiles + tile) * (blockDim.x >> groups.lane_bits);
+        const int64_t item = first_item + (threadIdx.x >> groups.lane_bits);
+        const spri_range entries = product.entries_of(item);
+        const int64_t first = entries.begin + entry_lane;
+        const auto *values = static_cast<const T *>(product.a.values.data);
+        Pack<T, Width> sums[Packs] = {};
+        if constexpr (Deep > 0)
+            add_passed_entries<Deep>(
+                sums, in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
+                in_register(values ? values + first : nullptr),
+                static_cast<int>(entries.end - first), lanes / column_lanes, xs,
+                product.width * sizeof(T));
+        else
+            add_entries(sums,
+                        in_register(static_cast<const unsigned *>(product.a.cols.data) + first),
+                        in_register(values ? values + first : nullptr),
+                        static_cast<int>(entries.end - first), lanes / column_lanes, xs,
+                        product.width * sizeof(T));
+        for (int mask = column_lanes; mask < lanes; mask *= 2)
 #pragma unroll
-        for (int j = 0; j < Packs * Width; j++) {
-            T &sum = sums[j / Width].at[j % Width];
-            sum = sum + Scalar<T>::shuffle_xor(sum, mask);
-        }
-    if constexpr (ByColumn)
-        store_by_column(product, sums, first_item, strip_col);
-    else if (entries.begin <= entries.end && entry_lane == 0)
+            for (int j = 0; j < Packs * Width; j++) {
+                T &sum = sums[j / Width].at[j % Width];
+                sum = sum + Scalar<T>::shuffle_xor(sum, mask);
+            }
+        if constexpr (ByColumn)
+            store_by_column(product, sums, first_item, strip_col);
+        else if (entries.begin <= entries.end && entry_lane == 0)
 #pragma unroll
-        for (int p = 0; p < Packs; p++)
-            if (const int col = first_col + p * column_lanes * Width; col < product.width)
-                product.store(item, col, sums[p]);
+            for (int p = 0; p < Packs; p++)
+                if (const int col = first_col + p * column_lanes * Width; col < product.width)
+                    product.store(item, col, sums[p]);
+    }
 }
 
 } // namespace spri

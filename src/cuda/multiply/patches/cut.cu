@@ -40,9 +40,8 @@ constexpr double smallest_share = 0.25;
 
 std::vector<double> relative_sizes(int count, int wave) {
     std::vector<double> sizes(count, 1);
-    const double smallest = 0.01 * knob("SMALLEST", 25) + 0 * smallest_share;
     for (int i = 0; i < wave && count >= 2 * wave; i++)
-        sizes[i] = sizes[count - 1 - i] = smallest + (1 - smallest) * (i + 0.5) / wave;
+        sizes[i] = sizes[count - 1 - i] = smallest_share + (1 - smallest_share) * (i + 0.5) / wave;
     return sizes;
 }
 

@@ -2,7 +2,7 @@
 #include "cuda/multiply/sliced/format.cuh"
 
 #include "cuda/core/algorithms.cuh"
-#include "cuda/multiply/sliced/coding.cuh"
+#include "cuda/multiply/sliced/codings.cuh"
 
 #include <cstdio>
 #include <numeric>
@@ -12,16 +12,33 @@ namespace {
 
 constexpr int chunk_overhead_steps = 6; // a chunk's header, reduction and store, in steps
 
+// Even one tile of windows makes every block take shared memory, which L1 then lacks.
+constexpr double least_share_of_windows = 0.1;
+
+constexpr double least_share_to_mention = 0.005; // less would print as 0%
+
 // The most steps in a tile. A small matrix gets short tiles, so that it still fills the GPU.
 struct Grain {
+    static constexpr int64_t tile_over_fair_share = 4; // of a resident thread's entries
+    static constexpr int64_t fewest_slice_steps = 12;  // keeps most meshes' rows out of chunks
+    // Shorter chunks spend their time on their overhead. Longer ones pay only in a matrix so large
+    // that they are still an eighth of a slice.
+    static constexpr int64_t fewest_chunk_steps = 8;
+    static constexpr int64_t usual_chunk_steps = 32;
+    static constexpr int64_t most_chunk_steps = 128;
+    static constexpr int64_t long_chunks_in_a_slice = 8;
+
     int slice_steps;
     int chunk_entries;
 
     Grain(const Device &device, int64_t nnz) {
-        const int64_t steps = 4 * nnz / device.limits().resident_threads();
-        slice_steps = static_cast<int>(std::clamp<int64_t>(steps, 12, long_row - 1));
-        const int64_t chunk_steps = std::max(std::clamp<int64_t>(steps, 8, 32), steps / 8);
-        chunk_entries = static_cast<int>(std::min<int64_t>(chunk_steps, 128)) * warp_size;
+        const int64_t steps = tile_over_fair_share * nnz / device.limits().resident_threads();
+        slice_steps =
+            static_cast<int>(std::clamp<int64_t>(steps, fewest_slice_steps, long_row - 1));
+        const int64_t chunk_steps =
+            std::max(std::clamp(steps, fewest_chunk_steps, usual_chunk_steps),
+                     std::min(steps / long_chunks_in_a_slice, most_chunk_steps));
+        chunk_entries = static_cast<int>(chunk_steps) * warp_size;
     }
 };
 
@@ -81,15 +98,14 @@ void size_tiles(const Device &device, const Tiling &tiling, int tiles, TileHeade
                 spri_indices value_starts, spri_indices code_starts, Count *entries_by_coding) {
     device.for_each(int64_t{tiles} * warp_size, [=] __device__(int64_t thread) {
         const int tile = static_cast<int>(thread / warp_size);
-        const Lane lane = tiling.lane_of(tile);
-        const int entries = warp_total(lane.length);
-        const Choice choice = choose_coding(lane, entries, tiling.cols);
+        const CsrTile given(tiling.lane_of(tile), tiling.cols);
+        const Choice choice = choose_coding(given);
         if (lane_id() > 0)
             return;
         headers[tile] = choice.header;
-        spri_set(value_starts, tile, spri_ceil_div(entries, value_unit));
+        spri_set(value_starts, tile, spri_ceil_div(given.entries, value_unit));
         spri_set(code_starts, tile, spri_ceil_div(choice.code_bytes, code_unit));
-        add_to(entries_by_coding + static_cast<int>(choice.header.coding), entries);
+        add_to(entries_by_coding + static_cast<int>(choice.header.coding), given.entries);
     });
     lengths_to_offsets(device, value_starts, tiles);
     lengths_to_offsets(device, code_starts, tiles);
@@ -128,9 +144,13 @@ __global__ void write_kernel(Tiling tiling, const TileHeader *headers, int tiles
     if (tile >= tiles)
         return;
     const TileHeader header = headers[tile];
-    write_tile(
-        tiling.lane_of(tile), header, tiling.cols, codes + int64_t{header.codes} * code_unit,
-        [&](int slot, int64_t entry) { move(int64_t{header.values} * value_unit + slot, entry); });
+    const CsrTile given(tiling.lane_of(tile), tiling.cols);
+    Codings::with(header.coding, [&](auto coding) {
+        coding.write(given, header, codes + int64_t{header.codes} * code_unit,
+                     [&](int slot, int64_t entry) {
+                         move(int64_t{header.values} * value_unit + slot, entry);
+                     });
+    });
 }
 
 Tiling tiling_of(const Device &device, const spr_matrix *csr, const SlicedView &view) {
@@ -154,11 +174,11 @@ SlicedEstimate estimate_sliced(const Device &device, const spr_matrix *csr) {
         const int kept = length > longest_kept(length, grain) ? 0 : length;
         const Lane lane{static_cast<const int *>(a.cols.data), kept > 0 ? a.begin(row) : 0, 1, kept,
                         static_cast<int>(row)};
-        const Choice choice = choose_coding(lane, warp_total(kept), cols);
+        const Choice choice = choose_coding(CsrTile(lane, cols));
         add_to(&totals->entries, length);
         add_to(&totals->code_bytes,
                (lane_id() == 0 ? choice.code_bytes : 0) + Count{sizeof(int)} * (length - kept));
-        add_to(&totals->in_runs, choice.header.coding >= Coding::runs_of_2 ? kept : 0);
+        add_to(&totals->in_runs, has_runs(choice.header.coding) ? kept : 0);
     });
     const SampleTotals found = totals.read();
     const auto entries = static_cast<double>(std::max<Count>(found.entries, 1));
@@ -193,8 +213,8 @@ SlicedMatrix::SlicedMatrix(const Device &device, const spr_matrix *csr) : dictio
     };
     Tiling tiling = tiling_of(device, csr, view());
     choose_codings(tiling);
-    // Even one tile of windows makes every block take shared memory, which L1 then lacks.
-    if (const double share = share_of(Coding::windows); share > 0 && share < 0.1) {
+    if (const double share = share_of(Coding::windows);
+        share > 0 && share < least_share_of_windows) {
         tiling.cols = 0;
         choose_codings(tiling);
     }
@@ -251,9 +271,6 @@ double SlicedMatrix::share_of(Coding coding) const {
 }
 
 void SlicedMatrix::describe(char *text, size_t size) const {
-    static const char *const names[coding_count] = {
-        "full diagonals", "diagonals", "8-bit windows", "32-bit columns",
-        "16-bit steps",   "runs of 2", "runs of 3",     "runs of 4"};
     size_t length = 0;
     const auto append = [&](const char *format, auto... arguments) {
         length += std::snprintf(text + length, size - length, format, arguments...);
@@ -262,9 +279,10 @@ void SlicedMatrix::describe(char *text, size_t size) const {
     append("sliced%s", !values_.data()        ? ", no values"
                        : dictionary_.values() ? ", 8-bit values"
                                               : "");
-    for (int coding = 0; coding < coding_count; coding++)
-        if (const double share = share_of(static_cast<Coding>(coding)); share > 0.005)
-            append(", %.0f%% %s", 100 * share, names[coding]);
+    Codings::for_each([&](auto coding) {
+        if (const double share = share_of(coding.coding); share > least_share_to_mention)
+            append(", %.0f%% %s", 100 * share, coding.name);
+    });
     if (chunk_count_ > 0)
         append(", long rows in %d chunks", chunk_count_);
 }

@@ -1,4 +1,4 @@
-// The sliced format. docs/sliced-format.md explains it with pictures.
+// The sliced format. docs/gpu-formats.md explains it with pictures.
 //
 // A warp works on one tile, in which each lane has a list of entries. In a *slice* the lists are 32
 // consecutive rows. A row too long for its slice is cut into *chunks*, each dealt out to all 32
@@ -11,27 +11,24 @@
 
 namespace spri {
 
-// How a tile's columns are coded.
+// How a tile's columns are coded. Each has its file in codings/.
 enum class Coding : uint8_t {
-    full_diagonals, // an int32 a step: every lane's column is its row plus that
-    diagonals,      // a Diagonal a step
-    windows,        // an int32 start for each window of columns, then a byte an entry
-    absolute,       // an int32 an entry
-    steps,          // a uint16 an entry: the distance from the lane's previous column
-    // A mask of the lanes whose columns differ from the lane's before. Then, for those lanes only,
-    // a uint16 step for each run of 2, 3 or 4 adjacent columns.
+    full_diagonals,
+    diagonals,
     runs_of_2,
     runs_of_3,
     runs_of_4,
+    windows,
+    steps,
+    columns,
+    count
 };
-constexpr int coding_count = static_cast<int>(Coding::runs_of_4) + 1;
+constexpr int coding_count = static_cast<int>(Coding::count);
 
-struct alignas(8) Diagonal {
-    int offset;
-    unsigned lanes; // those that have an entry on it
-};
-
-constexpr int window_width = 8; // so that a byte names any column of 32 windows, one a lane
+__host__ __device__ inline bool has_runs(Coding coding) {
+    return coding == Coding::runs_of_2 || coding == Coding::runs_of_3 ||
+           coding == Coding::runs_of_4;
+}
 
 constexpr int code_unit = 16;   // bytes to which a tile's codes are aligned
 constexpr int value_unit = 8;   // values, likewise
@@ -40,9 +37,10 @@ constexpr int code_slack = 128; // bytes after the last tile that a batch of loa
 struct alignas(16) TileHeader {
     uint32_t values; // where they start, in value_units
     uint32_t codes;  // where they start, in code_units
-    int base;        // the column from which each lane takes its first step; or how many windows
+    int lowest_col;
     uint16_t steps;
     Coding coding;
+    uint8_t windows; // how many, for that coding
 };
 
 constexpr int long_row = UINT8_MAX; // in `lengths`: the row is in chunks
@@ -93,11 +91,6 @@ struct SlicedEstimate {
     double share_of_runs;
 };
 SlicedEstimate estimate_sliced(const Device &device, const spr_matrix *csr);
-
-// How many of `lanes` come before this one.
-__device__ inline int rank_among(unsigned lanes) {
-    return __popc(lanes & ((1U << lane_id()) - 1));
-}
 
 __device__ inline int chunk_lane_length(const Chunk &chunk) {
     return (chunk.entries - lane_id() + warp_size - 1) / warp_size;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/multiply/chunk_sums.cuh"
-#include "cuda/multiply/sliced/lanes.cuh"
+#include "cuda/multiply/sliced/codings.cuh"
 #include "cuda/multiply/streaming.cuh"
 
 namespace spri {
@@ -32,32 +32,38 @@ using RunShape = ShapeOf<24, 8, 8, 12>;
 // In one load; the compiler would fetch each field where it is used.
 __device__ inline TileHeader load_header(const TileHeader *header) {
     const uint4 words = __ldg(reinterpret_cast<const uint4 *>(header));
-    return {words.x, words.y, static_cast<int>(words.z), static_cast<uint16_t>(words.w),
-            static_cast<Coding>(words.w >> 16)};
+    return {words.x,
+            words.y,
+            static_cast<int>(words.z),
+            static_cast<uint16_t>(words.w),
+            static_cast<Coding>(words.w >> 16),
+            static_cast<uint8_t>(words.w >> 24)};
 }
 
 template <class T>
 struct SlicedProduct {
     SlicedView a;
+    const T *x;
     ChunkSums<T> partial;
     Output<T> output;
 };
 
-template <class Shape, class Source, class T, class X>
-__device__ void multiply_tile(const SlicedProduct<T> &product, int tile, const TileHeader &header,
-                              X x) {
+template <class Shape, class Source, class T>
+__device__ void multiply_tile(const SlicedProduct<T> &product, int tile, const TileHeader &header) {
     const SlicedView &a = product.a;
     const void *codes = in_register(a.codes + uint64_t{header.codes} * code_unit);
     const int row = max(tile - a.chunk_count, 0) * warp_size + lane_id();
     T sum;
-    if (header.coding == Coding::full_diagonals) { // a slice in which every lane has a row
-        sum = sum_full_diagonals<Shape::full_batch, T>(
-            static_cast<const int *>(codes), header.steps, Source(a, header), x.from(row));
+    if (header.coding == Coding::full_diagonals) { // the lengths need not be loaded
+        sum = FullDiagonals::sum<Shape>(CodedTile<T>{codes, header, row, header.steps, product.x},
+                                        Source(a, header));
     } else {
         const bool is_chunk = tile < a.chunk_count;
         const int length = is_chunk ? chunk_lane_length(a.chunks[tile]) : __ldcs(a.lengths + row);
-        sum = sum_lane<Shape, T>(codes, header, row, length == long_row ? 0 : length,
-                                 Source(a, header), x);
+        const CodedTile<T> coded{codes, header, row, length == long_row ? 0 : length, product.x};
+        sum = RaggedCodings::with(header.coding, [&](auto coding) {
+            return coding.template sum<Shape>(coded, Source(a, header));
+        });
         if (is_chunk)
             return finish_chunk(a.chunks[tile], tile, warp_sum(sum), product.partial,
                                 product.output);
@@ -96,9 +102,9 @@ struct Traversal {
     int prefetch_ahead; // in tiles, and negative when going backwards; 0 for none
 };
 
-template <class Shape, class Source, class T, class X>
+template <class Shape, class Source, class T>
 __global__ void __launch_bounds__(block_size, Shape::warps *warp_size / block_size)
-    sliced_kernel(const SlicedProduct<T> product, const X x, const Traversal traversal) {
+    sliced_kernel(const SlicedProduct<T> product, const Traversal traversal) {
     const SlicedView &a = product.a;
     // The shuffle tells the compiler that the lanes agree. It then keeps the tile's state in
     // uniform registers, which is what lets the batches fit.
@@ -111,7 +117,7 @@ __global__ void __launch_bounds__(block_size, Shape::warps *warp_size / block_si
     const TileHeader header = load_header(a.headers + tile);
     if (traversal.prefetch_ahead != 0 && lane_id() == 0)
         prefetch_tile<T>(a, tile, traversal.prefetch_ahead);
-    multiply_tile<Shape, Source>(product, tile, header, x);
+    multiply_tile<Shape, Source>(product, tile, header);
 }
 
 } // namespace spri

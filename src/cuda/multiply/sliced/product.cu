@@ -5,6 +5,24 @@
 namespace spri {
 namespace {
 
+// A block holds its registers until its slowest warp ends, so blocks are small, unless tiles have
+// so few steps that starting blocks would be the limit.
+constexpr int usual_warps = 4;
+constexpr int warps_for_short_tiles = 8;
+constexpr int steps_of_a_short_tile = 8;
+
+// A matrix under half the cache stays there whichever way it is swept.
+constexpr double roomy_cache = 2;
+
+// With over one chunk in this many tiles, the chunks must stay first or the GPU would end up idle.
+constexpr int tiles_for_each_chunk = 16;
+
+// Prefetching helps diagonals and steps. The other codings keep enough loads in flight, or need the
+// cache for x. It runs this share of the cache ahead, so that nothing is pushed out before its
+// turn.
+constexpr double least_share_to_prefetch = 0.75;
+constexpr double prefetched_share_of_cache = 0.05;
+
 double share_of_runs(const SlicedMatrix &matrix) {
     return matrix.share_of(Coding::runs_of_2) + matrix.share_of(Coding::runs_of_3) +
            matrix.share_of(Coding::runs_of_4);
@@ -52,39 +70,39 @@ private:
 
     template <class Source>
     void launch_with(const Device &device, const spri_product &product) {
-        const SlicedProduct<T> sliced{
-            matrix_.view(), {chunk_sums_.data(), arrivals_.data()}, Output<T>(product)};
-        const auto *x = static_cast<const T *>(product.x);
-        auto kernel = sliced_kernel<UsualShape<T>, Source, T, PlainX<T>>;
+        const SlicedProduct<T> sliced{matrix_.view(),
+                                      static_cast<const T *>(product.x),
+                                      {chunk_sums_.data(), arrivals_.data()},
+                                      Output<T>(product)};
+        auto kernel = sliced_kernel<UsualShape<T>, Source, T>;
         if constexpr (std::is_floating_point_v<T>)
             if (share_of_runs(matrix_) > 0.5)
-                kernel = sliced_kernel<RunShape, Source, T, PlainX<T>>;
+                kernel = sliced_kernel<RunShape, Source, T>;
         const bool stages_x = matrix_.share_of(Coding::windows) > 0;
         device.launch(kernel, grid(stages_x ? windowed_columns * sizeof(T) : 0), sliced,
-                      PlainX<T>{x}, next_traversal(device));
+                      next_traversal(device));
     }
 
-    // A block holds its registers until its slowest warp ends, so blocks are small, unless tiles
-    // are so short that starting blocks would be the limit.
     Grid grid(size_t shared_bytes_per_warp) const {
         const int64_t tiles = matrix_.view().tile_count;
-        const int warps = nnz_ < tiles * 8 * warp_size ? 8 : 4;
+        const bool are_short = nnz_ < tiles * steps_of_a_short_tile * warp_size;
+        const int warps = are_short ? warps_for_short_tiles : usual_warps;
         return {spri_ceil_div(tiles, warps), warps * warp_size, warps * shared_bytes_per_warp};
     }
 
     // Each product starts where the last one ended, on what is still in the cache. That changes no
-    // sum. With many long rows the longest tiles must stay first, or the GPU would end up idle.
+    // sum.
     Traversal next_traversal(const Device &device) {
         const SlicedView a = matrix_.view();
         const double cached = device.limits().cache_bytes / static_cast<double>(matrix_.bytes());
-        if (cached > 2 || a.chunk_count > a.tile_count / 16)
+        if (cached > roomy_cache || a.chunk_count > a.tile_count / tiles_for_each_chunk)
             return {};
         backwards_ = !backwards_;
-        // The other codings keep enough loads in flight, or need the cache for x.
         const double suited = matrix_.share_of(Coding::full_diagonals) +
                               matrix_.share_of(Coding::diagonals) + matrix_.share_of(Coding::steps);
-        const int ahead =
-            cached > 1 || suited < 0.75 ? 0 : static_cast<int>(cached / 20 * a.tile_count);
+        if (cached > 1 || suited < least_share_to_prefetch)
+            return {backwards_, 0};
+        const auto ahead = static_cast<int>(prefetched_share_of_cache * cached * a.tile_count);
         return {backwards_, backwards_ ? -ahead : ahead};
     }
 

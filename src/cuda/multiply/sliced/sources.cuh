@@ -46,13 +46,9 @@ struct Ones {
     __device__ T times(Loaded, T x) const { return x; }
 };
 
-// Each kind of x has at(column), and from(column) for the x that starts there.
 template <class T>
-struct PlainX {
-    const T *x;
-
-    __device__ T at(int col) const { return Scalar<T>::read_only(x + col); }
-    __device__ PlainX from(int col) const { return {in_register(x + col)}; }
-};
+__device__ T x_at(const T *x, int col) {
+    return Scalar<T>::read_only(x + col);
+}
 
 } // namespace spri
