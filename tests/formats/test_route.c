@@ -89,7 +89,7 @@ START_TEST(the_pipeline_moves_no_matrix_data_to_the_host) {
     spr_array *y = array_of(SPR_F64, SPR_COLUMN_MAJOR, a.rows, 1, random_values(a.rows, SPR_F64));
     OK(spr_plan_multiply(keep_plan(plan), SPR_ORIGINAL_ORDER, 1,
                          array_of(SPR_F64, SPR_COLUMN_MAJOR, a.cols, 1, x), 0, y, &error));
-    ck_assert_uint_lt(bytes_downloaded(here) - before, 1024); /* counts and flags */
+    ck_assert_uint_lt(bytes_downloaded(here) - before, 4096); /* counts, flags and patch sizes */
     assert_values(y, product_of(a, x, 1));
 }
 END_TEST

@@ -2,6 +2,22 @@
 
 #include <math.h>
 
+model of_lengths(int64_t rows, const int *lengths, int count, int run, spr_type type) {
+    int64_t longest = 0;
+    int64_t total = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        longest = spri_max(longest, lengths[row % count]);
+        total += lengths[row % count];
+    }
+    model a = empty_model(rows, (longest + 50) * (run + 1), total * run + 1);
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t first = random_below(50);
+        for (int64_t i = 0; i < (int64_t)lengths[row % count] * run; i++)
+            add_entry(&a, row, (first + i / run) * (run + 1) + i % run, random_value(type));
+    }
+    return a;
+}
+
 spr_plan *plan_in(spri_format format, const spr_matrix *b, spr_type type) {
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.type = type;

@@ -5,6 +5,13 @@
 #include "multiply/plan.h"
 #include "support/model.h"
 
+/* Row i has lengths[i % count] runs of `run` adjacent columns, with gaps between the runs. */
+model of_lengths(int64_t rows, const int *lengths, int count, int run, spr_type type);
+
+/* The same, of the `type` in scope. */
+#define LENGTHS(rows, run, ...)                                                                    \
+    of_lengths(rows, (const int[]){__VA_ARGS__}, COUNT(((int[]){__VA_ARGS__})), run, type)
+
 /* A plan that holds `b` as it is, and takes it for another matrix under a random ordering. */
 spr_plan *plan_in(spri_format format, const spr_matrix *b, spr_type type);
 

@@ -4,26 +4,6 @@
 
 #include <math.h>
 
-/* Row i has lengths[i % count] runs of `run` adjacent columns, with gaps between the runs. */
-static model of_lengths(int64_t rows, const int *lengths, int count, int run, spr_type type) {
-    int64_t longest = 0;
-    int64_t total = 0;
-    for (int64_t row = 0; row < rows; row++) {
-        longest = spri_max(longest, lengths[row % count]);
-        total += lengths[row % count];
-    }
-    model a = empty_model(rows, (longest + 50) * (run + 1), total * run + 1);
-    for (int64_t row = 0; row < rows; row++) {
-        const int64_t first = random_below(50);
-        for (int64_t i = 0; i < (int64_t)lengths[row % count] * run; i++)
-            add_entry(&a, row, (first + i / run) * (run + 1) + i % run, random_value(type));
-    }
-    return a;
-}
-
-#define LENGTHS(rows, run, ...)                                                                    \
-    of_lengths(rows, (const int[]){__VA_ARGS__}, COUNT(((int[]){__VA_ARGS__})), run, type)
-
 /* One group of columns, the last of which lies `gap` beyond its neighbour's successor. */
 static model with_a_gap(int64_t gap, spr_type type) {
     model a = empty_model(3, 128 + gap, 256);

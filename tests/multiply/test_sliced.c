@@ -105,10 +105,8 @@ START_TEST(few_distinct_values_are_named) {
     const model a = diagonals(40000, 32, 0, SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
         a.entries[k].value = (double)(k == 1001 ? 255 : k == 7 ? distinct - 1 : k % 255);
-    spr_plan *plan;
-    OK(spr_plan_create(csr_of(a), reordered(csr_of(a), "none", NULL), NULL, NULL, &plan, &error));
-    ck_assert_int_eq(strstr(spr_plan_encoding(keep_plan(plan)), "8-bit values") != NULL,
-                     distinct <= 256);
+    spr_plan *plan = plan_in(SPRI_SLICES, csr_of(a), SPR_F64);
+    ck_assert_int_eq(strstr(spr_plan_encoding(plan), "8-bit values") != NULL, distinct <= 256);
     check_products(plan, a);
 }
 END_TEST

@@ -251,6 +251,7 @@ int main(void) {
     add_plan_tests();
     add_sliced_tests();
     add_patch_tests();
+    add_segment_tests();
     add_format_choice_tests();
     add_auto_tests();
     add_compare_tests();

@@ -68,6 +68,7 @@ void add_method_tests(void);
 void add_plan_tests(void);
 void add_sliced_tests(void);
 void add_patch_tests(void);
+void add_segment_tests(void);
 void add_format_choice_tests(void);
 void add_auto_tests(void);
 void add_compare_tests(void);

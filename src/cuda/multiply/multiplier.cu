@@ -80,7 +80,7 @@ MultiplierPointer make(const Device &device, const spr_matrix *csr,
     if (request.kernel == SPR_KERNEL_WARP || is_wide)
         return make_widened(device, csr, request, make_warp);
     if (request.columns > 1 || request.calls < calls_to_repay_encoding)
-        return make_widened(device, csr, request, make_grouped);
+        return make_widened(device, csr, request, make_csr);
     return suits_slices(device, csr, request) ? make_widened(device, csr, request, make_sliced)
                                               : make_patches(device, csr, request);
 }

@@ -28,8 +28,8 @@ MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
                               const spri_multiply_request &request);
 MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
                                const spri_multiply_request &request);
-MultiplierPointer make_grouped(const Device &device, const spr_matrix *csr,
-                               const spri_multiply_request &request);
+MultiplierPointer make_csr(const Device &device, const spr_matrix *csr,
+                           const spri_multiply_request &request);
 MultiplierPointer make_warp(const Device &device, const spr_matrix *csr,
                             const spri_multiply_request &request);
 

@@ -64,16 +64,37 @@ public:
 
     __device__ void store_from(int64_t row_start, T sum, int col) const {
         const int64_t at = row_start + col * col_stride_;
+        Scalar<T>::store(y_, at, combine(sum, adds_ ? Scalar<T>::load(y_, at) : T{}));
+    }
+
+    __device__ bool reads_y() const {
+        return adds_;
+    }
+    __device__ bool stores_sums() const {
+        return !scales_ && !adds_;
+    }
+
+    __device__ T combine(T sum, T old) const {
         if (scales_)
             sum = alpha_ * sum;
-        Scalar<T>::store(y_, at, adds_ ? sum + beta_ * Scalar<T>::load(y_, at) : sum);
+        return adds_ ? sum + beta_ * old : sum;
+    }
+
+    // Whether each row is contiguous, and starts at a multiple of `alignment` bytes.
+    bool has_aligned_rows(size_t alignment) const {
+        return col_stride_ == 1 &&
+               (reinterpret_cast<uintptr_t>(y_) | row_stride_ * sizeof(T)) % alignment == 0;
+    }
+
+    __device__ T *unmapped_row(int row) const {
+        return reinterpret_cast<T *>(y_) + row * row_stride_;
     }
 
     // Where a row's sums can be written as they are, if they are aligned to `alignment`; or null.
     __device__ T *plain_row(int64_t row, size_t alignment) const {
         T *start = reinterpret_cast<T *>(y_) + start_of(row);
         const bool aligned = reinterpret_cast<uintptr_t>(start) % alignment == 0;
-        return !scales_ && !adds_ && col_stride_ == 1 && aligned ? start : nullptr;
+        return stores_sums() && col_stride_ == 1 && aligned ? start : nullptr;
     }
 
 private:

@@ -1,0 +1,211 @@
+// The product with a CSR as it is. It serves a dense x, and products too few to repay encoding.
+#include "cuda/multiply/csr/grouped_kernel.cuh"
+#include "cuda/multiply/csr/segment_kernel.cuh"
+#include "cuda/multiply/multiplier.cuh"
+
+#include <cstdio>
+
+namespace spri {
+namespace {
+
+// Wider operands go in panels, which bounds the workspace.
+constexpr int64_t max_columns = 256;
+
+// A chunk is about a resident thread's share of the entries. Shorter ones would spend too much on
+// their partial sums, and longer ones would leave a few warps running at the end.
+constexpr int64_t fewest_chunk_entries = 128;
+constexpr int64_t most_chunk_entries = 512;
+
+// A group doubles while each of its lanes has this many entries. That is soon while the GPU has
+// idle threads, or while the group reads less than a sector of indices at once. Otherwise adding
+// up the lanes' sums costs more than it saves.
+constexpr int entries_to_fill_the_gpu = 2;
+constexpr int entries_to_fill_a_sector = 5;
+constexpr int entries_to_spread = 64;
+constexpr int lane_bits_of_a_sector = 2;
+
+template <class T>
+void add_chunks(const Device &device, const CsrProduct<T> &product) {
+    const CsrItems items = product.items;
+    device.for_each(int64_t{items.chunk_count} * product.width, [=] __device__(int64_t at) {
+        const Chunk chunk = product.items.chunks[at / product.width];
+        if (chunk.first_of_row != at / product.width)
+            return;
+        T sum{};
+#pragma unroll 8
+        for (int64_t i = 0; i < chunk.count_of_row; i++)
+            sum = sum + product.chunk_sums[at + i * product.width];
+        product.output.store(chunk.row, sum, static_cast<int>(at % product.width));
+    });
+}
+
+Array<Chunk> split_rows(const Device &device, const Csr &a, int chunk_entries) {
+    const IndexArray counts(device, a.rows + 1, false);
+    device.for_each(a.rows, [=, counts = counts.view()] __device__(int64_t row) {
+        spri_set(counts, row,
+                 a.length(row) > chunk_entries ? spri_ceil_div(a.length(row), chunk_entries) : 0);
+    });
+    return list_chunks(device, a, counts.view(), chunk_entries);
+}
+
+Array<int> renumber_columns(const Device &device, const Csr &a, spri_indices old_of_new) {
+    Array<int> cols(device, a.nnz);
+    device.for_each(a.nnz, [=, cols = cols.data()] __device__(int64_t k) {
+        cols[k] = static_cast<int>(spri_get(old_of_new, a.col(k)));
+    });
+    return cols;
+}
+
+Groups choose_groups(const Device &device, const spr_matrix *csr, int packs_in_a_row,
+                     int packs_in_a_lane, int most_bits) {
+    const int column_lane_bits =
+        std::min(spri_bits_below(spri_ceil_div(packs_in_a_row, packs_in_a_lane)), most_bits);
+    const int64_t strips = spri_ceil_div(packs_in_a_row, packs_in_a_lane << column_lane_bits);
+    int lane_bits = column_lane_bits;
+    for (; 1 << lane_bits < warp_size; lane_bits++) {
+        int needed = entries_to_spread;
+        if ((csr->rows * strips << lane_bits) < device.limits().resident_threads())
+            needed = entries_to_fill_the_gpu;
+        else if (lane_bits < lane_bits_of_a_sector)
+            needed = entries_to_fill_a_sector;
+        if ((csr->nnz / csr->rows) >> (lane_bits - column_lane_bits) < needed)
+            break;
+    }
+    return {lane_bits, column_lane_bits, static_cast<unsigned>(strips)};
+}
+
+// The fewest packs in a lane that cover `lines` in as few strips as `most` would.
+int even_packs(int64_t lines, int most) {
+    return static_cast<int>(spri_ceil_div(lines, spri_ceil_div(lines, most)));
+}
+
+template <class T>
+class CsrMultiplier : public Multiplier {
+public:
+    CsrMultiplier(const Device &device, const spr_matrix *csr, const spri_multiply_request &request)
+        : Multiplier(device), csr_(device, *csr), type_(request.type),
+          chunk_entries_(knob(
+              "CHUNK", static_cast<int>(std::clamp(csr->nnz / device.limits().resident_threads(),
+                                                   fewest_chunk_entries, most_chunk_entries)))),
+          chunks_(split_rows(device, Csr(csr), chunk_entries_)) {
+        columns = std::min(request.columns, max_columns);
+        chunk_sums_ = Array<T>(device, chunks_.size() * columns);
+        // Rows of a dense x fill whole sectors, so they are as well read where they lie.
+        maps_x = request.cols.data && columns > 1;
+        if (maps_x)
+            original_cols_ = renumber_columns(device, Csr(csr), request.cols);
+        if (fills_lines(columns) && Segments::can_list(items()) && knob("SEG", 1))
+            segments_ = Segments(device, items(), request.rows,
+                                 knob("THREADS", 256) / line_lanes * knob("WORK", 128));
+        workspace_bytes = chunk_sums_.bytes() + original_cols_.bytes();
+        describe();
+    }
+
+    void multiply(const Device &device, const spri_product &product) override {
+        CsrProduct<T> operands{items(), static_cast<const T *>(product.x),
+                               static_cast<int>(product.y.cols), chunk_sums_.data(),
+                               Output<T>(product)};
+        if (product.cols.data)
+            operands.items.a.cols.data = original_cols_.data();
+        if (segments_.tiles() > 0 && fills_lines(operands.width) &&
+            operands.output.has_aligned_rows(sizeof(uint4)))
+            launch_segments(device, operands, product.rows.data != nullptr);
+        else
+            launch_groups<widest_pack<T>>(device, operands, product.y.col_stride > 1);
+        add_chunks(device, operands);
+    }
+
+    void open_values(const Device &device, const spr_matrix *positions,
+                     spri_value_slots *slots) override {
+        Device::require(spri_open_csr_values(csr_.get(), type_, positions, slots, device.error));
+        describe();
+    }
+
+private:
+    static bool fills_lines(int64_t width) {
+        return width % widest_pack<T> == 0 && width / widest_pack<T> >= knob("LEAST", line_lanes);
+    }
+
+    CsrItems items() const {
+        return {Csr(csr_.get()), chunks_.data(), static_cast<int>(chunks_.size()), chunk_entries_};
+    }
+
+    void describe() {
+        bytes = spr_matrix_bytes(csr_.get()) + chunks_.bytes() + segments_.bytes();
+        std::snprintf(encoding, sizeof encoding, "CSR, %s",
+                      segments_.tiles() > 0 ? "segments sorted by length"
+                                            : "a group of lanes a row");
+    }
+
+    void launch_segments(const Device &device, const CsrProduct<T> &operands,
+                         bool in_original_order) {
+        const int64_t lines = spri_ceil_div(operands.width / widest_pack<T>, line_lanes);
+        const int packs = even_packs(lines, knob("PACKS", 2));
+        const SegmentsView view{segments_.data(), segments_.tile_starts(),
+                                static_cast<unsigned>(spri_ceil_div(lines, packs)),
+                                in_original_order};
+        const bool deep = knob("DEEP", 0);
+        auto kernel = packs == 1   ? deep ? segment_kernel<T, 1, 8> : segment_kernel<T, 1, 4>
+                        : packs == 2 ? deep ? segment_kernel<T, 2, 4> : segment_kernel<T, 2, 2>
+                                     : segment_kernel<T, 4, 1>;
+        device.launch(kernel, {segments_.tiles() * view.strips, knob("THREADS", 256)}, operands,
+                      view);
+    }
+
+    // The front layer has aligned x to the widest pack that divides its rows.
+    template <int Width>
+    void launch_groups(const Device &device, const CsrProduct<T> &operands, bool by_column) {
+        if constexpr (Width > 1)
+            if (operands.width % Width != 0)
+                return launch_groups<Width / 2>(device, operands, by_column);
+        // The lanes that share an entry span about a cache line of x, and each takes as many packs
+        // as it has registers for. Two packs halve the loads of the entries.
+        constexpr bool is_wide = Width == widest_pack<T>;
+        constexpr int line_bits = is_wide ? 3 : 4;
+        constexpr int most_packs = is_wide ? 2 : 5;
+        const int packs_in_a_row = operands.width / Width;
+        const int packs = even_packs(spri_ceil_div(packs_in_a_row, 1 << line_bits), most_packs);
+        launch_groups<Width, most_packs>(device, operands, by_column,
+                                         packs_in_a_row >= line_lanes ? std::max(packs, 2) : packs,
+                                         line_bits);
+    }
+
+    template <int Width, int Packs>
+    void launch_groups(const Device &device, const CsrProduct<T> &operands, bool by_column,
+                       int packs, int line_bits) {
+        if constexpr (Packs > 1)
+            if (packs < Packs)
+                return launch_groups<Width, Packs - 1>(device, operands, by_column, packs,
+                                                       line_bits);
+        const Groups groups =
+            choose_groups(device, csr_.get(), operands.width / Width, Packs, line_bits);
+        Grid grid{groups.strips *
+                  spri_ceil_div(operands.items.count() << groups.lane_bits, block_size)};
+        const bool turns_sums = by_column && groups.column_lane_bits > 1;
+        if (turns_sums)
+            grid.shared_bytes = ((block_size >> groups.lane_bits) + 1) * sizeof(T) *
+                                (Packs * Width << groups.column_lane_bits);
+        device.launch(turns_sums ? grouped_kernel<T, Width, Packs, true>
+                                 : grouped_kernel<T, Width, Packs, false>,
+                      grid, operands, groups);
+    }
+
+    Matrix csr_;
+    spr_type type_;
+    int chunk_entries_;
+    Array<Chunk> chunks_;
+    Segments segments_;
+    Array<T> chunk_sums_;
+    Array<int> original_cols_;
+};
+
+} // namespace
+
+MultiplierPointer make_csr(const Device &device, const spr_matrix *csr,
+                           const spri_multiply_request &request) {
+    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
+        return std::make_unique<CsrMultiplier<decltype(zero)>>(device, csr, request);
+    });
+}
+
+} // namespace spri
