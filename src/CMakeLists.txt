@@ -51,6 +51,10 @@ set_target_properties(spreorder_objects PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
   COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+# A few bytes of spilled registers cost a product up to a third of its speed.
+list(FILTER sources INCLUDE REGEX "^cuda/multiply/(.*/product|warp)\\.cu$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
+  "-Xptxas=--warn-on-spills$<$<BOOL:${SPREORDER_WERROR}>:,--warning-as-error>")
 
 add_both_libraries(spreorder_solve NAME solve ABOUT "Solves sparse linear systems" USES spreorder
   SOURCES ${solve_sources} core/error.c core/sized.c

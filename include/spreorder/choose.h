@@ -3,6 +3,7 @@
 #define SPREORDER_CHOOSE_H
 
 #include "spreorder/plan.h"
+#include "spreorder/reorder.h"
 
 SPR_BEGIN_C
 
@@ -30,6 +31,15 @@ SPR_API spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order
                                        const spr_plan_options *options, const spr_policy *policy,
                                        spr_ordering **ordering, spr_choice *choice,
                                        spr_error *error);
+
+/* spr_reorder, for a program that lets its user name the method. "auto" is spr_choose_ordering for
+ * `order` and `products`; any other method is reported in `choice` with no reason. A plan made from
+ * the ordering is tuned for `order`. `options`, `products`, `policy` and `choice` may be NULL. */
+SPR_API spr_status spr_reorder_for_products(const spr_matrix *matrix, const char *method,
+                                            const spr_reorder_options *options, spr_order order,
+                                            const spr_plan_options *products,
+                                            const spr_policy *policy, spr_ordering **ordering,
+                                            spr_choice *choice, spr_error *error);
 
 SPR_END_C
 #endif

@@ -47,17 +47,32 @@ typedef struct spr_reorder_options {
             false, SPR_METIS_CUT, false, 0, 0, 0, 0, 10.0, false, 0                                \
     }
 
-/* `method` is one that spr_method_name lists: "none", "rcm", "gray", "degree", "boba", "metis",
- * "metis-nd", "amd", "colamd", "rabbit", "slashburn", "random", "auto", or one of your own. Any
- * pattern will do. A square matrix has its rows and columns ordered alike. The result depends on
- * the pattern and the options alone, not on the layout, the context or the thread count; only
- * "auto" suits its choice to the kind of context. */
+/* `method` is one that spr_method_name lists, such as "rcm", "auto" or one of your own. Any pattern
+ * will do. A square matrix has its rows and columns ordered alike. The result depends on the
+ * pattern and the options alone, not on the layout, the context or the thread count; only "auto"
+ * suits its choice to the kind of context. */
 SPR_API spr_status spr_reorder(const spr_matrix *matrix, const char *method,
                                const spr_reorder_options *options, const spr_policy *policy,
                                spr_ordering **ordering, spr_error *error);
 
 /* Lists the methods: NULL once `index` is past the last. */
 SPR_API const char *spr_method_name(int index);
+
+typedef struct spr_method_facts {
+    size_t size;
+    const char *name;    /* both strings last as long as the process */
+    const char *summary; /* one line on what it does; empty for a method of your own */
+    bool runs_on_cpu;
+    bool runs_on_cuda; /* else a matrix on a GPU has its pattern moved to the host */
+    bool chooses;      /* it picks another method, as "auto" does */
+    bool is_own;       /* it was registered */
+    bool is_compared;  /* by a spr_compare that names no methods */
+} spr_method_facts;
+#define SPR_METHOD_FACTS_INIT                                                                      \
+    { sizeof(spr_method_facts), NULL, NULL, false, false, false, false, false }
+
+/* Fails with SPR_ERROR_ARGUMENT, listing the methods, if none has that name. */
+SPR_API spr_status spr_method_describe(const char *name, spr_method_facts *facts, spr_error *error);
 
 /* Orders `matrix`, which is in a layout and on a kind of context that the method listed. Make the
  * result with spr_ordering_import. After a failure, leave a message in `error`, which is not NULL.
@@ -81,7 +96,8 @@ typedef struct spr_method {
 #define SPR_METHOD_INIT                                                                            \
     { sizeof(spr_method), NULL, NULL, NULL, SPR_TAKES(SPR_CSR), 0, false }
 
-/* Adds a method of your own to spr_reorder and spr_compare, for the rest of the process. */
+/* Adds a method of your own to spr_reorder and spr_compare, for the rest of the process. It
+ * takes the place of a built-in method of that name, unless the name was one in release 0.1. */
 SPR_API spr_status spr_method_register(const spr_method *method, spr_error *error);
 
 SPR_END_C

@@ -36,9 +36,13 @@ typedef struct spr_solve_options {
     int64_t max_iterations; /* for each right-hand side; 0: by the size */
     /* qr counts a column whose remaining norm is at most this as zero. Negative: by the matrix. */
     double rank_tolerance;
+    /* SPR_F32 makes an iterative solver multiply by A's values ROUNDED to 24 bits. Residuals still
+     * come from A itself, so x meets the same tolerance, after a restart or two; a system too
+     * ill-conditioned for that fails to converge. Naming a direct solver with it is an error. */
+    spr_type storage;
 } spr_solve_options;
 #define SPR_SOLVE_OPTIONS_INIT                                                                     \
-    { sizeof(spr_solve_options), SPR_SOLVER_AUTO, NULL, NULL, NULL, 0, 0, -1 }
+    { sizeof(spr_solve_options), SPR_SOLVER_AUTO, NULL, NULL, NULL, 0, 0, -1, SPR_TYPE_AUTO }
 
 /* The errors are recomputed from A and the x returned, in double precision. With several right-hand
  * sides, each number is that of the worst. */

@@ -24,6 +24,7 @@ typedef struct spri_reuse {
     int64_t columns; /* distinct in a window */
     int64_t lines;
     int64_t row_lengths; /* each entry's row's */
+    int64_t changes;     /* rows that start there, and differ in length from the row before */
 } spri_reuse;
 
 SPRI_PORTABLE int64_t spri_mapped(spri_indices map, int64_t index) {

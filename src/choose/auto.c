@@ -8,10 +8,11 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h> // TEMPORARY
 
-/* The model is coarse, so an ordering must win by this much. */
-static const double MARGIN = 0.94;
+/* An ordering is tried if it might cut a product's time to the first share, and is kept if the
+ * model then gives it the second. */
+static const double WORTH_TRYING = 0.95;
+static const double WORTH_KEEPING = 0.99;
 
 /* Below this, a GPU's product takes as long as starting it. */
 enum { FEWEST_GPU_ENTRIES = 1 << 18 };
@@ -19,13 +20,18 @@ enum { FEWEST_GPU_ENTRIES = 1 << 18 };
 /* Rows this uneven mean popular columns, which sorting by degree gathers. */
 static const double POWER_LAW_SKEW = 3;
 
-/* RCM lines a grid up in diagonals, and an even mesh in the plane in narrow windows. The sliced
- * format then saves about a sixth of the bytes, if the matrix is large enough to be sliced. */
+/* On a GPU, RCM takes ten times as long as clustering, and matches it on meshes. It does better
+ * where x is still read this much more often, for each entry, than on a mesh. */
+static const double UNCLUSTERED_COLUMNS = 0.3;
+
+/* RCM lines up a grid in diagonals, and an even mesh in narrow windows or runs. If the matrix is
+ * large enough to be sliced, that format then saves up to a sixth of the bytes. */
 static const double GRID_SKEW = 1.02;
 static const double EVEN_MESH_SKEW = 1.1;
-static const double PLANAR_COLUMNS_IN_A_ROW = 1.6;
 static const double SLICING_GAIN = 1.0 / 6;
 enum { FEWEST_SLICED_ENTRIES = 1 << 21 };
+
+static const char GATHERS_READS[] = "makes fewer reads of x miss the cache";
 
 typedef struct chooser {
     const spri_call *call;
@@ -40,7 +46,7 @@ typedef struct chooser {
 #define EXPLAIN(self, ...) snprintf((self)->choice.reason, sizeof(self)->choice.reason, __VA_ARGS__)
 
 static double reordered_cost(const chooser *self, spri_locality locality) {
-    return spri_product_cost(&self->work, locality) + spri_permuting_cost(&self->work);
+    return spri_product_cost(&self->work, locality) + spri_permuting_cost(&self->work, locality);
 }
 
 static bool repays(const chooser *self, const char *method, double gain) {
@@ -58,10 +64,11 @@ static void keep(chooser *self, const char *method, spr_ordering *ordering) {
     self->choice.method = method;
 }
 
-/* Tries a method, if it could win and repay its cost by doing as well as on a mesh. */
-static spr_status try_method(chooser *self, const char *method) {
-    const double hoped_for = reordered_cost(self, spri_hoped_locality(&self->work, self->given));
-    if (hoped_for > MARGIN * self->best_cost)
+/* Tries a method, if it could win and repay its cost by giving the locality that is `hoped` for. */
+static spr_status try_method(chooser *self, const char *method, spri_locality hoped,
+                             const char *effect) {
+    const double hoped_for = reordered_cost(self, hoped);
+    if (hoped_for > WORTH_TRYING * self->best_cost)
         return SPR_OK;
     if (!repays(self, method, self->best_cost - hoped_for)) {
         if (!self->best)
@@ -77,46 +84,63 @@ static spr_status try_method(chooser *self, const char *method) {
     SPRI_TRY(find(self, method, &ordering));
     const spr_status status =
         spri_measure_locality(&self->work, ordering, &found, self->call->error);
-    if (status == SPR_OK && reordered_cost(self, found) < MARGIN * self->best_cost) {
+    if (status == SPR_OK && reordered_cost(self, found) < WORTH_KEEPING * self->best_cost) {
         keep(self, method, ordering);
         self->best_locality = found;
         self->best_cost = reordered_cost(self, found);
-        EXPLAIN(self, "%s cuts the reads of x, which should save %.0f%% of a product's time",
-                method, 100 * (1 - self->best_cost / spri_product_cost(&self->work, self->given)));
+        EXPLAIN(self, "%s %s, which should save %.0f%% of a product's time", method, effect,
+                100 * (1 - self->best_cost / spri_product_cost(&self->work, self->given)));
         return SPR_OK;
     }
     if (!self->best)
-        EXPLAIN(self, "%s was tried, and saves too few reads of x", method);
+        EXPLAIN(self, "%s was tried, and saves too little", method);
     spr_ordering_free(ordering);
     return status;
 }
 
-/* Judged by what clustering found. */
-static bool would_slice_well(const chooser *self) {
-    const spri_workload *work = &self->work;
-    const spr_matrix *a = work->a;
-    const double columns_in_a_row = self->best_locality.columns * (double)a->nnz / (double)a->rows;
-    const bool is_regular =
-        self->given.skew < GRID_SKEW ||
-        (self->given.skew < EVEN_MESH_SKEW && columns_in_a_row < PLANAR_COLUMNS_IN_A_ROW);
-    return is_regular && a->rows == a->cols && a->nnz >= FEWEST_SLICED_ENTRIES &&
-           work->options.columns == 1 && work->options.storage == work->options.type &&
-           (work->order == SPR_PERMUTED_ORDER || spri_vectors_are_long(work));
+static spr_status try_for_locality(chooser *self, const char *method) {
+    return try_method(self, method, spri_hoped_locality(&self->work, self->given), GATHERS_READS);
 }
 
-static spr_status try_methods(chooser *self) {
-    const spr_matrix *a = self->work.a;
-    const bool on_gpu = spr_context_kind(a->context) == SPR_CUDA;
-    if (a->rows == a->cols && self->given.skew > POWER_LAW_SKEW)
-        SPRI_TRY(try_method(self, "degree"));
-    SPRI_TRY(try_method(self, on_gpu ? "cluster" : "rcm"));
-    if (on_gpu && self->best && would_slice_well(self) &&
+static spr_status try_cpu_methods(chooser *self) {
+    spri_locality sorted = self->given;
+    sorted.changes = 0;
+    const bool is_power_law = self->given.skew > POWER_LAW_SKEW;
+    SPRI_TRY(try_method(self, "degree",
+                        is_power_law ? spri_hoped_locality(&self->work, sorted) : sorted,
+                        is_power_law ? GATHERS_READS : "puts rows of one length together"));
+    return try_for_locality(self, "rcm");
+}
+
+/* Follows the choice of a format in cuda/multiply/multiplier.cu. */
+static bool rcm_would_be_sliced(const chooser *self) {
+    const spri_workload *work = &self->work;
+    const bool is_long = spri_vectors_are_long(work);
+    const bool is_permuted = work->order == SPR_PERMUTED_ORDER;
+    if (work->a->rows != work->a->cols || work->a->nnz < FEWEST_SLICED_ENTRIES ||
+        work->options.storage != work->options.type)
+        return false;
+    if (self->given.skew < GRID_SKEW)
+        return is_long || is_permuted;
+    return self->given.skew < EVEN_MESH_SKEW && is_long && is_permuted;
+}
+
+static spr_status try_gpu_methods(chooser *self) {
+    const spri_workload *work = &self->work;
+    if (work->a->rows == work->a->cols && self->given.skew > POWER_LAW_SKEW)
+        SPRI_TRY(try_for_locality(self, "degree"));
+    SPRI_TRY(try_for_locality(self, "cluster"));
+    if (work->options.columns > 1)
+        return SPR_OK;
+    if (self->best_locality.columns - spri_hoped_locality(work, self->given).columns >
+        UNCLUSTERED_COLUMNS)
+        return work->order == SPR_PERMUTED_ORDER ? try_for_locality(self, "rcm") : SPR_OK;
+    if (self->best && rcm_would_be_sliced(self) &&
         repays(self, "rcm", SLICING_GAIN * self->best_cost)) {
         spr_ordering *ordering;
         SPRI_TRY(find(self, "rcm", &ordering));
         keep(self, "rcm", ordering);
-        EXPLAIN(self,
-                "rcm cuts the reads of x, and lines up so regular a pattern for compact codes");
+        EXPLAIN(self, "rcm %s, and lines up so regular a pattern for compact codes", GATHERS_READS);
     }
     return SPR_OK;
 }
@@ -129,12 +153,14 @@ static spr_status choose(chooser *self) {
         return SPR_OK;
     }
     SPRI_TRY(spri_measure_locality(work, NULL, &self->given, self->call->error));
+    self->best_locality = self->given;
     self->best_cost = spri_product_cost(work, self->given);
-    if (spri_product_cost(work, spri_hoped_locality(work, self->given)) > MARGIN * self->best_cost)
+    if (spri_product_cost(work, spri_hoped_locality(work, self->given)) >
+        WORTH_TRYING * self->best_cost)
         EXPLAIN(self, "the given order is local: no other could save much");
     else
         EXPLAIN(self, "permuting x and y for each product would cost what reordering saves");
-    return try_methods(self);
+    return on_gpu ? try_gpu_methods(self) : try_cpu_methods(self);
 }
 
 /* `work->a` stays the caller's. */
@@ -145,10 +171,6 @@ static spr_status choose_ordering(const spri_call *call, const spri_workload *wo
     here.policy = (spr_policy)SPR_POLICY_INIT;
     chooser self = {.call = &here, .work = *work, .choice = {sizeof(spr_choice), "none", ""}};
     spr_status status = choose(&self);
-    if (getenv("SAY"))
-        printf("# given %.3f %.3f %.2f best %.3f %.3f %s\n", self.given.columns, self.given.waste,
-               self.given.skew, self.best_locality.columns, self.best_locality.waste,
-               self.choice.reason); // TEMPORARY
     if (status == SPR_OK && !self.best)
         status = spri_ordering_identity(work->a->context, work->a, &self.best, call->error);
     if (status == SPR_OK && choice)

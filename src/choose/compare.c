@@ -1,5 +1,4 @@
 /* Running a trial for each method, and ranking them. */
-#include "choose/methods.h"
 #include "choose/trial.h"
 #include "core/sized.h"
 #include "formats/match.h"
@@ -35,15 +34,17 @@ static void enter(spr_comparison *self, const char *method) {
 static spr_status enter_methods(spr_comparison *self, const spr_compare_options *options,
                                 spr_error *error) {
     enter(self, "none");
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
     for (int i = 0; i < options->method_count; i++) {
-        const char *known;
         SPRI_REQUIRE(options->methods && options->methods[i], error);
-        SPRI_TRY(spri_find_method(options->methods[i], &known, error));
-        enter(self, known);
+        SPRI_TRY(spr_method_describe(options->methods[i], &facts, error));
+        enter(self, facts.name);
     }
-    for (int i = 0; options->method_count == 0 && spr_method_name(i); i++)
-        if (strcmp(spr_method_name(i), "random") != 0 && strcmp(spr_method_name(i), "auto") != 0)
-            enter(self, spr_method_name(i));
+    for (int i = 0; options->method_count == 0 && spr_method_name(i); i++) {
+        SPRI_TRY(spr_method_describe(spr_method_name(i), &facts, error));
+        if (facts.is_compared)
+            enter(self, facts.name);
+    }
     return SPR_OK;
 }
 
@@ -62,16 +63,16 @@ static bool tell_overall(const char *stage, double fraction, void *user) {
                               (self->done + fmax(fraction, 0)) / self->count, NULL) == SPR_OK;
 }
 
-static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_contest *contest,
+static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_testbed *testbed,
                              overall *progress) {
     *progress = (overall){.outer = call->progress, .count = self->count};
-    contest->policy = (spr_policy)SPR_POLICY_INIT;
-    contest->policy.progress = tell_overall;
-    contest->policy.progress_user = progress;
+    testbed->policy = (spr_policy)SPR_POLICY_INIT;
+    testbed->policy.progress = tell_overall;
+    testbed->policy.progress_user = progress;
     for (int i = 0; i < self->count; i++, progress->done++) {
         spr_trial *trial = &self->trials[i];
         snprintf(progress->stage, sizeof progress->stage, "trying %s", trial->method);
-        const spr_status status = spri_run_trial(contest, trial, &self->failures[i]);
+        const spr_status status = spri_run_trial(testbed, trial, &self->failures[i]);
         if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED))
             return SPRI_FAIL(call->error, status, "%s", self->failures[i].message);
         if (status != SPR_OK) {
@@ -118,45 +119,45 @@ static void rank_trials(spr_comparison *self, int64_t calls) {
 }
 
 static spr_status read_options(const spr_matrix *matrix, const spr_compare_options *given,
-                               spri_contest *contest, spr_error *error) {
-    spr_compare_options *options = &contest->options;
+                               spri_testbed *testbed, spr_error *error) {
+    spr_compare_options *options = &testbed->options;
     SPRI_TRY(spri_take_options(options, given, "spr_compare_options", error));
     if (options->method_count < 0 || options->repeat < 0 || options->heatmap_side < 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "a comparison's counts and sizes cannot be negative");
     SPRI_TRY(spri_check_order(options->order, error));
-    return spri_resolve_plan_options(matrix, options->plan, &contest->plan, error);
+    return spri_resolve_plan_options(matrix, options->plan, &testbed->plan, error);
 }
 
 spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *options,
                        const spr_policy *policy, spr_comparison **comparison, spr_error *error) {
     SPRI_REQUIRE_OUTPUT(comparison, error);
     SPRI_REQUIRE(matrix, error);
-    spri_contest contest = {.options = SPR_COMPARE_OPTIONS_INIT};
+    spri_testbed testbed = {.options = SPR_COMPARE_OPTIONS_INIT};
     spri_call call;
-    SPRI_TRY(read_options(matrix, options, &contest, error));
+    SPRI_TRY(read_options(matrix, options, &testbed, error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
     spr_comparison *self = spri_new(sizeof *self, error);
     if (!self)
         return SPR_ERROR_MEMORY;
     spr_matrix *a = NULL;
     overall progress;
-    spr_status status = enter_methods(self, &contest.options, error);
+    spr_status status = enter_methods(self, &testbed.options, error);
     if (status == SPR_OK)
         status = spri_match(
             &call, matrix, (spri_implementations){"comparing", SPRI_TAKES_CSR, SPRI_TAKES_CSR}, &a);
-    contest.a = a;
+    testbed.a = a;
     if (status == SPR_OK)
-        status = spri_reference_create(a, &contest.plan, &contest.reference, error);
+        status = spri_reference_create(a, &testbed.plan, &testbed.reference, error);
     if (status == SPR_OK)
-        status = run_trials(self, &call, &contest, &progress);
+        status = run_trials(self, &call, &testbed, &progress);
     if (status == SPR_OK) {
-        rank_trials(self, contest.plan.calls);
+        rank_trials(self, testbed.plan.calls);
         *comparison = self;
     } else {
         spr_comparison_free(self);
     }
-    spri_end_contest(&contest);
+    spri_close_testbed(&testbed);
     spr_matrix_free(a);
     return status;
 }

@@ -6,42 +6,55 @@
 #include <math.h>
 
 typedef struct machine {
-    double start;        /* of any product, however small */
-    double index_bytes;  /* of an entry */
-    double line_bytes;   /* the least that is read from the last cache */
-    double column_share; /* of a value of x's bytes, when a stretch first reads it */
-    double near_line;    /* a line read for one value, while x stays in the last cache */
-    double far_line;     /* the same, once it does not */
-    double near_move;    /* of a value between the two orders, while its vector stays cached */
-    double far_move;
-    double cluster_start, cluster_row; /* finding the ordering, apart from its entries */
+    double start;       /* of any product, however small */
+    double index_bytes; /* of an entry */
+    double line_bytes;  /* the least that is read from the last cache */
+    double own_cache;   /* the bytes of x that stay with one core */
+    /* A line that is read for one value: while x stays with a core, while it stays in the last
+     * cache, and once it does not. */
+    double own_line, near_line, far_line;
+    double change;              /* of length from one row to the next */
+    double near_move, far_move; /* of a value between the two orders, in a short or long vector */
+    double mapped_read;         /* of x, through the map between the orders */
+    double cluster_start, cluster_row; /* finding that ordering, apart from its entries */
     double rcm_level;                  /* of a level of RCM's searches */
-    int windows;
+    int windows;                       /* in a survey */
 } machine;
 
-/* Fitted to an H100, on which a microsecond is 3e6 bytes. */
+/* Both are fitted to the times of four orderings of the applications, kinds and generated suites
+ * of docs/performance.md. This one on an H100, where a microsecond is 3e6 bytes. */
 static const machine GPU = {.start = 1.2e7,
                             .index_bytes = 2,
                             .line_bytes = 32,
-                            .column_share = 0.5,
                             .near_line = 16,
-                            .far_line = 48,
-                            .near_move = 10,
-                            .far_move = 45,
+                            .far_line = 40,
+                            .near_move = 2,
+                            .far_move = 14,
+                            .mapped_read = 10,
                             .cluster_start = 7.5e8,
                             .cluster_row = 1400,
                             .rcm_level = 3e7,
                             .windows = 128};
 
-/* Fitted to two cores of a Xeon, which read about 1e4 bytes in a microsecond. */
+/* And this on two cores of an EPYC, where it is 2e4. */
 static const machine CPU = {.index_bytes = 4,
                             .line_bytes = 64,
-                            .column_share = 0.25,
+                            .own_cache = 1e6,
+                            .own_line = 5,
                             .near_line = 40,
                             .far_line = 100,
-                            .near_move = 40,
-                            .far_move = 100,
+                            .change = 40,
+                            .near_move = 60,
+                            .far_move = 120,
                             .windows = 32};
+
+/* A CPU's branch predictor learns the lengths of this many rows by heart. */
+enum { MEMORISED_ROWS = 4096 };
+
+/* The first read of a column in a stretch costs 2 bytes for one value. For several it costs half
+ * of them, as the last cache is about twice as fast as memory. */
+static const double COLUMN_BYTES = 2;
+static const double LAST_CACHE_SHARE = 1.0 / 2;
 
 /* For the CPU, whose choice must not depend on the machine. */
 static const double USUAL_CACHE_BYTES = 32e6;
@@ -91,6 +104,7 @@ spr_status spri_measure_locality(const spri_workload *work, const spr_ordering *
     locality->columns = (double)found.columns / entries;
     locality->waste =
         fmax((double)found.lines / entries - locality->columns / (1 << survey.line_bits), 0);
+    locality->changes = (double)found.changes / entries;
     locality->skew = (double)found.row_lengths / entries * (double)csr.rows / (double)csr.nnz;
     return SPR_OK;
 }
@@ -102,16 +116,27 @@ spri_locality spri_hoped_locality(const spri_workload *work, spri_locality given
     return given;
 }
 
+static double line_cost(const spri_workload *work) {
+    const machine *on = machine_of(work);
+    const double x_bytes = (double)spri_as_csr(work->a).cols * x_row_bytes(work);
+    if (x_bytes < on->own_cache)
+        return on->own_line;
+    return x_bytes > cache_bytes(work) / 2 ? on->far_line : on->near_line;
+}
+
 double spri_product_cost(const spri_workload *work, spri_locality locality) {
     const machine *on = machine_of(work);
     const spr_matrix csr = spri_as_csr(work->a);
     const double x_row = x_row_bytes(work);
-    const bool x_is_far = (double)csr.cols * x_row > cache_bytes(work) / 2;
-    const double value = !work->has_values ? 0 : (double)spr_type_size(work->options.storage);
-    const double entry = value + on->index_bytes +
-                         (work->options.columns > 1 ? FIRST_CACHE_SHARE * x_row : 0) +
-                         locality.columns * on->column_share * x_row +
-                         locality.waste * (x_is_far ? on->far_line : on->near_line);
+    double entry = on->index_bytes + locality.waste * line_cost(work);
+    if (work->has_values)
+        entry += (double)spr_type_size(work->options.storage);
+    if (work->options.columns > 1)
+        entry += (FIRST_CACHE_SHARE + LAST_CACHE_SHARE * locality.columns) * x_row;
+    else
+        entry += COLUMN_BYTES * locality.columns;
+    if (csr.rows > MEMORISED_ROWS)
+        entry += locality.changes * on->change;
     return on->start + (double)csr.nnz * entry + (double)csr.rows * x_row;
 }
 
@@ -120,13 +145,19 @@ bool spri_vectors_are_long(const spri_workload *work) {
            cache_bytes(work) / SPRI_VECTORS_IN_A_CACHE;
 }
 
-double spri_permuting_cost(const spri_workload *work) {
+double spri_permuting_cost(const spri_workload *work, spri_locality locality) {
     const machine *on = machine_of(work);
     if (work->order == SPR_PERMUTED_ORDER)
         return 0;
+    const spr_matrix csr = spri_as_csr(work->a);
+    const double values = (double)(csr.rows + csr.cols);
     /* Rows of x and y that fill whole lines cost little more for being scattered. */
-    const bool is_dear = spri_vectors_are_long(work) && x_row_bytes(work) <= on->line_bytes;
-    return (double)(work->a->rows + work->a->cols) * (is_dear ? on->far_move : on->near_move);
+    if (x_row_bytes(work) > on->line_bytes)
+        return values * on->near_move;
+    const double reads =
+        fmin(locality.columns * (double)csr.nnz, (double)spri_reads_to_pack_x(csr.cols));
+    return values * (spri_vectors_are_long(work) ? on->far_move : on->near_move) +
+           reads * on->mapped_read;
 }
 
 double spri_ordering_cost(const spri_workload *work, const char *method) {

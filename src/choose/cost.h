@@ -18,6 +18,7 @@ typedef struct spri_workload {
 typedef struct spri_locality {
     double columns; /* distinct values */
     double waste;   /* cache lines, beyond those that the values would fill */
+    double changes; /* of length from one row to the next, which a CPU's branches mispredict */
     /* The mean length of an entry's row over that of a row: 1 for a stencil, 1.1 for a mesh, and
      * far more for a power law. */
     double skew;
@@ -33,7 +34,7 @@ spri_locality spri_hoped_locality(const spri_workload *work, spri_locality given
 double spri_product_cost(const spri_workload *work, spri_locality locality);
 
 /* What a reordered product adds to that, if x and y keep their original order. */
-double spri_permuting_cost(const spri_workload *work);
+double spri_permuting_cost(const spri_workload *work, spri_locality locality);
 
 /* Whether x and y then need passes of their own. */
 bool spri_vectors_are_long(const spri_workload *work);

@@ -1,10 +1,10 @@
 /* Finding a method by its name, among ours and the caller's. */
-#include "choose/methods.h"
+#include "spreorder/choose.h"
 
 #include "core/sized.h"
 #include "formats/ordering.h"
+#include "multiply/plan.h"
 #include "reorder/reorder.h"
-#include "spreorder/choose.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,21 +20,28 @@ static struct {
     pthread_mutex_t adding;
 } own = {.adding = PTHREAD_MUTEX_INITIALIZER};
 
-const char *spr_method_name(int index) {
-    int built_in = 0;
-    while (spri_built_in_method(built_in))
-        built_in++;
-    if (index <= built_in)
-        return index == built_in ? "auto" : spri_built_in_method(index);
-    return index - built_in <= own.count ? own.names[index - built_in - 1] : NULL;
+static const spr_method *find_own(const char *name) {
+    for (int i = 0; i < own.count; i++)
+        if (strcmp(name, own.names[i]) == 0)
+            return &own.methods[i];
+    return NULL;
 }
 
-spr_status spri_find_method(const char *name, const char **known, spr_error *error) {
+const char *spr_method_name(int index) {
+    if (spri_built_in_method(index))
+        return spri_built_in_method(index)->name;
+    int listed = 0;
+    while (spri_built_in_method(listed))
+        listed++;
+    for (int i = 0; i < own.count; i++)
+        if (!spri_find_built_in(own.names[i]) && listed++ == index)
+            return own.names[i];
+    return NULL;
+}
+
+static spr_status refuse_unknown(const char *name, spr_error *error) {
     char names[sizeof error->message] = "";
     for (int i = 0; spr_method_name(i); i++) {
-        *known = spr_method_name(i);
-        if (strcmp(*known, name) == 0)
-            return SPR_OK;
         const size_t length = strlen(names);
         snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", spr_method_name(i));
     }
@@ -42,10 +49,35 @@ spr_status spri_find_method(const char *name, const char **known, spr_error *err
                      names);
 }
 
+spr_status spr_method_describe(const char *name, spr_method_facts *facts, spr_error *error) {
+    SPRI_REQUIRE(name, error);
+    SPRI_REQUIRE(facts, error);
+    const spr_method *given = find_own(name);
+    const spri_method *ours = spri_find_built_in(name);
+    spr_method_facts found = SPR_METHOD_FACTS_INIT;
+    if (given) {
+        found.name = given->name;
+        found.summary = "";
+        found.is_own = found.is_compared = true;
+        found.runs_on_cpu = given->cpu_layouts != 0;
+        found.runs_on_cuda = given->cuda_layouts != 0;
+    } else if (ours) {
+        found.name = ours->name;
+        found.summary = ours->summary;
+        found.chooses = ours->chooses;
+        found.is_compared = !ours->is_compared_on_request;
+        found.runs_on_cpu = true;
+        found.runs_on_cuda = ours->gpu_vertices > 0;
+    } else {
+        return refuse_unknown(name, error);
+    }
+    return spri_give_results(facts, &found, "spr_method_facts", error);
+}
+
 static spr_status add_method(spr_method method, spr_error *error) {
     const int count = own.count;
-    const char *known;
-    if (spri_find_method(method.name, &known, NULL) == SPR_OK)
+    const spri_method *ours = spri_find_built_in(method.name);
+    if (find_own(method.name) || (ours && ours->is_reserved))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "there already is a method '%s'", method.name);
     if (count == SPR_MAX_OWN_METHODS)
         return SPRI_FAIL(error, SPR_ERROR_RANGE, "at most %d methods can be registered", count);
@@ -108,35 +140,48 @@ static spr_status reorder_by_own(const spri_call *call, const spr_matrix *matrix
                : SPRI_FAIL(call->error, status, "method '%s': %s", method->name, cause.message);
 }
 
-static spr_status reorder_automatically(const spr_matrix *matrix,
-                                        const spr_reorder_options *options,
-                                        const spr_policy *policy, spr_ordering **ordering,
-                                        spr_error *error) {
+static spr_status choose_method(const spr_matrix *matrix, const spr_reorder_options *options,
+                                spr_order order, const spr_plan_options *products,
+                                const spr_policy *policy, spr_ordering **ordering,
+                                spr_choice *choice, spr_error *error) {
     if (options->side != SPR_BOTH_SIDES)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "auto orders both sides; name a method to order one");
-    spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
-    products.calls = options->auto_calls;
-    return spr_choose_ordering(matrix, SPR_PERMUTED_ORDER, &products, policy, ordering, NULL,
-                               error);
+    spr_plan_options usual = SPR_PLAN_OPTIONS_INIT;
+    usual.calls = options->auto_calls;
+    return spr_choose_ordering(matrix, order, products ? products : &usual, policy, ordering,
+                               choice, error);
+}
+
+spr_status spr_reorder_for_products(const spr_matrix *matrix, const char *method,
+                                    const spr_reorder_options *options, spr_order order,
+                                    const spr_plan_options *products, const spr_policy *policy,
+                                    spr_ordering **ordering, spr_choice *choice, spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(ordering, error);
+    SPRI_REQUIRE(matrix, error);
+    SPRI_REQUIRE(method, error);
+    spr_reorder_options settings = SPR_REORDER_OPTIONS_INIT;
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+    spri_call call;
+    SPRI_TRY(spr_method_describe(method, &facts, error));
+    SPRI_TRY(spri_take_options(&settings, options, "spr_reorder_options", error));
+    SPRI_TRY(spri_check_side(settings.side, error));
+    SPRI_TRY(spri_check_order(order, error));
+    SPRI_TRY(spri_call_begin(policy, error, &call));
+    if (facts.chooses)
+        return choose_method(matrix, &settings, order, products, policy, ordering, choice, error);
+    const spr_choice named = {sizeof named, facts.name, ""};
+    if (choice)
+        SPRI_TRY(spri_give_results(choice, &named, "spr_choice", error));
+    SPRI_TRY(facts.is_own ? reorder_by_own(&call, matrix, find_own(method), &settings, ordering)
+                          : spri_reorder(&call, matrix, method, &settings, ordering));
+    (*ordering)->serves_original_order = order == SPR_ORIGINAL_ORDER;
+    return SPR_OK;
 }
 
 spr_status spr_reorder(const spr_matrix *matrix, const char *method,
                        const spr_reorder_options *options, const spr_policy *policy,
                        spr_ordering **ordering, spr_error *error) {
-    SPRI_REQUIRE_OUTPUT(ordering, error);
-    SPRI_REQUIRE(matrix, error);
-    SPRI_REQUIRE(method, error);
-    spr_reorder_options settings = SPR_REORDER_OPTIONS_INIT;
-    spri_call call;
-    SPRI_TRY(spri_find_method(method, &method, error));
-    SPRI_TRY(spri_take_options(&settings, options, "spr_reorder_options", error));
-    SPRI_TRY(spri_check_side(settings.side, error));
-    SPRI_TRY(spri_call_begin(policy, error, &call));
-    if (strcmp(method, "auto") == 0)
-        return reorder_automatically(matrix, &settings, policy, ordering, error);
-    for (int i = 0; i < own.count; i++)
-        if (strcmp(method, own.names[i]) == 0)
-            return reorder_by_own(&call, matrix, &own.methods[i], &settings, ordering);
-    return spri_reorder(&call, matrix, method, &settings, ordering);
+    return spr_reorder_for_products(matrix, method, options, SPR_PERMUTED_ORDER, NULL, policy,
+                                    ordering, NULL, error);
 }

@@ -5,13 +5,15 @@
 
 #include <stdlib.h>
 
-enum { USUAL_RUNS = 7, MAX_RUNS = 999, BATCHES_IN_A_SAMPLE = 4 };
-static const double QUICK_SECONDS = 0.3;  /* what the usual runs of a step may take */
-static const double BATCH_SECONDS = 5e-4; /* products are timed in batches this long */
+enum { USUAL_RUNS = 7, MAX_RUNS = 999, BATCHES_IN_A_SAMPLE = 4, MAX_BATCH = 1000 };
+static const double QUICK_SECONDS = 0.3;      /* what the usual runs of a step may take */
+static const double SLOW_SECONDS = 0.9;       /* a step this long gains little from a warm cache */
+static const double BATCH_SECONDS = 5e-4;     /* products are timed in batches this long */
+static const double SHORTEST_SECONDS = 1e-12; /* keeps a ratio of two times finite */
 
 /* A step replaces what its last run made. */
 typedef struct spri_steps {
-    const spri_contest *contest;
+    const spri_testbed *testbed;
     const char *method;
     spr_plan_options options;
     int batch;
@@ -24,19 +26,17 @@ typedef struct spri_steps {
 
 static spr_status reorder(void *user, spr_error *error) {
     steps *self = user;
-    const spri_contest *contest = self->contest;
+    const spri_testbed *testbed = self->testbed;
     spr_ordering_free(self->ordering);
-    if (strcmp(self->method, "auto") == 0)
-        return spr_choose_ordering(contest->a, contest->options.order, &self->options,
-                                   &contest->policy, &self->ordering, NULL, error);
-    return spr_reorder(contest->a, self->method, contest->options.reorder, &contest->policy,
-                       &self->ordering, error);
+    return spr_reorder_for_products(testbed->a, self->method, testbed->options.reorder,
+                                    testbed->options.order, &self->options, &testbed->policy,
+                                    &self->ordering, NULL, error);
 }
 
 static spr_status permute(void *user, spr_error *error) {
     steps *self = user;
     spr_matrix_free(self->permuted);
-    return spr_matrix_permute(self->contest->a, self->ordering, SPR_BOTH_SIDES, NULL,
+    return spr_matrix_permute(self->testbed->a, self->ordering, SPR_BOTH_SIDES, NULL,
                               &self->permuted, error);
 }
 
@@ -50,7 +50,7 @@ static spr_status make_plan(void *user, spr_error *error) {
 static spr_status multiply(void *user, spr_error *error) {
     const steps *self = user;
     for (int i = 0; i < self->batch; i++)
-        SPRI_TRY(spr_plan_multiply(self->plan, self->contest->options.order, 1, self->x, 0, self->y,
+        SPRI_TRY(spr_plan_multiply(self->plan, self->testbed->options.order, 1, self->x, 0, self->y,
                                    error));
     return SPR_OK;
 }
@@ -64,12 +64,19 @@ static double median(double *samples, int count) {
     return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
 }
 
+/* How often to repeat a step whose first run took `seconds`. */
+static int usual_runs(double seconds) {
+    if (seconds >= SLOW_SECONDS)
+        return 0;
+    return (int)fmax(fmin(QUICK_SECONDS / seconds, USUAL_RUNS), 1);
+}
+
 static spr_status time_step(steps *self, spr_work_fn step, double *seconds, spr_error *error) {
-    spr_context *host = spri_host_of(self->contest->a->context);
+    spr_context *host = spri_host_of(self->testbed->a->context);
     SPRI_TRY(spr_context_time(host, step, self, seconds, error));
-    int runs = (int)spri_min(self->contest->options.repeat, MAX_RUNS);
+    int runs = (int)spri_min(self->testbed->options.repeat, MAX_RUNS);
     if (runs == 0)
-        runs = (int)fmax(fmin(QUICK_SECONDS / *seconds, USUAL_RUNS), *seconds < 3 * QUICK_SECONDS);
+        runs = usual_runs(*seconds);
     double samples[MAX_RUNS] = {*seconds};
     for (int run = 0; run < runs; run++)
         SPRI_TRY(spr_context_time(host, step, self, &samples[run], error));
@@ -83,8 +90,8 @@ static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
     *seconds = INFINITY;
     for (int i = 0; i < BATCHES_IN_A_SAMPLE; i++) {
         double taken;
-        SPRI_TRY(spr_context_time(self->contest->a->context, multiply, self, &taken, error));
-        *seconds = fmin(*seconds, fmax(taken / self->batch, 1e-12));
+        SPRI_TRY(spr_context_time(self->testbed->a->context, multiply, self, &taken, error));
+        *seconds = fmin(*seconds, fmax(taken / self->batch, SHORTEST_SECONDS));
     }
     return SPR_OK;
 }
@@ -92,21 +99,21 @@ static spr_status time_batch(steps *self, double *seconds, spr_error *error) {
 /* A machine's speed drifts by more than many orderings gain. So batches alternate with the
  * baseline's, and the result is the baseline's time by the median of their ratios. */
 static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
-    const spri_contest *contest = self->contest;
+    const spri_testbed *testbed = self->testbed;
     const int runs =
-        contest->options.repeat ? (int)spri_min(contest->options.repeat, MAX_RUNS) : USUAL_RUNS;
+        testbed->options.repeat ? (int)spri_min(testbed->options.repeat, MAX_RUNS) : USUAL_RUNS;
     /* All batches have one size, so that a batch's own cost weighs on each alike. */
-    self->batch = contest->baseline ? contest->baseline->batch : 1;
-    if (!contest->baseline) {
+    self->batch = testbed->baseline ? testbed->baseline->batch : 1;
+    if (!testbed->baseline) {
         SPRI_TRY(time_batch(self, seconds, error));
-        self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), 1000);
+        self->batch = (int)fmin(ceil(BATCH_SECONDS / *seconds), MAX_BATCH);
     }
     double samples[MAX_RUNS];
     for (int run = 0; run < runs; run++) {
         SPRI_TRY(time_batch(self, &samples[run], error));
-        if (contest->baseline) {
-            SPRI_TRY(time_batch(contest->baseline, seconds, error));
-            samples[run] *= contest->baseline_seconds / *seconds;
+        if (testbed->baseline) {
+            SPRI_TRY(time_batch(testbed->baseline, seconds, error));
+            samples[run] *= testbed->baseline_seconds / *seconds;
         }
     }
     *seconds = median(samples, runs);
@@ -117,25 +124,25 @@ static spr_status time_batches(steps *self, double *seconds, spr_error *error) {
 static spr_status poison_y(steps *self, spr_error *error) {
     const spr_array_view shape = {self->options.type,
                                   SPR_ROW_MAJOR,
-                                  self->contest->reference.expected->rows,
+                                  self->testbed->reference.expected->rows,
                                   self->options.columns,
                                   0,
                                   NULL};
     spr_array *on_host;
-    SPRI_TRY(spri_array_create(spri_host_of(self->contest->a->context), shape, &on_host, error));
+    SPRI_TRY(spri_array_create(spri_host_of(self->testbed->a->context), shape, &on_host, error));
     memset(on_host->buffer.data, 0xff, spri_array_span(on_host));
     spr_array_free(self->y);
-    const spr_status status = spr_array_copy(on_host, self->contest->a->context, &self->y, error);
+    const spr_status status = spr_array_copy(on_host, self->testbed->a->context, &self->y, error);
     spr_array_free(on_host);
     return status;
 }
 
 static spr_status time_product(steps *self, double *seconds, double *relative_error,
                                spr_error *error) {
-    const spri_reference *reference = &self->contest->reference;
+    const spri_reference *reference = &self->testbed->reference;
     SPRI_TRY(poison_y(self, error));
     SPRI_TRY(time_batches(self, seconds, error));
-    if (self->contest->options.order == SPR_ORIGINAL_ORDER)
+    if (self->testbed->options.order == SPR_ORIGINAL_ORDER)
         return spri_reference_check(reference, self->y, relative_error, error);
     spr_array *y;
     SPRI_TRY(spr_array_unpermute(
@@ -157,7 +164,7 @@ static spr_status describe(const steps *self, spr_trial *trial, spr_error *error
     trial->profile = features.profile;
     trial->fill = features.fill;
     const double longer = (double)spri_max(spri_max(b->rows, b->cols), 1);
-    const double scale = fmin((double)self->contest->options.heatmap_side / longer, 1);
+    const double scale = fmin((double)self->testbed->options.heatmap_side / longer, 1);
     spr_array *heatmap = NULL;
     if (status == SPR_OK && scale > 0)
         status = spr_matrix_heatmap(b, NULL, spri_max(llround((double)b->rows * scale), 1),
@@ -169,15 +176,15 @@ static spr_status describe(const steps *self, spr_trial *trial, spr_error *error
 }
 
 static spr_status take_steps(steps *self, spr_trial *trial, spr_error *error) {
-    const spri_contest *contest = self->contest;
+    const spri_testbed *testbed = self->testbed;
     const spr_side x_side = self->options.operation == SPR_NO_TRANSPOSE ? SPR_COLUMNS : SPR_ROWS;
     SPRI_TRY(time_step(self, reorder, &trial->reorder_seconds, error));
     SPRI_TRY(time_step(self, permute, &trial->permute_seconds, error));
     SPRI_TRY(time_step(self, make_plan, &trial->plan_seconds, error));
-    if (contest->options.order == SPR_ORIGINAL_ORDER)
-        SPRI_TRY(spr_array_copy(contest->reference.x, contest->a->context, &self->x, error));
+    if (testbed->options.order == SPR_ORIGINAL_ORDER)
+        SPRI_TRY(spr_array_copy(testbed->reference.x, testbed->a->context, &self->x, error));
     else
-        SPRI_TRY(spr_array_permute(contest->reference.x, self->ordering, x_side, &self->x, error));
+        SPRI_TRY(spr_array_permute(testbed->reference.x, self->ordering, x_side, &self->x, error));
     SPRI_TRY(time_product(self, &trial->product_seconds, &trial->relative_error, error));
     return describe(self, trial, error);
 }
@@ -207,25 +214,25 @@ static void free_steps(steps *self) {
     free(self);
 }
 
-spr_status spri_run_trial(spri_contest *contest, spr_trial *trial, spr_error *error) {
+spr_status spri_run_trial(spri_testbed *testbed, spr_trial *trial, spr_error *error) {
     steps *self = spri_new(sizeof *self, error);
     if (!self)
         return SPR_ERROR_MEMORY;
-    *self = (steps){.contest = contest, .method = trial->method, .options = contest->plan};
+    *self = (steps){.testbed = testbed, .method = trial->method, .options = testbed->plan};
     self->options.already_permuted = true;
     const spr_status status = take_steps(self, trial, error);
-    if (!contest->baseline) {
-        contest->baseline = self;
-        contest->baseline_seconds = trial->product_seconds;
+    if (!testbed->baseline) {
+        testbed->baseline = self;
+        testbed->baseline_seconds = trial->product_seconds;
     }
-    if (status == SPR_OK && spr_context_kind(contest->a->context) == SPR_CUDA)
+    if (status == SPR_OK && spr_context_kind(testbed->a->context) == SPR_CUDA)
         time_peer(self, trial);
-    if (self != contest->baseline)
+    if (self != testbed->baseline)
         free_steps(self);
     return status;
 }
 
-void spri_end_contest(spri_contest *contest) {
-    free_steps(contest->baseline);
-    spri_reference_release(&contest->reference);
+void spri_close_testbed(spri_testbed *testbed) {
+    free_steps(testbed->baseline);
+    spri_reference_release(&testbed->reference);
 }

@@ -6,7 +6,7 @@
 #include "spreorder/compare.h"
 
 /* What all trials of a comparison share. */
-typedef struct spri_contest {
+typedef struct spri_testbed {
     const spr_matrix *a; /* a CSR, where the products run */
     spr_policy policy;
     spr_compare_options options;
@@ -14,11 +14,11 @@ typedef struct spri_contest {
     spri_reference reference;
     struct spri_steps *baseline; /* what the first trial made */
     double baseline_seconds;
-} spri_contest;
+} spri_testbed;
 
 /* Fills in the measurements of `trial`, whose method is set. The caller frees its heatmap. */
-spr_status spri_run_trial(spri_contest *contest, spr_trial *trial, spr_error *error);
+spr_status spri_run_trial(spri_testbed *testbed, spr_trial *trial, spr_error *error);
 
-void spri_end_contest(spri_contest *contest);
+void spri_close_testbed(spri_testbed *testbed);
 
 #endif

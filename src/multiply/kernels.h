@@ -11,6 +11,13 @@ SPR_BEGIN_C
  * On an H100, scattered reads and stores cost 2 ps each at 7 MB, and 10 ps at 16 MB. */
 enum { SPRI_VECTORS_IN_A_CACHE = 6 };
 
+/* A GPU's product can read the caller's x where it lies, but each read then costs a sector of its
+ * own. Putting x in order first takes as long as this many such reads: a launch, and 3.5 a value.
+ */
+static inline int64_t spri_reads_to_pack_x(int64_t cols) {
+    return 1250000 + 7 * cols / 2;
+}
+
 /* For each row i of the matrix: y[rows[i], :] = alpha (A x[cols, :])[i, :] + beta y[rows[i], :].
  * A map with no data is the identity. */
 typedef struct spri_product {

@@ -3,37 +3,51 @@
 
 #include "formats/graph.h"
 #include "formats/ordering.h"
-#include "reorder/method.h"
 
-typedef struct known_method {
-    const char *name;
-    int64_t device_vertex_limit; /* 0: host only */
-    spri_graph_method *order_graph;
-    spri_matrix_method *order_matrix;
-} known_method;
-
-static const known_method METHODS[] = {
-    {"none", INT64_MAX, NULL, NULL},
-    {"rcm", INT32_MAX, spri_order_rcm, NULL},
-    {"gray", INT64_MAX, NULL, spri_order_gray},
-    {"degree", INT64_MAX, spri_order_degree, NULL},
-    {"boba", INT64_MAX, NULL, spri_order_boba},
-    {"metis", 0, spri_order_metis, NULL},
-    {"metis-nd", 0, spri_order_metis_nd, NULL},
-    {"amd", 0, spri_order_amd, NULL},
-    {"colamd", 0, NULL, spri_order_colamd},
-    {"rabbit", 0, spri_order_rabbit, NULL},
-    {"slashburn", 0, spri_order_slashburn, NULL},
-    {"random", 0, NULL, spri_order_random},
-    {"cluster", INT64_MAX, NULL, spri_order_cluster},
+/* New methods go last, so that the others keep their places in spr_method_name's list. */
+static const spri_method METHODS[] = {
+    {"none", "keeps the order", .gpu_vertices = INT64_MAX, .is_reserved = true},
+    {"rcm", "narrows the band, by reverse Cuthill-McKee", .order_graph = spri_order_rcm,
+     .gpu_vertices = INT32_MAX, .is_reserved = true},
+    {"gray", "groups rows of like length and pattern", .order_matrix = spri_order_gray,
+     .gpu_vertices = INT64_MAX, .is_reserved = true},
+    {"degree", "sorts by the number of neighbours", .order_graph = spri_order_degree,
+     .gpu_vertices = INT64_MAX, .is_reserved = true},
+    {"boba", "numbers columns as the rows first use them", .order_matrix = spri_order_boba,
+     .gpu_vertices = INT64_MAX, .is_reserved = true},
+    {"metis", "puts each part of a METIS partition together", .order_graph = spri_order_metis,
+     .is_reserved = true},
+    {"metis-nd", "reduces fill, by METIS's nested dissection", .order_graph = spri_order_metis_nd,
+     .is_reserved = true},
+    {"amd", "reduces fill, by approximate minimum degree", .order_graph = spri_order_amd,
+     .is_reserved = true},
+    {"colamd", "orders columns to reduce the fill of LU and QR", .order_matrix = spri_order_colamd,
+     .is_reserved = true},
+    {"rabbit", "puts nested communities together", .order_graph = spri_order_rabbit,
+     .is_reserved = true},
+    {"slashburn", "puts hubs first, and what they cut off last",
+     .order_graph = spri_order_slashburn, .is_reserved = true},
+    {"random", "shuffles, as a worst case", .order_matrix = spri_order_random,
+     .is_compared_on_request = true, .is_reserved = true},
+    {"auto", "chooses another method for the fastest products", .gpu_vertices = INT64_MAX,
+     .chooses = true, .is_compared_on_request = true, .is_reserved = true},
+    {"cluster", "puts rows that share columns together, in a few passes",
+     .order_matrix = spri_order_cluster, .gpu_vertices = INT64_MAX},
 };
 
-const char *spri_built_in_method(int index) {
-    return index >= 0 && index < SPRI_COUNT(METHODS) ? METHODS[index].name : NULL;
+const spri_method *spri_built_in_method(int index) {
+    return index >= 0 && index < SPRI_COUNT(METHODS) ? &METHODS[index] : NULL;
+}
+
+const spri_method *spri_find_built_in(const char *name) {
+    for (int i = 0; i < SPRI_COUNT(METHODS); i++)
+        if (strcmp(METHODS[i].name, name) == 0)
+            return &METHODS[i];
+    return NULL;
 }
 
 /* Rows and columns each keep the order that they have among the bipartite graph's vertices. */
-static spr_status order_bipartite(const spri_call *call, const known_method *chosen,
+static spr_status order_bipartite(const spri_call *call, const spri_method *chosen,
                                   const spr_matrix *graph, const spr_matrix *csr,
                                   const spr_reorder_options *options, spri_indices row_order,
                                   spri_indices col_order) {
@@ -58,7 +72,7 @@ static spr_status order_bipartite(const spri_call *call, const known_method *cho
     return spri_scratch_release(&scratch);
 }
 
-static spr_status fill_orders(const spri_call *call, const known_method *chosen,
+static spr_status fill_orders(const spri_call *call, const spri_method *chosen,
                               const spr_matrix *csr, const spr_reorder_options *options,
                               spri_indices row_order, spri_indices col_order) {
     if (chosen->order_matrix)
@@ -73,7 +87,7 @@ static spr_status fill_orders(const spri_call *call, const known_method *chosen,
     return status;
 }
 
-static spr_status run(const spri_call *call, const known_method *chosen, const spr_matrix *csr,
+static spr_status run(const spri_call *call, const spri_method *chosen, const spr_matrix *csr,
                       const spr_reorder_options *options, spr_ordering **ordering) {
     const bool square = csr->rows == csr->cols;
     const bool wide = spri_ordering_is_wide(csr->rows, csr->cols);
@@ -103,9 +117,7 @@ static spr_status run(const spri_call *call, const known_method *chosen, const s
 
 spr_status spri_reorder(const spri_call *call, const spr_matrix *matrix, const char *method,
                         const spr_reorder_options *options, spr_ordering **ordering) {
-    const known_method *chosen = METHODS;
-    while (strcmp(chosen->name, method) != 0)
-        chosen++;
+    const spri_method *chosen = spri_find_built_in(method);
     SPRI_TRY(spri_progress_tell(call->progress, "reordering", 0, call->error));
     if (!chosen->order_graph && !chosen->order_matrix)
         return spri_ordering_identity(call->policy.context_count > 0
@@ -114,8 +126,8 @@ spr_status spri_reorder(const spri_call *call, const spr_matrix *matrix, const c
                                       matrix, ordering, call->error);
 
     const int64_t vertices = matrix->rows + (matrix->rows == matrix->cols ? 0 : matrix->cols);
-    const spri_implementations available = {
-        chosen->name, SPRI_TAKES_CSR, vertices < chosen->device_vertex_limit ? SPRI_TAKES_CSR : 0};
+    const spri_implementations available = {chosen->name, SPRI_TAKES_CSR,
+                                            vertices < chosen->gpu_vertices ? SPRI_TAKES_CSR : 0};
     spr_matrix *csr;
     SPRI_TRY(spri_match_pattern(call, matrix, available, &csr));
     const spr_status status = run(call, chosen, csr, options, ordering);

@@ -1,14 +1,26 @@
-/* The methods that only look at the pattern. choose/methods.c adds "auto" to them. */
+/* The built-in methods. choose/methods.c adds the caller's own to them. */
 #ifndef SPRI_REORDER_REORDER_H
 #define SPRI_REORDER_REORDER_H
 
-#include "formats/match.h"
-#include "spreorder/reorder.h"
+#include "reorder/method.h"
 
-/* NULL once `index` is past the last. */
-const char *spri_built_in_method(int index);
+typedef struct spri_method {
+    const char *name;
+    const char *summary;
+    spri_graph_method *order_graph; /* one of these, or neither for the identity */
+    spri_matrix_method *order_matrix;
+    int64_t gpu_vertices; /* a GPU orders fewer than this many; 0: it runs only on the host */
+    bool chooses;         /* it picks another method, which the layer `choose` does */
+    bool is_compared_on_request;
+    /* Only the first release's names are. A program may have registered any other as its own. */
+    bool is_reserved;
+} spri_method;
 
-/* `method` is one of those. */
+/* Each gives NULL if there is no such method. */
+const spri_method *spri_built_in_method(int index);
+const spri_method *spri_find_built_in(const char *name);
+
+/* `method` is one of those, and does not choose. */
 spr_status spri_reorder(const spri_call *call, const spr_matrix *matrix, const char *method,
                         const spr_reorder_options *options, spr_ordering **ordering);
 

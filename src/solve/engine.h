@@ -13,6 +13,7 @@ typedef struct spri_engine_request {
     const spr_matrix *permuted;  /* a CSR there, with at least one row and column */
     bool pivots_on_diagonal;     /* for lu: the ordering was made for that */
     double rank_tolerance;
+    spr_type storage; /* of an iteration's copy of the values */
 } spri_engine_request;
 
 /* One application of an engine. Only iterative ones use it. */

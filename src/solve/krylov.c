@@ -105,7 +105,9 @@ spr_status spri_make_krylov(const spri_engine_request *request, spri_engine **en
                                 error));
     krylov *self = (krylov *)*engine;
     self->is_cg = request->kind == SPR_SOLVER_CG;
-    SPRI_TRY(spr_plan_create(request->permuted, NULL, NULL, NULL, &self->plan, error));
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.storage = request->storage;
+    SPRI_TRY(spr_plan_create(request->permuted, NULL, &options, NULL, &self->plan, error));
     spri_pass pass = spri_task(place, SPRI_INVERT_DIAGONAL, place->view.rows);
     pass.a = spr_matrix_get_view(request->permuted);
     pass.type = spr_plan_type(self->plan);

@@ -38,16 +38,18 @@ spr_status spri_find_straightening(spr_solver *solver, const spr_policy *policy,
     return status;
 }
 
-/* The caller's ordering or method, or else `method`. */
+/* The caller's ordering, or else that of `method`, or if that is NULL the best for products. */
 static spr_status find(const spr_solver *solver, const spri_workplace *place, const char *method,
                        const spr_policy *policy, spri_named_ordering *found, spr_error *error) {
+    if (solver->given) {
+        found->method = "given";
+        return spr_ordering_copy(solver->given, place->context, &found->ordering, error);
+    }
     spr_policy here = SPR_POLICY_INIT;
     here.progress = policy->progress;
     here.progress_user = policy->progress_user;
-    found->method = solver->given ? "given" : method;
-    if (solver->given)
-        return spr_ordering_copy(solver->given, place->context, &found->ordering, error);
-    if (strcmp(method, "auto") != 0)
+    found->method = method;
+    if (method)
         return spr_reorder(place->a, method, &solver->reorder, &here, &found->ordering, error);
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
     products.calls = solver->reorder.auto_calls ? solver->reorder.auto_calls : EXPECTED_PRODUCTS;
@@ -81,7 +83,7 @@ spr_status spri_order_for_fill(spr_solver *solver, const spr_policy *policy, int
     const spri_workplace *place;
     SPRI_TRY(spri_host_workplace(solver, policy, &place, error));
     const char *asked = solver->options.method;
-    const bool is_free = !solver->given && (!asked || strcmp(asked, "auto") == 0);
+    const bool is_free = !solver->given && !asked;
     const spri_survey *found = &solver->survey;
     spr_features features = SPR_FEATURES_INIT;
     if (!found->may_be_definite && found->has_good_pivots)
@@ -108,8 +110,7 @@ spr_status spri_order_for(spr_solver *solver, spr_solver_kind kind, const spri_w
     solver->in_use = (spri_named_ordering){0};
     int64_t fill;
     if (spri_is_iterative(kind))
-        SPRI_TRY(find(solver, place, solver->options.method ? solver->options.method : "auto",
-                      policy, &solver->in_use, error));
+        SPRI_TRY(find(solver, place, solver->options.method, policy, &solver->in_use, error));
     else if (kind != SPR_SOLVER_TRIDIAGONAL && !solver->for_fill.method && spri_has_direct_solvers)
         SPRI_TRY(spri_order_for_fill(solver, policy, &fill, error));
     const spri_named_ordering *kept =

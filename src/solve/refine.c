@@ -160,11 +160,14 @@ static spr_status iterate(refinement *self, spr_error *error) {
     const double asked = self->solver->options.tolerance;
     const double tolerance = asked > 0 ? asked : single ? 1e-5 : 1e-10;
     const int64_t limit = iteration_limit(self->solver);
+    /* Beyond the rounding of the values that it multiplies by, an iteration gains nothing. */
+    const double rounding =
+        single || self->solver->options.storage == SPR_F32 ? FLT_EPSILON : DBL_EPSILON;
     for (int restart = 0;
          restart < RESTARTS && self->relative_residual > tolerance && self->iterations < limit;
          restart++) {
         const double before = self->relative_residual;
-        self->effort.reduction = fmax(0.9 * tolerance / before, single ? FLT_EPSILON : DBL_EPSILON);
+        self->effort.reduction = fmax(0.9 * tolerance / before, rounding);
         self->effort.iteration_limit = limit - self->iterations;
         SPRI_TRY(take_step(self, error));
         if (!(self->relative_residual < before / 2))

@@ -67,9 +67,12 @@ static spr_status start_candidate(spr_solver *solver, const spr_policy *policy, 
     if (solver->in_use.ordering)
         SPRI_TRY(spr_matrix_permute(place->a, solver->in_use.ordering, SPR_BOTH_SIDES, NULL,
                                     &permuted, error));
-    const spri_engine_request request = {chosen.kind, place, permuted ? permuted : place->a,
+    const spri_engine_request request = {chosen.kind,
+                                         place,
+                                         permuted ? permuted : place->a,
                                          solver->pivots_on_diagonal,
-                                         solver->options.rank_tolerance};
+                                         solver->options.rank_tolerance,
+                                         solver->options.storage};
     const spr_status status = MAKERS[chosen.kind](&request, &solver->engine, error);
     spr_matrix_free(permuted);
     SPRI_TRY(status);
@@ -163,19 +166,24 @@ static spr_status take_options(spr_solver *solver, const spr_solve_options *give
         isnan(options->rank_tolerance))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "the tolerance must be from 0 to under 1, and the iterations from 0");
+    if (options->storage != SPR_TYPE_AUTO && options->storage != SPR_F32)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "a solver stores its values as they are or in f32, not in %s",
+                         spr_type_name(options->storage));
+    if (options->storage == SPR_F32 && options->kind != SPR_SOLVER_AUTO &&
+        !spri_is_iterative(options->kind))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "only an iterative solver can store its values in f32, and %s is direct",
+                         spr_solver_name(options->kind));
     if (options->ordering)
         SPRI_TRY(spr_ordering_copy(options->ordering, spr_ordering_context(options->ordering),
                                    &solver->given, error));
     options->ordering = solver->given;
     options->reorder = &solver->reorder;
-    for (int i = 0; options->method; i++) {
-        if (!spr_method_name(i))
-            return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "unknown method '%s'", options->method);
-        if (strcmp(spr_method_name(i), options->method) == 0) {
-            options->method = spr_method_name(i);
-            break;
-        }
-    }
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+    if (options->method)
+        SPRI_TRY(spr_method_describe(options->method, &facts, error));
+    options->method = facts.chooses ? NULL : facts.name;
     return SPR_OK;
 }
 

@@ -20,7 +20,7 @@ static void assert_choice(spr_choice choice, const char *method, const char *rea
 START_TEST(a_scattered_mesh_is_reordered_if_that_repays) {
     const spr_matrix *a = generated("star5", 500, true);
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 0),
-                  spr_context_kind(here) == SPR_CUDA ? "cluster" : "rcm", "cuts the reads");
+                  spr_context_kind(here) == SPR_CUDA ? "cluster" : "rcm", "miss the cache");
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 3), "none", "and 3 are expected");
 }
 END_TEST
@@ -81,7 +81,23 @@ END_TEST
 
 START_TEST(a_power_law_is_sorted_by_degree) {
     assert_choice(choice_for(generated("rmat", 18, true), SPR_PERMUTED_ORDER, 0), "degree",
-                  "cuts the reads");
+                  "miss the cache");
+}
+END_TEST
+
+/* The band is narrow already, so all that is left to gain is in the CPU's branches. */
+START_TEST(short_rows_of_changing_length_are_sorted_for_a_cpu) {
+    enum { N = 20000 };
+    seed_random(0);
+    model a = empty_model(N, N, 9 * N);
+    for (int64_t i = 0; i < N; i++)
+        for (int64_t j = i + 1; j < i + 5 && j < N; j++)
+            if (random_below(2)) {
+                add_entry(&a, i, j, 1);
+                add_entry(&a, j, i, 1);
+            }
+    assert_choice(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0), "degree", "one length together");
+    ck_assert_str_eq(choice_for(csr_of(a), SPR_ORIGINAL_ORDER, 0).method, "none");
 }
 END_TEST
 
@@ -100,5 +116,6 @@ void add_auto_tests(void) {
     add_test(a_local_order_is_kept, EVERYWHERE, 1);
     add_test(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1);
     add_test(a_power_law_is_sorted_by_degree, ON_CPU | ON_GPU, 1);
+    add_test(short_rows_of_changing_length_are_sorted_for_a_cpu, ON_CPU, 1);
     add_test(any_shape_has_a_choice, EVERYWHERE, 8);
 }

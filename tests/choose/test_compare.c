@@ -56,11 +56,34 @@ START_TEST(an_own_method_gets_the_layout_it_lists) {
     behaves = MISFITS;
     FAILS(SPR_ERROR_MISMATCH, "has length 4",
           spr_reorder(a, "rotate", NULL, NULL, &ordering, &error));
-    FAILS(SPR_ERROR_ARGUMENT, "auto, rotate",
-          spr_reorder(a, "turn", NULL, NULL, &ordering, &error));
+    FAILS(SPR_ERROR_ARGUMENT, ", rotate", spr_reorder(a, "turn", NULL, NULL, &ordering, &error));
+    FAILS(SPR_ERROR_ARGUMENT, "already", spr_method_register(&method, &error));
+    method.name = "rcm";
     FAILS(SPR_ERROR_ARGUMENT, "already", spr_method_register(&method, &error));
     method.name = "<b>";
     FAILS(SPR_ERROR_ARGUMENT, "letters", spr_method_register(&method, &error));
+}
+END_TEST
+
+START_TEST(a_methods_facts_say_where_it_runs) {
+    rotation();
+    const spr_matrix *a = generated("star5", 6, true);
+    spr_policy only_here = SPR_POLICY_INIT;
+    only_here.contexts = &here;
+    only_here.context_count = 1;
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+    for (int i = 0; spr_method_name(i); i++) {
+        OK(spr_method_describe(spr_method_name(i), &facts, &error));
+        ck_assert_str_eq(facts.name, spr_method_name(i));
+        ck_assert(facts.runs_on_cpu && facts.is_own == (facts.summary[0] == 0));
+        ck_assert_int_eq(facts.chooses, strcmp(facts.name, "auto") == 0);
+        spr_ordering *ordering;
+        const spr_status status = spr_reorder(a, facts.name, NULL, &only_here, &ordering, &error);
+        spr_ordering_free(ordering);
+        ck_assert_msg((status == SPR_OK) == facts.runs_on_cuda, "%s", facts.name);
+    }
+    FAILS(SPR_ERROR_ARGUMENT, "the methods are none, rcm",
+          spr_method_describe("turn", &facts, &error));
 }
 END_TEST
 
@@ -129,6 +152,7 @@ END_TEST
 
 void add_compare_tests(void) {
     add_test(an_own_method_gets_the_layout_it_lists, EVERYWHERE, 1);
+    add_test(a_methods_facts_say_where_it_runs, ON_DEVICES, 1);
     add_test(a_comparison_is_ranked_with_failures_last, EVERYWHERE, 4);
     add_test(a_comparison_can_be_cancelled, EVERYWHERE, 1);
 }

@@ -82,16 +82,18 @@ START_TEST(a_captured_large_product_gives_the_same_bits) {
     scrambled.scramble = true;
     spr_matrix *a;
     spr_plan *plan;
-    OK(spr_generate(here, _i ? "rmat" : "box27", _i ? 19 : 64, &scrambled, &a, &error));
-    OK(spr_plan_create(keep_matrix(a), reordered(a, _i ? "degree" : "rcm", NULL), NULL, NULL, &plan,
-                       &error));
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    const int64_t k = options.columns = _i == 2 ? 16 : 1;
+    OK(spr_generate(here, _i ? "rmat" : "box27", (int[]){64, 19, 15}[_i], &scrambled, &a, &error));
+    OK(spr_plan_create(keep_matrix(a), reordered(a, _i ? "degree" : "rcm", NULL), &options, NULL,
+                       &plan, &error));
     keep_plan(plan);
     const int64_t n = spr_matrix_get_view(a).rows;
     seed_random(_i);
-    const spr_array *x = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, random_values(n, SPR_F64));
+    const spr_array *x = array_of(SPR_F64, SPR_ROW_MAJOR, n, k, random_values(n * k, SPR_F64));
     spr_array *ys[2];
     for (int i = 0; i < 2; i++)
-        ys[i] = array_of(SPR_F64, SPR_COLUMN_MAJOR, n, 1, random_values(n, SPR_F64));
+        ys[i] = array_of(SPR_F64, SPR_ROW_MAJOR, n, k, random_values(n * k, SPR_F64));
 
     cudaStream_t stream = spr_context_stream(here);
     cudaGraph_t graph;
@@ -103,7 +105,7 @@ START_TEST(a_captured_large_product_gives_the_same_bits) {
     for (int replay = 0; replay < 2; replay++)
         CUDA(cudaGraphLaunch(runnable, stream));
     OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, x, 0, ys[1], &error));
-    const size_t bytes = (size_t)n * sizeof(double);
+    const size_t bytes = (size_t)(n * k) * sizeof(double);
     char *found = temporary(2, bytes);
     OK(spr_array_export(ys[0], found, bytes, &error));
     OK(spr_array_export(ys[1], found + bytes, bytes, &error));
@@ -215,6 +217,6 @@ void add_cuda_tests(void) {
     add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
     add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);
     add_test(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3);
-    add_test(a_captured_large_product_gives_the_same_bits, ON_GPU, 2);
+    add_test(a_captured_large_product_gives_the_same_bits, ON_GPU, 3);
     add_test(descriptors_serve_the_callers_cusparse, ON_GPU, 6);
 }

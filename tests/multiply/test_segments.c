@@ -29,8 +29,9 @@ static void check_wide_product(spr_plan *plan, spr_order order, model a, int64_t
     double complex *x = temporary(a.cols * width, sizeof *x);
     for (int64_t i = 0; i < a.cols * width; i++)
         x[i] = NAN;
-    for (int64_t k = 0; k < a.count * width; k++)
-        x[k % width * a.cols + a.entries[k / width].col] = random_value(type);
+    for (int64_t k = 0; k < a.count; k++)
+        for (int64_t i = a.entries[k].col; i < a.cols * width && isnan(creal(x[i])); i += a.cols)
+            x[i] = random_value(type);
     double complex *before = random_values(a.rows * width, type);
     double complex *expected = product_of(a, x, width);
     for (int64_t i = 0; i < a.rows * width; i++) {
@@ -67,6 +68,19 @@ START_TEST(each_edge_gives_the_product) {
 }
 END_TEST
 
+START_TEST(many_long_rows_go_in_large_tiles) {
+    seed_random(_i);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    const spr_type type = options.type = _i ? SPR_COMPLEX_F64 : SPR_F32;
+    options.columns = _i ? 16 : 32;
+    const model a = LENGTHS(large(100000), 1, 150, 0, 256, 257, 31, 700, 9);
+    spr_plan *plan;
+    OK(spr_plan_create(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, &options, NULL, &plan,
+                       &error));
+    check_wide_product(keep_plan(plan), SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
+}
+END_TEST
+
 /* y is a block of a wider array, whose other columns must stay as they are. */
 START_TEST(y_may_have_any_alignment_and_stride) {
     enum { WIDTH = 32 };
@@ -97,5 +111,6 @@ END_TEST
 
 void add_segment_tests(void) {
     add_test(each_edge_gives_the_product, ON_GPU, 5 * KINDS);
+    add_test(many_long_rows_go_in_large_tiles, ON_GPU, 2);
     add_test(y_may_have_any_alignment_and_stride, ON_GPU, 4);
 }

@@ -34,6 +34,29 @@ START_TEST(iterative_solvers_find_x) {
 }
 END_TEST
 
+/* No value here is an f32, so the rounded system's own x is off by about 1e-8. */
+START_TEST(rounded_storage_still_solves_the_system_as_given) {
+    seed_random(_i);
+    const model a = grid_system(15, 20, _i == 1, SPR_F64);
+    for (int64_t k = 0; k < a.count; k++)
+        a.entries[k].value /= 7.1;
+    const double complex *expected = random_values(a.rows, SPR_F64);
+    const double complex *b = product_of(a, expected, 1);
+    spr_solve_options options = by(_i == 1 ? SPR_SOLVER_BICGSTAB : SPR_SOLVER_CG);
+    options.storage = SPR_F32;
+    options.tolerance = 1e-13;
+    const double complex *x;
+    solved(csr_of(a), column_of(a.rows, b), options, &x);
+    ck_assert_double_lt(distance(x, expected, a.rows), 1e-12);
+
+    options.kind = SPR_SOLVER_LU;
+    FAILS(SPR_ERROR_ARGUMENT, "lu is direct", try_to_solve(a, b, options));
+    options.kind = SPR_SOLVER_CG;
+    FAILS(SPR_ERROR_RANGE, "does not fit f32",
+          try_to_solve(MODEL(2, 2, {0, 0, 1e300}, {1, 1, 1}), b, options));
+}
+END_TEST
+
 START_TEST(a_hidden_tridiagonal_system_is_solved) {
     assert_solves(SPR_SOLVER_TRIDIAGONAL, _i);
 }
@@ -174,6 +197,7 @@ END_TEST
 
 void add_solution_tests(void) {
     add_test(iterative_solvers_find_x, EVERYWHERE, 24);
+    add_test(rounded_storage_still_solves_the_system_as_given, EVERYWHERE, 2);
     add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
     add_test(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);
     add_test(small_tridiagonal_systems, EVERYWHERE | NEEDS_DIRECT, 8);

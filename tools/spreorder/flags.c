@@ -15,6 +15,7 @@ const flag FLAGS[] = {
     {FLAGS_PRODUCT, TEXT, "x", "FILE", 0, AT(x), "a vector or dense matrix; default x[j] = 1 + j mod 7"},
     {FLAGS_PRODUCT, CHOICE, "kernel", "tuned|cusparse|warp", SPR_KERNEL_TUNED, AT(plan.kernel), "the last two need a GPU"},
     {FLAGS_PRODUCT, CHOICE, "operation", "none|transpose|conjugate-transpose", SPR_NO_TRANSPOSE, AT(plan.operation), "applied to A"},
+    {FLAGS_STORAGE, CHOICE, "storage", "f32", SPR_F32, AT(plan.storage), "round A's values to single precision, and compute in double"},
     {FLAGS_REPEAT, INT, "repeat", "N", 1, AT(repeat), "warm up, then time each stage N times"},
     {FLAGS_GENERATE, INT64, "size", "N", 1, AT(size), "a grid's side, the points, or R-MAT's scale"},
     {FLAGS_GENERATE, REAL, "degree", "D", 0, AT(generate.degree), "mean degree, or R-MAT's edge factor"},

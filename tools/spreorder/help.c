@@ -83,8 +83,12 @@ void print_man_page(void) {
         put_roff("", (*each)->example, "\n");
         put_roff_flags((*each)->flag_sets & ~shared_sets);
     }
-    fputs(".SH METHODS\n\\&", stdout);
-    print_methods();
+    puts(".SH METHODS");
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+    for (int i = 0; spr_method_describe(spr_method_name(i), &facts, NULL) == SPR_OK; i++) {
+        put_roff(".TP\n\\fB", facts.name, "\\fR\n");
+        put_roff("", facts.summary, facts.runs_on_cuda ? "; on the CPU or a GPU\n" : "\n");
+    }
     for (size_t i = 0; i < sizeof SHARED / sizeof *SHARED; i++) {
         printf(".SH %s\n", SHARED[i].title);
         put_roff_flags(SHARED[i].flag_sets);

@@ -35,19 +35,13 @@ static spr_status write_results(job *run) {
     return chosen->output ? job_write_permuted(run) : SPR_OK;
 }
 
-static bool runs_on_a_gpu(const char *method) {
-    static const char *const METHODS[] = {"none", "rcm", "gray", "degree", "boba", "auto"};
-    for (size_t i = 0; i < sizeof METHODS / sizeof *METHODS; i++)
-        if (strcmp(method, METHODS[i]) == 0)
-            return true;
-    return false;
-}
-
 static spr_status reorder(job *run) {
     const char *method = run->settings.method;
     if (!method)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "reorder needs --method, such as rcm");
-    TRY(job_choose_device(run, runs_on_a_gpu(method)));
+    spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+    TRY(spr_method_describe(method, &facts, run->error));
+    TRY(job_choose_device(run, facts.runs_on_cuda));
     TRY(job_read_matrix(run, run->settings.operands[0]));
     TRY(job_compute(run, compute));
     job_report_method(run);

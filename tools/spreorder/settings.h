@@ -26,7 +26,8 @@ enum {
     FLAGS_PICTURE = 1 << 15,
     FLAGS_PARTITION = 1 << 16,
     FLAGS_COMPARE = 1 << 17,
-    FLAGS_SOLVE = 1 << 18
+    FLAGS_SOLVE = 1 << 18,
+    FLAGS_STORAGE = 1 << 19
 };
 
 enum { MAX_LISTED = 96 };

@@ -60,6 +60,7 @@ static spr_status load(job *run) {
 static spr_status prepare(job *run) {
     spr_solve_options options = run->settings.solve;
     options.method = run->settings.method;
+    options.storage = run->settings.plan.storage;
     options.reorder = &run->settings.reorder;
     spr_solver_free(run->results.solver);
     return spr_solver_create(run->results.placed, &options, &run->policy, &run->results.solver,
@@ -94,6 +95,15 @@ static void warm_up_the_blas(job *run) {
     spr_matrix_free(matrix);
 }
 
+static void note_storage(job *run) {
+    const spr_solver_kind kind = run->results.solved.solver;
+    if (kind == SPR_SOLVER_CG || kind == SPR_SOLVER_BICGSTAB)
+        job_note(run, "--storage f32 rounds A's values to 24 bits within the iteration; the "
+                      "residual is that of A itself");
+    else
+        job_note(run, "--storage f32 had no effect, as %s does not iterate", spr_solver_name(kind));
+}
+
 static spr_status solve(job *run) {
     settings *chosen = &run->settings;
     /* A small system is solved before a GPU could be opened. */
@@ -108,6 +118,8 @@ static spr_status solve(job *run) {
     if (memory_is_capped())
         warm_up_the_blas(run);
     TRY(job_compute(run, compute));
+    if (chosen->plan.storage == SPR_F32)
+        note_storage(run);
     chosen->write.comments = NULL;
     if (chosen->output)
         TRY(job_write_array(run, run->results.x, chosen->output));
@@ -141,5 +153,5 @@ const command solve_command = {
     .operands = 1,
     .takes_more = true,
     .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
-                 FLAGS_TUNING | FLAGS_SEED | FLAGS_SOLVE | FLAGS_REPEAT,
+                 FLAGS_TUNING | FLAGS_SEED | FLAGS_SOLVE | FLAGS_STORAGE | FLAGS_REPEAT,
     .run = solve};

@@ -100,6 +100,10 @@ static spr_status spmv(job *run) {
     TRY(load(run));
     TRY(job_compute(run, compute));
     const results *made = &run->results;
+    const spr_type storage =
+        chosen->plan.storage == SPR_TYPE_AUTO ? chosen->plan.type : chosen->plan.storage;
+    if (storage != chosen->plan.type)
+        job_note(run, "--storage f32 rounds A's values to 24 bits, so y has about 7 right digits");
     product_check check;
     TRY(check_product(run->matrix, chosen->plan.operation, run->array, made->y, &check,
                       run->error));
@@ -111,6 +115,7 @@ static spr_status spmv(job *run) {
     report_text(out, "device", spr_context_name(run->context));
     report_text(out, "kernel", spr_kernel_name(spr_plan_kernel(made->plan)));
     report_text(out, "type", spr_type_name(spr_plan_type(made->plan)));
+    report_text(out, "storage", spr_type_name(storage));
     report_text(out, "encoding", spr_plan_encoding(made->plan));
     report_count(out, "plan_bytes", (int64_t)spr_plan_bytes(made->plan));
     report_real(out, "norm_y", check.norm_y, 15);
@@ -126,5 +131,5 @@ const command spmv_command = {.name = "spmv",
                               .operands = 1,
                               .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD |
                                            FLAGS_METIS | FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE |
-                                           FLAGS_PRODUCT | FLAGS_REPEAT,
+                                           FLAGS_PRODUCT | FLAGS_STORAGE | FLAGS_REPEAT,
                               .run = spmv};

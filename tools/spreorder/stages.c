@@ -1,8 +1,6 @@
 /* The stages and reports that several subcommands share. */
 #include "job.h"
 
-#include <string.h>
-
 static spr_status transfer(job *run) {
     spr_matrix_free(run->results.placed);
     return spr_matrix_convert(run->matrix, SPR_CSR, run->context, &run->policy,
@@ -17,12 +15,10 @@ static spr_status reorder(job *run) {
     const settings *chosen = &run->settings;
     results *made = &run->results;
     spr_ordering_free(made->ordering);
-    made->choice = (spr_choice){sizeof made->choice, chosen->method, ""};
-    if (strcmp(chosen->method, "auto") == 0 && chosen->reorder.side == SPR_BOTH_SIDES)
-        return spr_choose_ordering(made->placed, chosen->order, &chosen->plan, &run->policy,
-                                   &made->ordering, &made->choice, run->error);
-    return spr_reorder(made->placed, chosen->method, &chosen->reorder, &run->policy,
-                       &made->ordering, run->error);
+    made->choice = (spr_choice)SPR_CHOICE_INIT;
+    return spr_reorder_for_products(made->placed, chosen->method, &chosen->reorder, chosen->order,
+                                    &chosen->plan, &run->policy, &made->ordering, &made->choice,
+                                    run->error);
 }
 
 void job_report_method(job *run) {

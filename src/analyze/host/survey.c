@@ -15,7 +15,8 @@ spr_status spri_host_survey(const spr_matrix *csr, const spri_survey *survey, sp
     *reuse = (spri_reuse){0};
     int64_t row = -1;
     spri_range source = {0, 0}; /* the row's entries in the CSR */
-    int64_t row_end = 0;        /* in the new order */
+    int64_t previous_length = 0;
+    int64_t row_end = 0; /* in the new order */
     for (int window = 0; window < survey->windows; window++) {
         uint32_t columns[SPRI_WINDOW_WORDS] = {0};
         uint32_t lines[SPRI_WINDOW_WORDS] = {0};
@@ -23,6 +24,7 @@ spr_status spri_host_survey(const spr_matrix *csr, const spri_survey *survey, sp
         for (int64_t k = entries.begin; k < entries.end; k++) {
             while (row_end <= k) {
                 const int64_t old = spri_mapped(survey->row_old_of_new, ++row);
+                previous_length = source.end - source.begin;
                 source = (spri_range){spri_get(offsets, old), spri_get(offsets, old + 1)};
                 row_end += source.end - source.begin;
             }
@@ -32,7 +34,9 @@ spr_status spri_host_survey(const spr_matrix *csr, const spri_survey *survey, sp
             reuse->entries++;
             reuse->columns += mark(columns, col);
             reuse->lines += mark(lines, col >> survey->line_bits);
-            reuse->row_lengths += source.end - source.begin;
+            const int64_t length = source.end - source.begin;
+            reuse->row_lengths += length;
+            reuse->changes += k == row_end - length && length != previous_length;
         }
     }
     return SPR_OK;

@@ -36,11 +36,14 @@ __global__ void __launch_bounds__(survey_threads)
         mine.columns += mark(columns, col);
         mine.lines += mark(lines, col >> survey.line_bits);
         mine.row_lengths += a.length(old);
+        if (k == spri_get(offsets, row))
+            mine.changes += row == 0 || k - spri_get(offsets, row - 1) != a.length(old);
     }
     add_to(reinterpret_cast<Count *>(&totals->entries), mine.entries);
     add_to(reinterpret_cast<Count *>(&totals->columns), mine.columns);
     add_to(reinterpret_cast<Count *>(&totals->lines), mine.lines);
     add_to(reinterpret_cast<Count *>(&totals->row_lengths), mine.row_lengths);
+    add_to(reinterpret_cast<Count *>(&totals->changes), mine.changes);
 }
 
 } // namespace

@@ -35,6 +35,12 @@ constexpr int64_t calls_to_repay_encoding = 10;
 // where diagonals or windows come to clearly less.
 constexpr double most_sliced_code_bytes = 1.35;
 
+// A small product takes as long as its slowest warp, and patches share the work out evenly.
+constexpr int64_t fewest_sliced_entries_a_thread = 4;
+
+// Patches have runs too. With most entries in runs, they are as quick while x stays in the cache.
+constexpr double most_sliced_runs = 0.5;
+
 bool suits_slices(const Device &device, const spr_matrix *csr,
                   const spri_multiply_request &request) {
     if (csr->nnz + csr->rows > INT32_MAX) // patches number their items in 32 bits
@@ -43,17 +49,15 @@ bool suits_slices(const Device &device, const spr_matrix *csr,
         return true;
     if (request.format != SPRI_BEST_FORMAT)
         return request.format == SPRI_SLICES;
-    if (knob("PATCH", -1) >= 0)
-        return !knob("PATCH", 0);
-    // A small product takes as long as its slowest warp, and patches share the work out evenly.
-    if (csr->nnz < 4 * device.limits().resident_threads())
+    if (csr->nnz < fewest_sliced_entries_a_thread * device.limits().resident_threads())
         return false;
     // Only patches can spare a product in the caller's order its passes over x and y.
     const bool is_long = outgrows_cache(device, csr->cols, spr_type_size(request.type));
     if (request.cols.data && request.order == SPR_ORIGINAL_ORDER && !is_long)
         return false;
     const SlicedEstimate estimate = estimate_sliced(device, csr);
-    if (estimate.code_bytes > most_sliced_code_bytes || (estimate.share_of_runs > 0.5 && !is_long))
+    if (estimate.code_bytes > most_sliced_code_bytes ||
+        (estimate.share_of_runs > most_sliced_runs && !is_long))
         return false;
     return request.storage == request.type || Dictionary(device, csr).values();
 }

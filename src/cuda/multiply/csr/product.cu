@@ -24,6 +24,48 @@ constexpr int entries_to_fill_a_sector = 5;
 constexpr int entries_to_spread = 64;
 constexpr int lane_bits_of_a_sector = 2;
 
+// Listing the segments takes about as long as this many products save.
+constexpr int64_t calls_to_repay_segments = 3;
+
+// Small blocks with little work each keep the rows in progress close together, so that their x
+// stays in L2. A tile gives each line of lanes about two rows, within these bounds.
+constexpr int small_tile_threads = 128;
+constexpr int64_t least_line_work = 32;
+constexpr int64_t most_line_work = 128;
+
+// Long rows find too little of their x in L1 that way. In one large block they move through their
+// columns side by side, and share it. That takes enough tiles to even out the last wave.
+constexpr int large_tile_threads = 1024;
+constexpr int large_line_work = 256;
+constexpr int64_t long_row_entries = 96;
+constexpr int64_t fewest_large_waves = 3;
+
+struct TileShape {
+    int threads;
+    int line_work;
+
+    int work() const { return threads / line_lanes * line_work; }
+};
+
+TileShape choose_tiles(const Device &device, const spr_matrix *csr) {
+    const int64_t mean_entries = csr->nnz / std::max<int64_t>(csr->rows, 1);
+    const TileShape large{large_tile_threads, knob("LWORK", large_line_work)};
+    if (mean_entries >= knob("LONG", long_row_entries) &&
+        csr->nnz / large.work() >=
+            knob("WAVES", fewest_large_waves) * device.limits().multiprocessors)
+        return large;
+    return {small_tile_threads,
+            knob("WORK",
+                 static_cast<int>(std::clamp(2 * mean_entries, least_line_work, most_line_work)))};
+}
+
+int choose_chunk_entries(const Device &device, const spr_matrix *csr, TileShape tiles) {
+    const int64_t share = csr->nnz / device.limits().resident_threads();
+    return knob("CHUNK",
+                std::max(tiles.line_work, static_cast<int>(std::clamp(share, fewest_chunk_entries,
+                                                                      most_chunk_entries))));
+}
+
 template <class T>
 void add_chunks(const Device &device, const CsrProduct<T> &product) {
     const CsrItems items = product.items;
@@ -84,9 +126,8 @@ class CsrMultiplier : public Multiplier {
 public:
     CsrMultiplier(const Device &device, const spr_matrix *csr, const spri_multiply_request &request)
         : Multiplier(device), csr_(device, *csr), type_(request.type),
-          chunk_entries_(knob(
-              "CHUNK", static_cast<int>(std::clamp(csr->nnz / device.limits().resident_threads(),
-                                                   fewest_chunk_entries, most_chunk_entries)))),
+          tiles_(choose_tiles(device, csr)),
+          chunk_entries_(choose_chunk_entries(device, csr, tiles_)),
           chunks_(split_rows(device, Csr(csr), chunk_entries_)) {
         columns = std::min(request.columns, max_columns);
         chunk_sums_ = Array<T>(device, chunks_.size() * columns);
@@ -94,9 +135,9 @@ public:
         maps_x = request.cols.data && columns > 1;
         if (maps_x)
             original_cols_ = renumber_columns(device, Csr(csr), request.cols);
-        if (fills_lines(columns) && Segments::can_list(items()) && knob("SEG", 1))
-            segments_ = Segments(device, items(), request.rows,
-                                 knob("THREADS", 256) / line_lanes * knob("WORK", 128));
+        if (fills_lines(columns) && request.calls >= calls_to_repay_segments &&
+            Segments::can_list(items()) && knob("SEG", 1))
+            segments_ = Segments(device, items(), request.rows, tiles_.work());
         workspace_bytes = chunk_sums_.bytes() + original_cols_.bytes();
         describe();
     }
@@ -139,17 +180,26 @@ private:
 
     void launch_segments(const Device &device, const CsrProduct<T> &operands,
                          bool in_original_order) {
+        // Each pack saves passing the entries round again, as far as the registers go.
+        if (tiles_.threads == large_tile_threads)
+            launch_segments<large_tile_threads, 2>(device, operands, in_original_order);
+        else
+            launch_segments<small_tile_threads, std::is_floating_point_v<T> ? 4 : 2>(
+                device, operands, in_original_order);
+    }
+
+    template <int Threads, int Packs>
+    void launch_segments(const Device &device, const CsrProduct<T> &operands,
+                         bool in_original_order) {
         const int64_t lines = spri_ceil_div(operands.width / widest_pack<T>, line_lanes);
-        const int packs = even_packs(lines, knob("PACKS", 2));
+        if constexpr (Packs > 1)
+            if (even_packs(lines, std::min(Packs, knob("PACKS", 4))) < Packs)
+                return launch_segments<Threads, Packs - 1>(device, operands, in_original_order);
         const SegmentsView view{segments_.data(), segments_.tile_starts(),
-                                static_cast<unsigned>(spri_ceil_div(lines, packs)),
+                                static_cast<unsigned>(spri_ceil_div(lines, Packs)),
                                 in_original_order};
-        const bool deep = knob("DEEP", 0);
-        auto kernel = packs == 1   ? deep ? segment_kernel<T, 1, 8> : segment_kernel<T, 1, 4>
-                        : packs == 2 ? deep ? segment_kernel<T, 2, 4> : segment_kernel<T, 2, 2>
-                                     : segment_kernel<T, 4, 1>;
-        device.launch(kernel, {segments_.tiles() * view.strips, knob("THREADS", 256)}, operands,
-                      view);
+        device.launch(segment_kernel<T, Threads, Packs>, {segments_.tiles() * view.strips, Threads},
+                      operands, view);
     }
 
     // The front layer has aligned x to the widest pack that divides its rows.
@@ -192,6 +242,7 @@ private:
 
     Matrix csr_;
     spr_type type_;
+    TileShape tiles_;
     int chunk_entries_;
     Array<Chunk> chunks_;
     Segments segments_;

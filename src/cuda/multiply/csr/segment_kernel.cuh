@@ -86,9 +86,18 @@ __device__ void add_held(Pack<T, Width> (&sums)[Packs], HeldEntry<T> held, int l
     }
 }
 
+// The loads of x that a lane keeps in flight. Only the lightest lanes have registers for more
+// than 4.
+template <class T, int Packs>
+constexpr int batch_entries = (std::is_same_v<T, float> && Packs == 1 ? 8 : 4) / Packs;
+
+// 1,024 threads on a multiprocessor have 64 registers each. Over two packs need a few more.
+template <int Threads, int Packs>
+constexpr int resident_blocks = (Packs > 2 ? 896 : 1024) / Threads;
+
 // Whatever a step waits for was asked for a step earlier: the next segment, and the next entries.
-template <class T, int Packs, int Batch>
-__global__ void __launch_bounds__(1024, 1)
+template <class T, int Threads, int Packs>
+__global__ void __launch_bounds__(Threads, resident_blocks<Threads, Packs>)
     segment_kernel(const CsrProduct<T> product, const SegmentsView view) {
     constexpr int width = widest_pack<T>;
     const int first_col =
@@ -113,7 +122,8 @@ __global__ void __launch_bounds__(1024, 1)
             now.begin += line_lanes;
             ahead = HeldEntry<T>(product.items.a, is_last ? next.begin : now.begin,
                                  is_last ? next.entries : now.entries - line_lanes);
-            add_held<Batch>(sums, held, now.entries, longest, xs, product.width * sizeof(T));
+            add_held<batch_entries<T, Packs>>(sums, held, now.entries, longest, xs,
+                                              product.width * sizeof(T));
             now.entries -= line_lanes;
         } while ((longest -= line_lanes) > 0);
         now = next;

@@ -28,8 +28,8 @@ constexpr int prefetched_bytes_for_a_multiprocessor = 80 << 10;
 PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run) {
     const Limits &limits = device.limits();
     const int64_t work = (csr->nnz + csr->rows) / limits.multiprocessors;
-    const bool is_small = work < knob("SINGLE", entries_in_a_single_wave) * max_patch_threads;
-    const int blocks = knob("BLOCKS", is_small ? 1 : 2);
+    const bool is_small = work < entries_in_a_single_wave * max_patch_threads;
+    const int blocks = is_small ? 1 : 2;
     int threads = max_patch_threads / blocks;
     while (threads > fewest_threads && work < int64_t{threads} / 2 * batch_items(run) * run)
         threads /= 2;
@@ -38,17 +38,11 @@ PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run) {
             is_small ? 1 : 2};
 }
 
-// Patches can copy from the caller's x, but each value then costs a sector of its own. Putting x in
-// order first costs a launch, and about two such reads for each of its values.
-bool reads_callers_x(const Device &device, const Patching &patching, int64_t cols,
-                     size_t value_size) {
-    constexpr int64_t reads_in_a_launch = 1'250'000;
+bool reads_callers_x(const Patching &patching, int64_t cols) {
     const int64_t reads =
         patching.items().run *
         std::accumulate(patching.columns().begin(), patching.columns().end(), int64_t{0});
-    if (knob("MAPX", -1) >= 0)
-        return knob("MAPX", 0);
-    return !outgrows_cache(device, cols, value_size) && reads < reads_in_a_launch + 2 * cols;
+    return reads < spri_reads_to_pack_x(cols);
 }
 
 template <class T>
@@ -92,16 +86,14 @@ private:
         Grid grid = matrix_.grid();
         grid.starts_early = true;
         const int blocks = shape_.blocks_at_once / device.limits().multiprocessors;
-        device.launch(
-            patch_kernel<T, Run>, grid,
-            PatchProduct<T>{matrix_.view(),
-                            matrix_.columns(product.cols.data != nullptr),
-                            static_cast<const T *>(product.x),
-                            {chunk_sums_.data(), arrivals_.data()},
-                            Output<T>(product),
-                            static_cast<unsigned>(shape_.blocks_at_once),
-                            knob("PREFETCH", prefetched_bytes_for_a_multiprocessor >> 10) * 1024 /
-                                blocks});
+        device.launch(patch_kernel<T, Run>, grid,
+                      PatchProduct<T>{matrix_.view(),
+                                      matrix_.columns(product.cols.data != nullptr),
+                                      static_cast<const T *>(product.x),
+                                      {chunk_sums_.data(), arrivals_.data()},
+                                      Output<T>(product),
+                                      static_cast<unsigned>(shape_.blocks_at_once),
+                                      prefetched_bytes_for_a_multiprocessor / blocks});
     }
 
     PatchMatrix<T> matrix_;
@@ -119,8 +111,7 @@ MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
         using T = decltype(zero);
         const int run = std::is_floating_point_v<T> ? find_run(device, csr) : 1;
         const Patching patching(device, csr, run, sizeof(T), choose_shape(device, csr, run));
-        const void *old_of_new =
-            reads_callers_x(device, patching, csr->cols, sizeof(T)) ? request.cols.data : nullptr;
+        const void *old_of_new = reads_callers_x(patching, csr->cols) ? request.cols.data : nullptr;
         return std::make_unique<PatchMultiplier<T>>(device, csr, patching, request,
                                                     static_cast<const int *>(old_of_new));
     });
