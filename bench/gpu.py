@@ -77,16 +77,6 @@ def products(title: str, folder: Path, cases: Cases) -> dict[str, list[Record]]:
     return results
 
 
-def real_products(folder: Path) -> None:
-    names = [line.split("\t")[0] for line in (folder / "facts.tsv").read_text().splitlines()[1:]]
-    rows = []
-    for name in names:
-        pair = records("bench_gpu_products", folder / name, "auto")
-        rows.append([name, *(f"{1e6 * r[key]:.1f}" for r in pair for key in ["cusparse_given", "tuned", "tuned_original"])])
-    header = [f"{what}, {precision}" for precision in ["f64", "f32"] for what in ["cuSPARSE", "Tuned", "Original order"]]
-    print_table("Real matrices under auto, microseconds:", ["Matrix", *header], rows)
-
-
 def variants(folder: Path) -> None:
     results = {n: records("bench_gpu_variants", f, SUITE[n][1]) for n, f in generate(folder, SUITE).items()}
     rows = []
@@ -111,15 +101,6 @@ def spmm(folder: Path) -> None:
     print_table("SpMM in milliseconds, ours / cuSPARSE's:", ["Columns", *results, "Faster by"], rows)
     for r in records("bench_gpu_spmm"):
         print(f"CSC case, by {r['storage']}: {1e6 * r['tuned']:.1f} / {1e6 * r['cusparse']:.1f} microseconds")
-
-
-def auto(folder: Path, methods: list[str]) -> None:
-    rows = []
-    for name, file in generate(folder, SUITE | OTHERS).items():
-        chosen, *fixed = records("bench_gpu_auto", file, "auto", *methods)
-        over_best = chosen["tuned"] / min(r["tuned"] for r in fixed)
-        rows.append([name, *(f"{1e6 * r['tuned']:.0f}" for r in fixed), chosen["chosen"], f"{over_best:.2f}"])
-    print_table("Microseconds under each method:", ["Matrix", *methods, "auto chose", "auto / best"], rows)
 
 
 def solves() -> None:
@@ -168,10 +149,8 @@ def steps(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="+", choices=["products", "others", "variants", "spmm", "auto", "solve", "steps", "huge"])
-    parser.add_argument("--methods", default="none,rcm,degree,boba,gray", help="what auto is held against")
+    parser.add_argument("tables", nargs="+", choices=["products", "others", "variants", "spmm", "solve", "steps", "huge"])
     parser.add_argument("--chart", type=Path, help="an SVG file for the products of the suite")
-    parser.add_argument("--real", type=Path, help="a folder of matrices listed in its facts.tsv")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the generated matrices")
     arguments = parser.parse_args()
     devices = json.loads(run("spreorder", "devices", "--json"))
@@ -193,16 +172,12 @@ def main() -> None:
             variants(folder)
         if "spmm" in arguments.tables:
             spmm(folder)
-        if "auto" in arguments.tables:
-            auto(folder, arguments.methods.split(","))
         if "steps" in arguments.tables:
             steps(folder)
     if "solve" in arguments.tables:
         solves()
     if "huge" in arguments.tables:
         print_table("Over 2^31 entries:", ["", "Seconds, or count"], [[k, str(v)] for k, v in records("bench_gpu_huge")[0].items()])
-    if arguments.real:
-        real_products(arguments.real)
 
 
 if __name__ == "__main__":

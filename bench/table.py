@@ -41,7 +41,9 @@ def products(files: Sequence[Path]) -> None:
     header += ["Set-up", "Bytes an entry", "Ordering"]
     for precision, types in PRECISIONS.items():
         results = [result for result in found if result["type"] in types]
-        set_ups = [[r[key] / r["cusparse"] for r in results] for key in ("set_up", "set_up_permuted")]
+        set_ups = [
+            [r[key] / r["cusparse"] for r in results] for key in ("set_up", "set_up_permuted")
+        ]
         rows = [
             [
                 result["name"],

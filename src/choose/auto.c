@@ -31,7 +31,7 @@ static const double EVEN_MESH_SKEW = 1.1;
 static const double SLICING_GAIN = 1.0 / 6;
 enum { FEWEST_SLICED_ENTRIES = 1 << 21 };
 
-static const char GATHERS_READS[] = "makes fewer reads of x miss the cache";
+static const char GATHERS_READS[] = "cuts the reads of x that miss the cache";
 
 typedef struct chooser {
     const spri_call *call;
