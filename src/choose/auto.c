@@ -20,9 +20,11 @@ enum { FEWEST_GPU_ENTRIES = 1 << 18 };
 /* Rows this uneven mean popular columns, which sorting by degree gathers. */
 static const double POWER_LAW_SKEW = 3;
 
-/* On a GPU, RCM takes ten times as long as clustering, and matches it on meshes. It does better
- * where x is still read this much more often, for each entry, than on a mesh. */
+/* Clustering has failed where x is still read this much more often, for each entry, than on a mesh,
+ * and a product keeps this share of its time. Numbering the columns by first use then helps. RCM
+ * does better still for a long x or a power law, but takes ten times as long. */
 static const double UNCLUSTERED_COLUMNS = 0.3;
+static const double UNCLUSTERED_COST = 0.9;
 
 /* RCM lines up a grid in diagonals, and an even mesh in narrow windows or runs. If the matrix is
  * large enough to be sliced, that format then saves up to a sixth of the bytes. */
@@ -125,24 +127,42 @@ static bool rcm_would_be_sliced(const chooser *self) {
     return self->given.skew < EVEN_MESH_SKEW && is_long && is_permuted;
 }
 
+static spr_status try_lining_up(chooser *self) {
+    if (!rcm_would_be_sliced(self)) {
+        const spri_locality in_lines = {.skew = self->given.skew}; /* no read of x is wasted */
+        return self->given.skew < GRID_SKEW && self->work.a->nnz >= FEWEST_SLICED_ENTRIES
+                   ? try_method(self, "rcm", in_lines, GATHERS_READS)
+                   : SPR_OK;
+    }
+    if (!repays(self, "rcm", SLICING_GAIN * self->best_cost))
+        return SPR_OK;
+    spr_ordering *ordering;
+    SPRI_TRY(find(self, "rcm", &ordering));
+    keep(self, "rcm", ordering);
+    EXPLAIN(self, "rcm %s, and lines up so regular a pattern for compact codes", GATHERS_READS);
+    return SPR_OK;
+}
+
+static bool clustering_has_failed(const chooser *self) {
+    const double on_a_mesh = spri_hoped_locality(&self->work, self->given).columns;
+    return self->best_locality.columns > on_a_mesh + UNCLUSTERED_COLUMNS &&
+           self->best_cost > UNCLUSTERED_COST * spri_product_cost(&self->work, self->given);
+}
+
 static spr_status try_gpu_methods(chooser *self) {
     const spri_workload *work = &self->work;
-    if (work->a->rows == work->a->cols && self->given.skew > POWER_LAW_SKEW)
+    const bool is_power_law = self->given.skew > POWER_LAW_SKEW;
+    if (is_power_law && work->a->rows == work->a->cols)
         SPRI_TRY(try_for_locality(self, "degree"));
     SPRI_TRY(try_for_locality(self, "cluster"));
     if (work->options.columns > 1)
         return SPR_OK;
-    if (self->best_locality.columns - spri_hoped_locality(work, self->given).columns >
-        UNCLUSTERED_COLUMNS)
-        return work->order == SPR_PERMUTED_ORDER ? try_for_locality(self, "rcm") : SPR_OK;
-    if (self->best && rcm_would_be_sliced(self) &&
-        repays(self, "rcm", SLICING_GAIN * self->best_cost)) {
-        spr_ordering *ordering;
-        SPRI_TRY(find(self, "rcm", &ordering));
-        keep(self, "rcm", ordering);
-        EXPLAIN(self, "rcm %s, and lines up so regular a pattern for compact codes", GATHERS_READS);
+    if (clustering_has_failed(self)) {
+        if (work->order == SPR_ORIGINAL_ORDER)
+            return SPR_OK;
+        return try_for_locality(self, is_power_law || spri_vectors_are_long(work) ? "rcm" : "boba");
     }
-    return SPR_OK;
+    return self->best ? try_lining_up(self) : SPR_OK;
 }
 
 static spr_status choose(chooser *self) {

@@ -51,8 +51,8 @@ static const machine CPU = {.index_bytes = 4,
 /* A CPU's branch predictor learns the lengths of this many rows by heart. */
 enum { MEMORISED_ROWS = 4096 };
 
-/* The first read of a column in a stretch costs 2 bytes for one value. For several it costs half
- * of them, as the last cache is about twice as fast as memory. */
+/* The first read of a column in a stretch costs 2 bytes, unless x has many columns or outgrows the
+ * cache. It then costs half of its row, as the last cache is about twice as fast as memory. */
 static const double COLUMN_BYTES = 2;
 static const double LAST_CACHE_SHARE = 1.0 / 2;
 
@@ -116,25 +116,38 @@ spri_locality spri_hoped_locality(const spri_workload *work, spri_locality given
     return given;
 }
 
+static double x_bytes(const spri_workload *work) {
+    return (double)spri_as_csr(work->a).cols * x_row_bytes(work);
+}
+
+static bool x_is_far(const spri_workload *work) {
+    return x_bytes(work) > cache_bytes(work) / 2;
+}
+
 static double line_cost(const spri_workload *work) {
     const machine *on = machine_of(work);
-    const double x_bytes = (double)spri_as_csr(work->a).cols * x_row_bytes(work);
-    if (x_bytes < on->own_cache)
+    if (x_bytes(work) < on->own_cache)
         return on->own_line;
-    return x_bytes > cache_bytes(work) / 2 ? on->far_line : on->near_line;
+    return x_is_far(work) ? on->far_line : on->near_line;
+}
+
+static double column_cost(const spri_workload *work) {
+    const bool is_wide = x_row_bytes(work) > machine_of(work)->line_bytes;
+    return work->options.columns > 1 && (is_wide || x_is_far(work))
+               ? LAST_CACHE_SHARE * x_row_bytes(work)
+               : COLUMN_BYTES;
 }
 
 double spri_product_cost(const spri_workload *work, spri_locality locality) {
     const machine *on = machine_of(work);
     const spr_matrix csr = spri_as_csr(work->a);
     const double x_row = x_row_bytes(work);
-    double entry = on->index_bytes + locality.waste * line_cost(work);
+    double entry =
+        on->index_bytes + locality.columns * column_cost(work) + locality.waste * line_cost(work);
     if (work->has_values)
         entry += (double)spr_type_size(work->options.storage);
     if (work->options.columns > 1)
-        entry += (FIRST_CACHE_SHARE + LAST_CACHE_SHARE * locality.columns) * x_row;
-    else
-        entry += COLUMN_BYTES * locality.columns;
+        entry += FIRST_CACHE_SHARE * x_row;
     if (csr.rows > MEMORISED_ROWS)
         entry += locality.changes * on->change;
     return on->start + (double)csr.nnz * entry + (double)csr.rows * x_row;
@@ -166,6 +179,8 @@ double spri_ordering_cost(const spri_workload *work, const char *method) {
     const double rows = (double)work->a->rows;
     if (strcmp(method, "cluster") == 0)
         return on->cluster_start + on->cluster_row * rows + CLUSTER_ENTRY * nnz;
+    if (strcmp(method, "boba") == 0)
+        return CLUSTER_ENTRY * nnz;
     if (strcmp(method, "degree") == 0)
         return DEGREE_ENTRY * nnz;
     return RCM_ENTRY * nnz + on->rcm_level * sqrt(rows);

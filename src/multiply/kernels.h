@@ -62,8 +62,9 @@ typedef struct spri_multiplier {
     char encoding[200];
 } spri_multiplier;
 
-/* For a GPU's tuned product with one column. Tests name a format, to reach its edges cheaply. */
-typedef enum spri_format { SPRI_BEST_FORMAT, SPRI_SLICES, SPRI_PATCHES } spri_format;
+/* Of a GPU's tuned product; segments are for a wide x. Tests name one, to reach its edges cheaply.
+ */
+typedef enum spri_format { SPRI_BEST_FORMAT, SPRI_SLICES, SPRI_PATCHES, SPRI_SEGMENTS } spri_format;
 
 typedef struct spri_multiply_request {
     spr_kernel kernel;

@@ -84,7 +84,7 @@ START_TEST(a_captured_large_product_gives_the_same_bits) {
     spr_plan *plan;
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     const int64_t k = options.columns = _i == 2 ? 16 : 1;
-    OK(spr_generate(here, _i ? "rmat" : "box27", (int[]){64, 19, 15}[_i], &scrambled, &a, &error));
+    OK(spr_generate(here, _i ? "rmat" : "box27", (int[]){64, 19, 16}[_i], &scrambled, &a, &error));
     OK(spr_plan_create(keep_matrix(a), reordered(a, _i ? "degree" : "rcm", NULL), &options, NULL,
                        &plan, &error));
     keep_plan(plan);

@@ -177,7 +177,7 @@ START_TEST(storage_in_f32_rounds_the_values_and_nothing_else) {
 }
 END_TEST
 
-/* cuSPARSE by itself sometimes drops the last row of such a matrix. */
+/* The cusparse kernel was seen to lose the last row of such a matrix; see cusparse.cu. */
 START_TEST(the_last_of_32_rows_is_not_lost) {
     seed_random(0);
     for (int64_t trial = 0; trial < large(600); trial++) {

@@ -22,6 +22,15 @@ static model forcing(int kind, spr_type type) {
 }
 enum { KINDS = 9 };
 
+static spr_plan *segments_of(const spr_matrix *a, const spr_ordering *ordering,
+                             spr_plan_options options) {
+    spr_plan *plan;
+    OK(spri_plan_create(a, ordering, &options, NULL, (spri_plan_extras){true, SPRI_SEGMENTS}, &plan,
+                        &error));
+    assert_encoding(keep_plan(plan), "segments");
+    return plan;
+}
+
 /* Columns that no entry uses hold NaN, as does a y that must not be read. */
 static void check_wide_product(spr_plan *plan, spr_order order, model a, int64_t width,
                                double alpha, double beta) {
@@ -54,12 +63,12 @@ START_TEST(each_edge_gives_the_product) {
     const model a = forcing(_i / 5, stored);
     const int64_t *rows = random_permutation(a.rows);
     const int64_t *cols = random_permutation(a.cols);
-    spr_plan *plan;
-    OK(spr_plan_create(matrix_of(a, SPR_CSR, _i % 2 ? SPR_32_32 : SPR_64_32, stored),
-                       ordering_of(a.rows, rows, a.cols, cols), &options, NULL, &plan, &error));
-    assert_encoding(keep_plan(plan), "segments");
+    spr_plan *plan = segments_of(matrix_of(a, SPR_CSR, _i % 2 ? SPR_32_32 : SPR_64_32, stored),
+                                 ordering_of(a.rows, rows, a.cols, cols), options);
     check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
     check_wide_product(plan, SPR_PERMUTED_ORDER, permuted(a, rows, cols), options.columns, 2, 0);
+    check_wide_product(plan, SPR_ORIGINAL_ORDER, a, (int64_t)(64 / spr_type_size(options.type)), 1,
+                       0);
 
     for (int64_t k = 0; k < a.count; k++)
         a.entries[k].value = random_value(options.type);
@@ -74,10 +83,8 @@ START_TEST(many_long_rows_go_in_large_tiles) {
     const spr_type type = options.type = _i ? SPR_COMPLEX_F64 : SPR_F32;
     options.columns = _i ? 16 : 32;
     const model a = LENGTHS(large(100000), 1, 150, 0, 256, 257, 31, 700, 9);
-    spr_plan *plan;
-    OK(spr_plan_create(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, &options, NULL, &plan,
-                       &error));
-    check_wide_product(keep_plan(plan), SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
+    spr_plan *plan = segments_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, options);
+    check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
 }
 END_TEST
 
@@ -91,9 +98,7 @@ START_TEST(y_may_have_any_alignment_and_stride) {
     const model a = LENGTHS(90, 1, 3, 0, 200, 11);
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.columns = WIDTH;
-    spr_plan *plan;
-    OK(spr_plan_create(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, &options, NULL, &plan,
-                       &error));
+    spr_plan *plan = segments_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, options);
     const double complex *x = random_values(a.cols * WIDTH, type);
     double complex *expected = random_values(a.rows * stride, type);
     spr_array *parent = array_of(type, SPR_ROW_MAJOR, a.rows, stride, expected);
@@ -101,7 +106,7 @@ START_TEST(y_may_have_any_alignment_and_stride) {
                                   WIDTH, stride,        (float *)spr_array_data(parent) + first};
     spr_array *y;
     OK(spr_array_borrow_writable(here, block, &y, &error));
-    OK(spr_plan_multiply(keep_plan(plan), SPR_ORIGINAL_ORDER, 1,
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,
                          array_of(type, SPR_ROW_MAJOR, a.cols, WIDTH, x), 0, keep_array(y),
                          &error));
     memcpy(expected + first * a.rows, product_of(a, x, WIDTH), WIDTH * (size_t)a.rows * sizeof *x);

@@ -43,11 +43,6 @@ __device__ To bit_cast(From from) {
     return to;
 }
 
-inline int knob(const char *name, int otherwise) { // TEMPORARY
-    const char *text = getenv(name);
-    return text ? atoi(text) : otherwise;
-}
-
 struct Failure {
     spr_status status;
 };

@@ -39,9 +39,9 @@ Matrix as_cusparse_takes_it(const Device &device, const spr_matrix *csr, spr_typ
     return Matrix(cast);
 }
 
-// When its last block spans exactly 32 rows, cuSPARSE 13.0's CSR kernel runs off its offsets in
-// shared memory, and may lose a row or write past y. Showing it the last rows as empty makes that
-// block span more, whatever the matrix.
+// Within this library's tests, cuSPARSE 13.0's CSR product was seen to lose a row when its last
+// block spanned exactly 32 rows. That has not shown in a program by itself, so the cause may lie
+// elsewhere. Showing it the last rows as empty avoids the case, whatever the matrix.
 constexpr int64_t hidden_rows = 33;
 
 // A warp for each hidden row. beta must be 0.

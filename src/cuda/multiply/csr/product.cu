@@ -34,36 +34,47 @@ constexpr int64_t least_line_work = 32;
 constexpr int64_t most_line_work = 128;
 
 // Long rows find too little of their x in L1 that way. In one large block they move through their
-// columns side by side, and share it. That takes enough tiles to even out the last wave.
+// columns side by side, and share it. Its lines need several chunks' worth each to end together.
 constexpr int large_tile_threads = 1024;
-constexpr int large_line_work = 256;
 constexpr int64_t long_row_entries = 96;
-constexpr int64_t fewest_large_waves = 3;
+constexpr int64_t large_tile_chunk_entries = 256;
+constexpr int64_t least_large_line_work = 3 * large_tile_chunk_entries;
+constexpr int64_t most_large_line_work = 6 * large_tile_chunk_entries;
 
-struct TileShape {
-    int threads;
-    int line_work;
+// A small product takes as long as its longest row, which a group of lanes shares out better.
+constexpr int64_t fewest_segment_entries_a_thread = 2;
 
-    int work() const { return threads / line_lanes * line_work; }
-};
-
-TileShape choose_tiles(const Device &device, const spr_matrix *csr) {
-    const int64_t mean_entries = csr->nnz / std::max<int64_t>(csr->rows, 1);
-    const TileShape large{large_tile_threads, knob("LWORK", large_line_work)};
-    if (mean_entries >= knob("LONG", long_row_entries) &&
-        csr->nnz / large.work() >=
-            knob("WAVES", fewest_large_waves) * device.limits().multiprocessors)
-        return large;
-    return {small_tile_threads,
-            knob("WORK",
-                 static_cast<int>(std::clamp(2 * mean_entries, least_line_work, most_line_work)))};
+int choose_tile_threads(const Device &device, const spr_matrix *csr) {
+    const int64_t lines =
+        int64_t{device.limits().multiprocessors} * large_tile_threads / line_lanes;
+    const bool is_large =
+        csr->nnz >= long_row_entries * csr->rows && csr->nnz >= least_large_line_work * lines;
+    return is_large ? large_tile_threads : small_tile_threads;
 }
 
-int choose_chunk_entries(const Device &device, const spr_matrix *csr, TileShape tiles) {
-    const int64_t share = csr->nnz / device.limits().resident_threads();
-    return knob("CHUNK",
-                std::max(tiles.line_work, static_cast<int>(std::clamp(share, fewest_chunk_entries,
-                                                                      most_chunk_entries))));
+int64_t choose_tile_work(const Device &device, const spr_matrix *csr, int threads) {
+    const int lines = threads / line_lanes;
+    if (threads == small_tile_threads)
+        return lines * std::clamp(2 * csr->nnz / std::max<int64_t>(csr->rows, 1), least_line_work,
+                                  most_line_work);
+    // One block fills a multiprocessor, so the tiles come in whole waves.
+    const int64_t share =
+        spri_ceil_div(Segments::work_of(Csr(csr)), device.limits().multiprocessors);
+    return spri_ceil_div(share, spri_ceil_div(share, lines * most_large_line_work));
+}
+
+int choose_chunk_entries(const Device &device, const spr_matrix *csr, int tile_threads) {
+    const int64_t fewest =
+        tile_threads == large_tile_threads ? large_tile_chunk_entries : fewest_chunk_entries;
+    return static_cast<int>(
+        std::clamp(csr->nnz / device.limits().resident_threads(), fewest, most_chunk_entries));
+}
+
+bool repays_segments(const Device &device, const spr_matrix *csr,
+                     const spri_multiply_request &request) {
+    return request.format == SPRI_SEGMENTS ||
+           (request.calls >= calls_to_repay_segments &&
+            csr->nnz >= fewest_segment_entries_a_thread * device.limits().resident_threads());
 }
 
 template <class T>
@@ -126,8 +137,8 @@ class CsrMultiplier : public Multiplier {
 public:
     CsrMultiplier(const Device &device, const spr_matrix *csr, const spri_multiply_request &request)
         : Multiplier(device), csr_(device, *csr), type_(request.type),
-          tiles_(choose_tiles(device, csr)),
-          chunk_entries_(choose_chunk_entries(device, csr, tiles_)),
+          tile_threads_(choose_tile_threads(device, csr)),
+          chunk_entries_(choose_chunk_entries(device, csr, tile_threads_)),
           chunks_(split_rows(device, Csr(csr), chunk_entries_)) {
         columns = std::min(request.columns, max_columns);
         chunk_sums_ = Array<T>(device, chunks_.size() * columns);
@@ -135,9 +146,10 @@ public:
         maps_x = request.cols.data && columns > 1;
         if (maps_x)
             original_cols_ = renumber_columns(device, Csr(csr), request.cols);
-        if (fills_lines(columns) && request.calls >= calls_to_repay_segments &&
-            Segments::can_list(items()) && knob("SEG", 1))
-            segments_ = Segments(device, items(), request.rows, tiles_.work());
+        if (fills_lines(columns) && repays_segments(device, csr, request) &&
+            Segments::can_list(items()))
+            segments_ = Segments(device, items(), request.rows,
+                                 choose_tile_work(device, csr, tile_threads_));
         workspace_bytes = chunk_sums_.bytes() + original_cols_.bytes();
         describe();
     }
@@ -163,8 +175,11 @@ public:
     }
 
 private:
-    static bool fills_lines(int64_t width) {
-        return width % widest_pack<T> == 0 && width / widest_pack<T> >= knob("LEAST", line_lanes);
+    // Where rows are so uneven that some are in chunks, sorting them gains more than half-idle
+    // lanes lose.
+    bool fills_lines(int64_t width) const {
+        const int fewest_packs = chunks_.size() > 0 ? line_lanes / 2 : line_lanes;
+        return width % widest_pack<T> == 0 && width / widest_pack<T> >= fewest_packs;
     }
 
     CsrItems items() const {
@@ -181,7 +196,7 @@ private:
     void launch_segments(const Device &device, const CsrProduct<T> &operands,
                          bool in_original_order) {
         // Each pack saves passing the entries round again, as far as the registers go.
-        if (tiles_.threads == large_tile_threads)
+        if (tile_threads_ == large_tile_threads)
             launch_segments<large_tile_threads, 2>(device, operands, in_original_order);
         else
             launch_segments<small_tile_threads, std::is_floating_point_v<T> ? 4 : 2>(
@@ -193,7 +208,7 @@ private:
                          bool in_original_order) {
         const int64_t lines = spri_ceil_div(operands.width / widest_pack<T>, line_lanes);
         if constexpr (Packs > 1)
-            if (even_packs(lines, std::min(Packs, knob("PACKS", 4))) < Packs)
+            if (even_packs(lines, Packs) < Packs)
                 return launch_segments<Threads, Packs - 1>(device, operands, in_original_order);
         const SegmentsView view{segments_.data(), segments_.tile_starts(),
                                 static_cast<unsigned>(spri_ceil_div(lines, Packs)),
@@ -242,7 +257,7 @@ private:
 
     Matrix csr_;
     spr_type type_;
-    TileShape tiles_;
+    int tile_threads_;
     int chunk_entries_;
     Array<Chunk> chunks_;
     Segments segments_;

@@ -5,11 +5,8 @@
 namespace spri {
 namespace {
 
-// Starting a row and storing its sums cost about as much as this many entries.
-constexpr int work_of_a_row = 4;
-
 void list_with_keys(const Device &device, const CsrItems &items, spri_indices old_of_new,
-                    int tile_work, int64_t tiles, int length_bits, Segment *segments,
+                    int64_t tile_work, int64_t tiles, int length_bits, Segment *segments,
                     spri_indices keys) {
     device.for_each(items.count(), [=] __device__(int64_t item) {
         const spri_range range = items.entries_of(item);
@@ -20,7 +17,7 @@ void list_with_keys(const Device &device, const CsrItems &items, spri_indices ol
             target >= 0 && old_of_new.data ? spri_get(old_of_new, row) : target;
         segments[item] = {static_cast<unsigned>(range.begin), static_cast<int>(entries),
                           static_cast<int>(target), static_cast<int>(original)};
-        const int64_t tile = (range.begin + row * work_of_a_row) / tile_work;
+        const int64_t tile = (range.begin + row * Segments::work_of_a_row) / tile_work;
         // A row in chunks is no segment, so it sorts past the last tile.
         spri_set(keys, item,
                  entries < 0 ? tiles << length_bits
@@ -38,10 +35,9 @@ void find_tile_starts(const Device &device, spri_indices keys, int64_t count, in
 } // namespace
 
 Segments::Segments(const Device &device, const CsrItems &items, spri_indices old_of_new,
-                   int tile_work)
+                   int64_t tile_work)
     : segments_(device, items.count()),
-      tile_starts_(device,
-                   spri_ceil_div(items.a.nnz + items.a.rows * work_of_a_row, tile_work) + 1) {
+      tile_starts_(device, spri_ceil_div(work_of(items.a), tile_work) + 1) {
     const int length_bits = spri_bits_below(items.chunk_entries + 1);
     const int key_bits = length_bits + spri_bits_below(tiles() + 1);
     const Array<Segment> unsorted(device, items.count());

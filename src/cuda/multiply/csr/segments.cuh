@@ -22,9 +22,14 @@ public:
         return items.a.nnz <= UINT32_MAX && items.count() <= INT32_MAX;
     }
 
+    // Starting a row and storing its sums cost about as much as this many entries.
+    static constexpr int work_of_a_row = 4;
+    static int64_t work_of(const Csr &a) { return a.nnz + a.rows * work_of_a_row; }
+
     Segments() = default;
-    // `old_of_new` maps the rows, and may have no data. `tile_work` counts entries.
-    Segments(const Device &device, const CsrItems &items, spri_indices old_of_new, int tile_work);
+    // `old_of_new` maps the rows, and may have no data.
+    Segments(const Device &device, const CsrItems &items, spri_indices old_of_new,
+             int64_t tile_work);
 
     int64_t tiles() const { return std::max<int64_t>(tile_starts_.size() - 1, 0); }
     const int *tile_starts() const { return tile_starts_.data(); }

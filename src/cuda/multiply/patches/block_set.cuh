@@ -54,34 +54,55 @@ public:
         return min(*count_, limit_ + 1);
     }
 
-    // Bitonic, with the vacant slots last. No key may be inserted afterwards.
+    // Bitonic, in the form whose every exchange rises, so that any number of keys will do. No key
+    // may be inserted afterwards.
     __device__ const Key *sort() {
-        for (unsigned run = 2; run <= slots_; run *= 2)
+        close_gaps();
+        const unsigned count = *count_;
+        for (unsigned run = 2; run < 2 * count; run *= 2)
             for (unsigned gap = run / 2; gap > 0; gap /= 2) {
-                __syncthreads();
-                for (unsigned pair = threadIdx.x; pair < slots_ / 2; pair += blockDim.x) {
-                    const unsigned low = 2 * pair - (pair & (gap - 1));
-                    const Key a = keys_[low];
-                    const Key b = keys_[low + gap];
-                    if ((a > b) == ((low & run) == 0)) {
-                        keys_[low] = b;
-                        keys_[low + gap] = a;
-                    }
+                for (unsigned pair = threadIdx.x, low;
+                     (low = 2 * pair - (pair & (gap - 1))) < count; pair += blockDim.x) {
+                    const unsigned high = gap == run / 2 ? low ^ (run - 1) : low + gap;
+                    if (high < count)
+                        put_in_order(keys_[low], keys_[high]);
                 }
+                __syncthreads();
             }
-        __syncthreads();
+        slots_ = count;
         return keys_;
     }
 
     // Of a key of the sorted set.
     __device__ int rank(Key key) const {
         unsigned rank = 0;
-        for (unsigned step = slots_ / 2; step > 0; step /= 2)
-            rank += keys_[rank + step] <= key ? step : 0;
+        for (unsigned step = 1U << (31 - __clz(static_cast<int>(slots_))); step > 0; step /= 2)
+            rank += rank + step < slots_ && keys_[rank + step] <= key ? step : 0;
         return static_cast<int>(rank);
     }
 
 private:
+    __device__ static void put_in_order(Key &low, Key &high) {
+        if (const Key a = low, b = high; a > b) {
+            low = b;
+            high = a;
+        }
+    }
+
+    // Moves the keys to the first slots. Each lands in a slot that has already been read.
+    __device__ void close_gaps() {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            *count_ = 0;
+        for (unsigned first = 0; first < slots_; first += blockDim.x) {
+            const Key key = first + threadIdx.x < slots_ ? keys_[first + threadIdx.x] : vacant;
+            __syncthreads();
+            if (key != vacant)
+                keys_[atomicAdd(count_, 1)] = key;
+        }
+        __syncthreads();
+    }
+
     Key *keys_;
     unsigned slots_;
     int limit_;

@@ -11,6 +11,8 @@ namespace spri {
 // fit the registers, since a spill costs more than a batch gains.
 template <int Warps, int FullBatch, int Batch, int RunBatch>
 struct ShapeOf {
+    // The largest block that divides the resident warps.
+    static constexpr int block_warps = Warps % 8 == 0 ? 8 : 4;
     static constexpr int full_batch = FullBatch;
     static constexpr int batch = Batch;
     static constexpr int run_batch = RunBatch;
@@ -26,8 +28,8 @@ struct ShapeOf {
 template <class T>
 using UsualShape = std::conditional_t<
     std::is_same_v<T, float>, ShapeOf<64, 5, 4, 4>,
-    std::conditional_t<std::is_same_v<T, double>, ShapeOf<48, 5, 5, 4>, ShapeOf<32, 5, 4, 4>>>;
-using RunShape = ShapeOf<24, 8, 8, 12>;
+    std::conditional_t<std::is_same_v<T, double>, ShapeOf<40, 5, 5, 4>, ShapeOf<32, 5, 4, 4>>>;
+using RunShape = ShapeOf<28, 8, 8, 12>;
 
 // In one load; the compiler would fetch each field where it is used.
 __device__ inline TileHeader load_header(const TileHeader *header) {
@@ -103,7 +105,7 @@ struct Traversal {
 };
 
 template <class Shape, class Source, class T>
-__global__ void __launch_bounds__(block_size, Shape::warps *warp_size / block_size)
+__global__ void __launch_bounds__(Shape::block_warps *warp_size, Shape::warps / Shape::block_warps)
     sliced_kernel(const SlicedProduct<T> product, const Traversal traversal) {
     const SlicedView &a = product.a;
     // The shuffle tells the compiler that the lanes agree. It then keeps the tile's state in

@@ -8,7 +8,6 @@ namespace {
 // A block holds its registers until its slowest warp ends, so blocks are small, unless tiles have
 // so few steps that starting blocks would be the limit.
 constexpr int usual_warps = 4;
-constexpr int warps_for_short_tiles = 8;
 constexpr int steps_of_a_short_tile = 8;
 
 // A matrix under half the cache stays there whichever way it is swept.
@@ -22,6 +21,9 @@ constexpr int tiles_for_each_chunk = 16;
 // turn.
 constexpr double least_share_to_prefetch = 0.75;
 constexpr double prefetched_share_of_cache = 0.05;
+
+// Runs need few registers for their columns, so a matrix of them takes longer batches.
+constexpr double least_share_for_run_shape = 0.5;
 
 double share_of_runs(const SlicedMatrix &matrix) {
     return matrix.share_of(Coding::runs_of_2) + matrix.share_of(Coding::runs_of_3) +
@@ -70,24 +72,25 @@ private:
 
     template <class Source>
     void launch_with(const Device &device, const spri_product &product) {
+        if constexpr (std::is_floating_point_v<T>)
+            if (share_of_runs(matrix_) > least_share_for_run_shape)
+                return launch_as<RunShape, Source>(device, product);
+        launch_as<UsualShape<T>, Source>(device, product);
+    }
+
+    template <class Shape, class Source>
+    void launch_as(const Device &device, const spri_product &product) {
         const SlicedProduct<T> sliced{matrix_.view(),
                                       static_cast<const T *>(product.x),
                                       {chunk_sums_.data(), arrivals_.data()},
                                       Output<T>(product)};
-        auto kernel = sliced_kernel<UsualShape<T>, Source, T>;
-        if constexpr (std::is_floating_point_v<T>)
-            if (share_of_runs(matrix_) > 0.5)
-                kernel = sliced_kernel<RunShape, Source, T>;
-        const bool stages_x = matrix_.share_of(Coding::windows) > 0;
-        device.launch(kernel, grid(stages_x ? windowed_columns * sizeof(T) : 0), sliced,
-                      next_traversal(device));
-    }
-
-    Grid grid(size_t shared_bytes_per_warp) const {
         const int64_t tiles = matrix_.view().tile_count;
         const bool are_short = nnz_ < tiles * steps_of_a_short_tile * warp_size;
-        const int warps = are_short ? warps_for_short_tiles : usual_warps;
-        return {spri_ceil_div(tiles, warps), warps * warp_size, warps * shared_bytes_per_warp};
+        const int warps = are_short ? Shape::block_warps : usual_warps;
+        Grid grid{spri_ceil_div(tiles, warps), warps * warp_size};
+        if (matrix_.share_of(Coding::windows) > 0)
+            grid.shared_bytes = warps * windowed_columns * sizeof(T);
+        device.launch(sliced_kernel<Shape, Source, T>, grid, sliced, next_traversal(device));
     }
 
     // Each product starts where the last one ended, on what is still in the cache. That changes no
