@@ -89,7 +89,7 @@ END_TEST
 START_TEST(short_rows_of_changing_length_are_sorted_for_a_cpu) {
     enum { N = 20000 };
     seed_random(0);
-    model a = empty_model(N, N, 9 * N);
+    model a = empty_model(N, N, INT64_C(8) * N);
     for (int64_t i = 0; i < N; i++)
         for (int64_t j = i + 1; j < i + 5 && j < N; j++)
             if (random_below(2)) {
