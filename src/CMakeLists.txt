@@ -51,10 +51,13 @@ set_target_properties(spreorder_objects PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
   COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-# A few bytes of spilled registers cost a product up to a third of its speed.
-list(FILTER sources INCLUDE REGEX "^cuda/multiply/(.*/product|warp)\\.cu$")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
-  "-Xptxas=--warn-on-spills$<$<BOOL:${SPREORDER_WERROR}>:,--warning-as-error>")
+# A few bytes of spilled registers cost a product up to a third of its speed. The kernels are sized
+# for Hopper, and ptxas cannot be told to check one architecture among several.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^90(-real)?$")
+  list(FILTER sources INCLUDE REGEX "^cuda/multiply/(.*/product|warp)\\.cu$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
+    "-Xptxas=--warn-on-spills$<$<BOOL:${SPREORDER_WERROR}>:,--warning-as-error>")
+endif()
 
 add_both_libraries(spreorder_solve NAME solve ABOUT "Solves sparse linear systems" USES spreorder
   SOURCES ${solve_sources} core/error.c core/sized.c

@@ -42,7 +42,9 @@ public:
             if (*static_cast<volatile int *>(count_) > limit_)
                 return false;
             Key held = static_cast<volatile Key *>(keys_)[slot];
-            if (held == vacant && (held = atomicCAS(keys_ + slot, vacant, key)) == vacant)
+            if (held == vacant)
+                held = atomicCAS(keys_ + slot, vacant, key);
+            if (held == vacant)
                 return atomicAdd(count_, 1) < limit_;
             if (held == key)
                 return true;

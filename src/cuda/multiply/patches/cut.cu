@@ -196,13 +196,16 @@ void Patching::recut(const Device &device, const std::vector<double> &weights,
     std::vector<Cut> wanted{{0, 0, 0, false}};
     size_t next = 1;
     double ahead = scale * sizes[0];
-    for (int old = 0; old < static_cast<int>(weights.size()); ahead -= weights[old++])
-        for (; ahead < weights[old] && next < sizes.size(); ahead += scale * sizes[next++]) {
+    for (int old = 0; old < static_cast<int>(weights.size()); old++) {
+        for (; ahead < weights[old] && next < sizes.size(); next++) {
             const int item =
                 cuts_[old].item + static_cast<int>(ahead / weights[old] * items_in(old));
             if (item > wanted.back().item && item < cuts_.back().item)
                 wanted.push_back({item, 0, (item - wanted.back().item) / snap_divisor, false});
+            ahead += scale * sizes[next];
         }
+        ahead -= weights[old];
+    }
     place(device, wanted, std::vector<int>(wanted.size(), -1));
 }
 
