@@ -114,33 +114,18 @@ static spr_status try_cpu_methods(chooser *self) {
     return try_for_locality(self, "rcm");
 }
 
-/* Follows the choice of a format in cuda/multiply/multiplier.cu. */
-static bool rcm_would_be_sliced(const chooser *self) {
+/* For a matrix that clustering has helped. Follows the choice of a format in multiplier.cu. */
+static bool suits_rcm(const chooser *self) {
     const spri_workload *work = &self->work;
+    const spr_matrix *a = work->a;
     const bool is_long = spri_vectors_are_long(work);
     const bool is_permuted = work->order == SPR_PERMUTED_ORDER;
-    if (work->a->rows != work->a->cols || work->a->nnz < FEWEST_SLICED_ENTRIES ||
+    if (a->rows != a->cols || a->nnz < FEWEST_SLICED_ENTRIES ||
         work->options.storage != work->options.type)
         return false;
     if (self->given.skew < GRID_SKEW)
-        return is_long || is_permuted;
+        return is_long || is_permuted || a->nnz >= SPRI_WIDE_STENCIL_ENTRIES * a->rows;
     return self->given.skew < EVEN_MESH_SKEW && is_long && is_permuted;
-}
-
-static spr_status try_lining_up(chooser *self) {
-    if (!rcm_would_be_sliced(self)) {
-        const spri_locality in_lines = {.skew = self->given.skew}; /* no read of x is wasted */
-        return self->given.skew < GRID_SKEW && self->work.a->nnz >= FEWEST_SLICED_ENTRIES
-                   ? try_method(self, "rcm", in_lines, GATHERS_READS)
-                   : SPR_OK;
-    }
-    if (!repays(self, "rcm", SLICING_GAIN * self->best_cost))
-        return SPR_OK;
-    spr_ordering *ordering;
-    SPRI_TRY(find(self, "rcm", &ordering));
-    keep(self, "rcm", ordering);
-    EXPLAIN(self, "rcm %s, and lines up so regular a pattern for compact codes", GATHERS_READS);
-    return SPR_OK;
 }
 
 static bool clustering_has_failed(const chooser *self) {
@@ -162,7 +147,13 @@ static spr_status try_gpu_methods(chooser *self) {
             return SPR_OK;
         return try_for_locality(self, is_power_law || spri_vectors_are_long(work) ? "rcm" : "boba");
     }
-    return self->best ? try_lining_up(self) : SPR_OK;
+    if (!self->best || !suits_rcm(self) || !repays(self, "rcm", SLICING_GAIN * self->best_cost))
+        return SPR_OK;
+    spr_ordering *ordering;
+    SPRI_TRY(find(self, "rcm", &ordering));
+    keep(self, "rcm", ordering);
+    EXPLAIN(self, "rcm %s, and lines up so regular a pattern for compact codes", GATHERS_READS);
+    return SPR_OK;
 }
 
 static spr_status choose(chooser *self) {

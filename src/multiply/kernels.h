@@ -11,6 +11,9 @@ SPR_BEGIN_C
  * On an H100, scattered reads and stores cost 2 ps each at 7 MB, and 10 ps at 16 MB. */
 enum { SPRI_VECTORS_IN_A_CACHE = 6 };
 
+/* With this many entries in a row, slices save more than putting x in order for them costs. */
+enum { SPRI_WIDE_STENCIL_ENTRIES = 16 };
+
 /* A GPU's product can read the caller's x where it lies, but each read then costs a sector of its
  * own. Putting x in order first takes as long as this many such reads: a launch, and 3.5 a value.
  */

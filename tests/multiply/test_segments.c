@@ -82,7 +82,7 @@ START_TEST(many_long_rows_go_in_large_tiles) {
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     const spr_type type = options.type = _i ? SPR_COMPLEX_F64 : SPR_F32;
     options.columns = _i ? 16 : 32;
-    const model a = LENGTHS(large(100000), 1, 150, 0, 256, 257, 31, 700, 9);
+    const model a = LENGTHS(large(70000), 1, 150, 0, 256, 257, 31, 700, 9);
     spr_plan *plan = segments_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, options);
     check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
 }

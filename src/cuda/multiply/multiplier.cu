@@ -51,9 +51,10 @@ bool suits_slices(const Device &device, const spr_matrix *csr,
         return request.format == SPRI_SLICES;
     if (csr->nnz < fewest_sliced_entries_a_thread * device.limits().resident_threads())
         return false;
-    // Only patches can spare a product in the caller's order its passes over x and y.
+    // With short rows, passes over x and y weigh much, and only patches can spare them.
     const bool is_long = outgrows_cache(device, csr->cols, spr_type_size(request.type));
-    if (request.cols.data && request.order == SPR_ORIGINAL_ORDER && !is_long)
+    if (request.cols.data && request.order == SPR_ORIGINAL_ORDER && !is_long &&
+        csr->nnz < SPRI_WIDE_STENCIL_ENTRIES * csr->rows)
         return false;
     const SlicedEstimate estimate = estimate_sliced(device, csr);
     if (estimate.code_bytes > most_sliced_code_bytes ||

@@ -25,11 +25,12 @@ constexpr int reserved_bytes_in_a_block = (1 << 10) + static_shared_allowance;
 // About what a multiprocessor's share of memory delivers while it copies x.
 constexpr int prefetched_bytes_for_a_multiprocessor = 80 << 10;
 
-PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run) {
+PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run, size_t value_size) {
     const Limits &limits = device.limits();
     const int64_t work = (csr->nnz + csr->rows) / limits.multiprocessors;
     const bool is_small = work < entries_in_a_single_wave * max_patch_threads;
-    const int blocks = is_small ? 1 : 2;
+    // Half of shared memory holds too few complex doubles for a patch to use many of them twice.
+    const int blocks = is_small || value_size > sizeof(double) ? 1 : 2;
     int threads = max_patch_threads / blocks;
     while (threads > fewest_threads && work < int64_t{threads} / 2 * batch_items(run) * run)
         threads /= 2;
@@ -110,7 +111,8 @@ MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
     return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
         using T = decltype(zero);
         const int run = std::is_floating_point_v<T> ? find_run(device, csr) : 1;
-        const Patching patching(device, csr, run, sizeof(T), choose_shape(device, csr, run));
+        const Patching patching(device, csr, run, sizeof(T),
+                                choose_shape(device, csr, run, sizeof(T)));
         const void *old_of_new = reads_callers_x(patching, csr->cols) ? request.cols.data : nullptr;
         return std::make_unique<PatchMultiplier<T>>(device, csr, patching, request,
                                                     static_cast<const int *>(old_of_new));

@@ -29,6 +29,7 @@ template <class T>
 using UsualShape = std::conditional_t<
     std::is_same_v<T, float>, ShapeOf<64, 5, 4, 4>,
     std::conditional_t<std::is_same_v<T, double>, ShapeOf<40, 5, 5, 4>, ShapeOf<32, 5, 4, 4>>>;
+using WindowShape = ShapeOf<48, 5, 5, 4>; // for doubles
 using RunShape = ShapeOf<28, 8, 8, 12>;
 
 // In one load; the compiler would fetch each field where it is used.

@@ -22,8 +22,10 @@ constexpr int tiles_for_each_chunk = 16;
 constexpr double least_share_to_prefetch = 0.75;
 constexpr double prefetched_share_of_cache = 0.05;
 
-// Runs need few registers for their columns, so a matrix of them takes longer batches.
-constexpr double least_share_for_run_shape = 0.5;
+// A matrix with this share in one kind of coding gets a kernel shaped for it. Runs need few
+// registers for their columns, so they take longer batches. Windows wait at each copy of x, so they
+// take more warps.
+constexpr double least_share_for_a_shape = 0.5;
 
 double share_of_runs(const SlicedMatrix &matrix) {
     return matrix.share_of(Coding::runs_of_2) + matrix.share_of(Coding::runs_of_3) +
@@ -73,8 +75,11 @@ private:
     template <class Source>
     void launch_with(const Device &device, const spri_product &product) {
         if constexpr (std::is_floating_point_v<T>)
-            if (share_of_runs(matrix_) > least_share_for_run_shape)
+            if (share_of_runs(matrix_) > least_share_for_a_shape)
                 return launch_as<RunShape, Source>(device, product);
+        if constexpr (std::is_same_v<T, double>)
+            if (matrix_.share_of(Coding::windows) > least_share_for_a_shape)
+                return launch_as<WindowShape, Source>(device, product);
         launch_as<UsualShape<T>, Source>(device, product);
     }
 
