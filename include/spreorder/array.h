@@ -54,6 +54,10 @@ SPR_API spr_context *spr_array_context(const spr_array *array); /* not yours to 
 SPR_API spr_status spr_array_copy(const spr_array *array, spr_context *context, spr_array **copy,
                                   spr_error *error);
 
+/* Overwrites the values of `to` with those of `from`, which has the same shape and any context,
+ * storage order and type. Values convert as in spr_array_cast. After a failure `to` is unchanged. */
+SPR_API spr_status spr_array_assign(const spr_array *from, spr_array *to, spr_error *error);
+
 /* Copies the values, packed and in the array's storage order, to `bytes` of host memory. */
 SPR_API spr_status spr_array_export(const spr_array *array, void *host, size_t bytes,
                                     spr_error *error);

@@ -64,6 +64,9 @@ SPR_API int spr_context_device(const spr_context *context);       /* -1 for the 
 SPR_API void *spr_context_stream(const spr_context *context);     /* a cudaStream_t, or NULL */
 SPR_API int spr_context_threads(const spr_context *context);      /* host threads it may use */
 
+/* The CPU context that serves a GPU's, or else the context itself. It is not yours to free. */
+SPR_API spr_context *spr_context_host(const spr_context *context);
+
 /* Bytes that the context has allocated and not yet released: now, and at most since its
  * creation or the last reset. */
 SPR_API size_t spr_context_bytes_in_use(const spr_context *context);

@@ -125,6 +125,10 @@ int spr_context_threads(const spr_context *context) {
     return threads > 0 ? threads : (int)spri_min(omp_get_max_threads(), MAX_THREADS);
 }
 
+spr_context *spr_context_host(const spr_context *context) {
+    return spri_host_of(spri_context_or_default(context));
+}
+
 size_t spr_context_bytes_in_use(const spr_context *context) {
     return __atomic_load_n(&spri_context_or_default(context)->bytes_in_use, __ATOMIC_RELAXED);
 }

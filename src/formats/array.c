@@ -231,3 +231,35 @@ spr_status spr_array_cast(const spr_array *array, spr_type type, spr_array **res
     spr_array_free(packed);
     return spri_array_finish(status, result);
 }
+
+static bool spans_meet(const spr_array *a, const spr_array *b) {
+    const uintptr_t a_start = (uintptr_t)a->buffer.data, b_start = (uintptr_t)b->buffer.data;
+    return a_start < b_start + spri_array_span(b) && b_start < a_start + spri_array_span(a);
+}
+
+spr_status spr_array_assign(const spr_array *from, spr_array *to, spr_error *error) {
+    SPRI_REQUIRE(from, error);
+    SPRI_REQUIRE(to, error);
+    if (from->rows != to->rows || from->cols != to->cols)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "a %" PRId64 " x %" PRId64 " array cannot be assigned to a %" PRId64
+                         " x %" PRId64 " one",
+                         from->rows, from->cols, to->rows, to->cols);
+    if (!to->writable)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "the target is borrowed read-only; use spr_array_borrow_writable");
+    spr_array *moved = NULL;
+    spr_array *typed = NULL;
+    spr_status status = SPR_OK;
+    if (!spri_shares_memory(from->context, to->context) || spans_meet(from, to))
+        status = spr_array_copy(from, to->context, &moved, error);
+    if (status == SPR_OK && from->type != to->type)
+        status = spr_array_cast(moved ? moved : from, to->type, &typed, error);
+    const spr_array *ready = typed ? typed : moved ? moved : from;
+    if (status == SPR_OK && spri_array_span(to) > 0)
+        status = spri_gather(to->context, spri_dense_of(to), spri_dense_of(ready), spri_no_map(),
+                             spr_type_size(to->type), error);
+    spr_array_free(typed);
+    spr_array_free(moved);
+    return status;
+}
