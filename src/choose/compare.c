@@ -67,6 +67,8 @@ static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_t
                              overall *progress) {
     *progress = (overall){.outer = call->progress, .count = self->count};
     testbed->policy = (spr_policy)SPR_POLICY_INIT;
+    testbed->policy.contexts = call->policy.contexts;
+    testbed->policy.context_count = call->policy.context_count;
     testbed->policy.progress = tell_overall;
     testbed->policy.progress_user = progress;
     for (int i = 0; i < self->count; i++, progress->done++) {

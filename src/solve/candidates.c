@@ -1,108 +1,213 @@
-/* Which solvers to try, and in what order. */
-#include "solve/solver.h"
+#include "solve/candidates.h"
 
-/* From these sizes on, iterating is tried before a factorisation. */
-enum { GPU_ROWS = 50000, CPU_ROWS = 1000000, CPU_FILL = 30000000, SURELY_SMALL_ROWS = 7000 };
+#include "solve/catalogue.h"
+#include "solve/cost.h"
+#include "solve/sentences.h"
 
-static void add(spr_solver *solver, spr_solver_kind kind, bool on_host) {
-    solver->candidates[solver->candidate_count++] = (spri_candidate){kind, on_host};
+/* Below the first size, even a dense factor is quick. From the second, a GPU iterates in less time
+ * than the host takes to substitute, however many the right-hand sides. */
+enum { SMALL_ROWS = 7000, GPU_ROWS = 50000 };
+
+/* A row of this many times the mean entries is a hub, as circuits have and meshes do not. Such a
+ * matrix fills far less than its envelope suggests, so its fill is counted. */
+enum { HUB_ENTRIES = 8 };
+
+/* FSAI cuts the iterations two- or threefold, for two more products of half A's entries. That pays
+ * where vector work is not most of an iteration, and where the iterations are many: rows that are
+ * far from summing to zero, as a mass matrix's are, need too few to repay its set-up. */
+enum { FSAI_ENTRIES_A_ROW = 10 };
+static const double EASY_ROW_SUM = 0.02;
+
+static void add(spri_candidates *candidates, spri_candidate candidate) {
+    candidates->list[candidates->count++] = candidate;
+}
+
+static void add_direct(spri_candidates *candidates, spr_solver_kind kind, bool on_host) {
+    add(candidates, (spri_candidate){kind, SPR_PRECONDITIONER_NONE, on_host, false});
+}
+
+static void add_iterative(const spri_problem *problem, spri_candidates *candidates,
+                          spr_solver_kind kind) {
+    const spr_matrix_view *a = &problem->home.view;
+    spri_candidate candidate = {kind, .preconditioner = problem->options.preconditioner};
+    if (candidate.preconditioner == SPR_PRECONDITIONER_AUTO) {
+        if (a->nnz / FSAI_ENTRIES_A_ROW >= a->rows && problem->survey.least_row_sum < EASY_ROW_SUM)
+            add(candidates, (spri_candidate){kind, .preconditioner = SPR_PRECONDITIONER_FSAI});
+        candidate.preconditioner = SPR_PRECONDITIONER_JACOBI;
+    }
+    add(candidates, candidate);
+}
+
+/* BiCGSTAB is the quicker where the diagonal carries the matrix, and erratic where it does not. */
+static void add_iterations(const spri_problem *problem, spri_candidates *candidates) {
+    const spri_survey *survey = &problem->survey;
+    if (survey->unsymmetric_row >= 0) {
+        const bool is_tame = survey->has_good_pivots;
+        add_iterative(problem, candidates, is_tame ? SPR_SOLVER_BICGSTAB : SPR_SOLVER_GMRES);
+        add_iterative(problem, candidates, is_tame ? SPR_SOLVER_GMRES : SPR_SOLVER_BICGSTAB);
+        return;
+    }
+    if (survey->may_be_definite)
+        add_iterative(problem, candidates, SPR_SOLVER_CG);
+    add_iterative(problem, candidates, SPR_SOLVER_MINRES);
+    if (problem->options.preconditioner == SPR_PRECONDITIONER_OWN) /* it need not be definite */
+        add_iterative(problem, candidates, SPR_SOLVER_GMRES);
 }
 
 /* cuSPARSE needs three rows, and its pivoting stays within partitions, so LAPACK stands behind it.
  */
-static void add_tridiagonal(spr_solver *solver) {
-    if (spri_is_on_gpu(&solver->home) && solver->home.view.rows >= 3)
-        add(solver, SPR_SOLVER_TRIDIAGONAL, false);
-    add(solver, SPR_SOLVER_TRIDIAGONAL, true);
+static void add_tridiagonal(const spri_problem *problem, spri_candidates *candidates) {
+    if (spri_is_on_gpu(&problem->home) && problem->home.view.rows >= 3)
+        add_direct(candidates, SPR_SOLVER_TRIDIAGONAL, false);
+    add_direct(candidates, SPR_SOLVER_TRIDIAGONAL, true);
 }
 
-static void add_iterations(spr_solver *solver) {
-    if (solver->survey.may_be_definite)
-        add(solver, SPR_SOLVER_CG, false);
-    add(solver, SPR_SOLVER_BICGSTAB, false);
+/* QR can cost many times LU, so a larger matrix iterates instead. */
+static void add_for_singular(const spri_problem *problem, spri_candidates *candidates,
+                             bool is_cheap) {
+    const int first = candidates->count;
+    if (is_cheap)
+        add_direct(candidates, SPR_SOLVER_QR, true);
+    else
+        add_iterations(problem, candidates);
+    for (int i = first; i < candidates->count; i++)
+        candidates->list[i].is_for_singular = true;
 }
 
-static spr_status add_chosen(spr_solver *solver, const spr_policy *policy, spr_error *error) {
-    const spr_solver_kind kind = solver->options.kind;
-    const spri_survey *found = &solver->survey;
-    const bool needs_definite = kind == SPR_SOLVER_CG || kind == SPR_SOLVER_CHOLESKY;
-    if (spri_is_iterative(kind) && solver->home.type != SPR_F64)
-        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
-                         "%s takes no complex matrix; use cholesky or lu", spr_solver_name(kind));
-    if (needs_definite && found->unsymmetric_row >= 0)
-        return SPRI_FAIL(error, SPR_ERROR_NOT_POSITIVE_DEFINITE,
-                         "the matrix is not positive definite: row %" PRId64
+static spr_status check_demand(const spri_problem *problem, spr_solver_kind kind,
+                               spr_error *error) {
+    const spri_survey *survey = &problem->survey;
+    const spri_demand demand = spri_facts_of(kind)->demand;
+    const spr_status status =
+        demand == SPRI_DEFINITE ? SPR_ERROR_NOT_POSITIVE_DEFINITE : SPR_ERROR_MISMATCH;
+    const char *lacking = demand == SPRI_DEFINITE ? "positive definite" : "symmetric or Hermitian";
+    if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0 &&
+        survey->has_lower != survey->has_upper)
+        return SPRI_FAIL(
+            error, status,
+            "the matrix is not %s: row %" PRId64
+            ", counting from 0, differs from its column, as only one triangle is "
+            "stored, the %s; to mirror it, read the matrix with its symmetry set to %s",
+            lacking, survey->unsymmetric_row, survey->has_lower ? "lower" : "upper",
+            problem->home.type == SPR_F64 ? "symmetric" : "hermitian");
+    if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0)
+        return SPRI_FAIL(error, status,
+                         "the matrix is not %s: row %" PRId64
                          ", counting from 0, differs from its column; use %s",
-                         found->unsymmetric_row, kind == SPR_SOLVER_CG ? "bicgstab" : "lu");
-    if (needs_definite && found->not_positive_row >= 0)
-        return SPRI_FAIL(error, SPR_ERROR_NOT_POSITIVE_DEFINITE,
+                         lacking, survey->unsymmetric_row,
+                         spr_solver_is_iterative(kind) ? "bicgstab or gmres" : "lu");
+    if (demand == SPRI_DEFINITE && survey->not_positive_row >= 0)
+        return SPRI_FAIL(error, status,
                          "the matrix is not positive definite: the diagonal of row %" PRId64
-                         ", counting from 0, is not positive",
-                         found->not_positive_row);
-    if (kind != SPR_SOLVER_TRIDIAGONAL) {
-        add(solver, kind, !spri_is_iterative(kind));
-        return SPR_OK;
-    }
-    SPRI_TRY(spri_find_straightening(solver, policy, error));
-    if (!solver->straightening.method)
-        return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "the matrix is not tridiagonal in any order");
-    add_tridiagonal(solver);
+                         ", counting from 0, is not positive; use %s",
+                         survey->not_positive_row, spr_solver_is_iterative(kind) ? "minres" : "lu");
     return SPR_OK;
 }
 
-static spr_status is_large(spr_solver *solver, const spr_policy *policy, bool *large,
-                           spr_error *error) {
-    const int64_t rows = solver->home.view.rows;
-    *large =
-        !spri_has_direct_solvers || rows >= (spri_is_on_gpu(&solver->home) ? GPU_ROWS : CPU_ROWS);
-    if (*large || rows < SURELY_SMALL_ROWS)
-        return SPR_OK;
-    int64_t fill;
-    const spr_status status = spri_order_for_fill(solver, policy, &fill, error);
-    *large = status != SPR_OK || fill > CPU_FILL;
-    return status == SPR_ERROR_NO_ROUTE ? SPR_OK : status;
-}
-
-static spr_status add_automatic(spr_solver *solver, const spr_policy *policy, spr_error *error) {
-    const bool may_be_definite = solver->survey.may_be_definite;
-    SPRI_TRY(spri_find_straightening(solver, policy, error));
-    bool large = false;
-    if (solver->straightening.method) {
-        spri_recount(solver, "The matrix is tridiagonal%s.",
-                     solver->straightening.ordering ? " once reordered" : "");
-        add_tridiagonal(solver);
-        if (spri_has_direct_solvers)
-            add(solver, SPR_SOLVER_LU, true);
-        else if (solver->home.type == SPR_F64) /* the build may lack LAPACK as well */
-            add_iterations(solver);
-        return SPR_OK;
+static spr_status add_chosen(spri_problem *problem, const spr_policy *policy,
+                             spri_orderings *orderings, spri_candidates *candidates,
+                             spr_error *error) {
+    const spr_solver_kind kind = problem->options.kind;
+    SPRI_TRY(check_demand(problem, kind, error));
+    if (kind == SPR_SOLVER_TRIDIAGONAL) {
+        SPRI_TRY(spri_seek_tridiagonal(problem, policy, orderings, error));
+        if (!orderings->tridiagonal.method)
+            return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                             "the matrix is not tridiagonal in any order");
+        add_tridiagonal(problem, candidates);
+    } else if (spr_solver_is_iterative(kind)) {
+        add_iterative(problem, candidates, kind);
+    } else {
+        add_direct(candidates, kind, !spri_facts_of(kind)->runs_on_gpu);
     }
-    if (solver->home.type == SPR_F64)
-        SPRI_TRY(is_large(solver, policy, &large, error));
-    spri_recount(solver, "The matrix is %s, and %s.",
-                 may_be_definite                      ? "symmetric with a positive diagonal"
-                 : solver->survey.unsymmetric_row < 0 ? "symmetric but not definite"
-                                                      : "unsymmetric",
-                 !large                    ? "is to be factorised"
-                 : spri_has_direct_solvers ? "large enough to try iterating"
-                                           : "this build can only iterate");
-    if (large)
-        add_iterations(solver);
-    if (large && !spri_has_direct_solvers)
-        return SPR_OK;
-    if (may_be_definite)
-        add(solver, SPR_SOLVER_CHOLESKY, true);
-    add(solver, SPR_SOLVER_LU, true);
     return SPR_OK;
 }
 
-spr_status spri_list_candidates(spr_solver *solver, const spr_policy *policy, spr_error *error) {
-    const spr_solver_kind kind = solver->options.kind;
-    const spr_matrix_view a = solver->home.view;
+/* Sets `*reason` to why auto iterates first, or to NULL if it does not. */
+static spr_status find_reason_to_iterate(spri_problem *problem, const spr_policy *policy,
+                                         spri_orderings *orderings, const char **reason,
+                                         spr_error *error) {
+    static const char LARGE[] = "large enough to try iterating";
+    const int64_t rows = problem->home.view.rows;
+    *reason = NULL;
+    if (problem->options.preconditioner != SPR_PRECONDITIONER_AUTO)
+        *reason = "a preconditioner asks for iterating";
+    else if (!spri_has_direct_solvers)
+        *reason = "this build can only iterate";
+    else if (!spri_allowed_host(problem, policy))
+        *reason = "the policy allows no CPU to factorise it";
+    else if (spri_is_on_gpu(&problem->home) && rows >= GPU_ROWS)
+        *reason = LARGE;
+    if (*reason || rows < SMALL_ROWS)
+        return SPR_OK;
+    SPRI_TRY(spri_measure_front(problem, orderings, error));
+    if (!spri_iterating_pays(problem, orderings->front_width, 0))
+        return SPR_OK;
+    if (problem->survey.most_off_diagonal > HUB_ENTRIES * problem->home.view.nnz / rows)
+        SPRI_TRY(spri_count_fill(problem, policy, orderings, error));
+    *reason = spri_iterating_pays(problem, orderings->front_width, orderings->fill) ? LARGE : NULL;
+    return SPR_OK;
+}
+
+static void add_automatic_tridiagonal(const spri_problem *problem, const spri_orderings *orderings,
+                                      spri_candidates *candidates) {
+    SPRI_ADD_SENTENCE(candidates->account, "The matrix is tridiagonal%s.",
+                      orderings->tridiagonal.ordering ? " once reordered" : "");
+    add_tridiagonal(problem, candidates);
+    if (spri_has_direct_solvers)
+        add_direct(candidates, SPR_SOLVER_LU, true);
+    else /* the build may lack LAPACK as well */
+        add_iterations(problem, candidates);
+    add_for_singular(problem, candidates, spri_has_direct_solvers);
+}
+
+static spr_status add_automatic(spri_problem *problem, const spr_policy *policy,
+                                spri_orderings *orderings, spri_candidates *candidates,
+                                spr_error *error) {
+    const spri_survey *survey = &problem->survey;
+    const spr_preconditioner preconditioner = problem->options.preconditioner;
+    if (preconditioner == SPR_PRECONDITIONER_AUTO)
+        SPRI_TRY(spri_seek_tridiagonal(problem, policy, orderings, error));
+    if (orderings->tridiagonal.method) {
+        add_automatic_tridiagonal(problem, orderings, candidates);
+        return SPR_OK;
+    }
+    const char *reason;
+    SPRI_TRY(find_reason_to_iterate(problem, policy, orderings, &reason, error));
+    SPRI_ADD_SENTENCE(candidates->account, "The matrix is %s, and %s.",
+                      survey->may_be_definite       ? "symmetric with a positive diagonal"
+                      : survey->unsymmetric_row < 0 ? "symmetric but not definite"
+                                                    : "unsymmetric",
+                      reason ? reason : "is to be factorised");
+    if (reason)
+        add_iterations(problem, candidates);
+    if (!spri_has_direct_solvers || !spri_allowed_host(problem, policy) ||
+        preconditioner == SPR_PRECONDITIONER_OWN)
+        return SPR_OK;
+    if (survey->may_be_definite)
+        add_direct(candidates, SPR_SOLVER_CHOLESKY, true);
+    add_direct(candidates, SPR_SOLVER_LU, true);
+    if (!reason || problem->home.view.rows < SMALL_ROWS)
+        add_for_singular(problem, candidates, problem->home.view.rows < SMALL_ROWS);
+    return SPR_OK;
+}
+
+spr_status spri_list_candidates(spri_problem *problem, const spr_policy *policy,
+                                spri_orderings *orderings, spri_candidates *candidates,
+                                spr_error *error) {
+    const spr_solver_kind kind = problem->options.kind;
+    const spr_matrix_view a = problem->home.view;
+    *candidates = (spri_candidates){0};
+    if (a.rows != a.cols && problem->options.preconditioner > SPR_PRECONDITIONER_NONE)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "a preconditioner needs a square matrix, but this one is %" PRId64
+                         " x %" PRId64,
+                         a.rows, a.cols);
     if (kind == SPR_SOLVER_QR || (kind == SPR_SOLVER_AUTO && a.rows != a.cols)) {
         if (a.rows != a.cols)
-            spri_recount(solver, "The matrix is rectangular, so x is a least-squares solution.");
-        add(solver, SPR_SOLVER_QR, true);
+            SPRI_ADD_SENTENCE(candidates->account,
+                              "The matrix is rectangular, so x is a least-squares solution.");
+        add_direct(candidates, SPR_SOLVER_QR, true);
         return SPR_OK;
     }
     if (a.rows != a.cols)
@@ -110,9 +215,10 @@ spr_status spri_list_candidates(spr_solver *solver, const spr_policy *policy, sp
                          "%s needs a square matrix, but this one is %" PRId64 " x %" PRId64
                          "; qr solves least squares",
                          spr_solver_name(kind), a.rows, a.cols);
-    if (solver->survey.zero_row >= 0)
+    if (problem->survey.zero_row >= 0)
         return SPRI_FAIL(error, SPR_ERROR_SINGULAR,
                          "the matrix is singular: row %" PRId64 ", counting from 0, is all zero",
-                         solver->survey.zero_row);
-    return (kind == SPR_SOLVER_AUTO ? add_automatic : add_chosen)(solver, policy, error);
+                         problem->survey.zero_row);
+    return (kind == SPR_SOLVER_AUTO ? add_automatic : add_chosen)(problem, policy, orderings,
+                                                                  candidates, error);
 }

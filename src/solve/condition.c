@@ -1,54 +1,52 @@
-/* Finding out that a matrix which has been factorised is singular. */
-#include "solve/solver.h"
+/* Rounding turns the zero pivot of a singular matrix into a tiny one. A power iteration on
+ * |inverse of A| |A| finds that out. Its limit is the least condition that any scaling of rows and
+ * columns can give. */
+#include "solve/condition.h"
 
-#include <float.h>
-
-/* Past this condition, rounding in A's entries could make it singular. */
-static const double SINGULAR_CONDITION = 1e15;
-
-/* The first estimate can be far too high, but not this much too low. */
+/* An early estimate can be far too high, but not this much too low. */
 static const double SURELY_REGULAR = 1e8;
 
-/* Replaces `*y` with the inverse of a probe made from it, and `*size` with its largest magnitude.
- */
-static spr_status probe(const spr_solver *solver, spr_array *r, spr_array **y, double *size,
-                        spr_error *error) {
-    const spri_workplace *place = solver->engine->place;
-    spri_pass pass = spri_task(place, SPRI_PROBE, place->view.rows);
-    pass.x = spr_array_data(*y);
-    pass.r = spr_array_data(r);
-    pass.scale = 1 / *size;
-    SPRI_TRY(spri_queue_pass(place, pass, error));
-    spr_array_free(*y);
-    *y = NULL;
-    SPRI_TRY(spri_invert(solver, r, NULL, y, error));
-    pass.task = SPRI_MEASURE;
-    pass.b = spr_array_data(*y);
+enum { MAX_STEPS = 4 };
+
+/* Replaces the engine's `out` with the inverse of a probe made from it, and `*size` with its
+ * largest magnitude. */
+static spr_status take_step(spri_engine *engine, spri_effort effort, int step, double *size,
+                            spr_error *error) {
+    const spri_operand_space *space = &engine->space;
+    const int64_t n = space->system->view.rows;
+    const spri_probe_pass probe = {
+        .a = space->system->view,
+        .row_shifts = space->row_shifts,
+        .col_shifts = space->col_shifts,
+        .old_of_new_row = spri_map_in(space->ordering, SPR_ROWS, SPR_OLD_OF_NEW),
+        .new_of_old_col = spri_map_in(space->ordering, SPR_COLUMNS, SPR_NEW_OF_OLD),
+        .y = spri_vector_of(step > 0 ? engine->out : NULL),
+        .y_largest = *size,
+        .r = spri_vector_of(engine->in),
+        .seed = step};
+    SPRI_TRY(spri_run_probe(space->system, n, probe, NULL, error));
+    SPRI_TRY(engine->class->solve(engine, &effort, error));
     spri_totals totals;
-    SPRI_TRY(spri_run_task(place, pass, &totals, error));
-    *size = totals.maxima[SPRI_FIRST_NOT_FINITE] > 0 ? INFINITY : totals.maxima[SPRI_LARGEST];
+    SPRI_TRY(spri_run_measure(space->system, n,
+                              (spri_measure_pass){.vector = spri_vector_of(engine->out)}, &totals,
+                              error));
+    const bool is_solved =
+        effort.outcome == SPRI_CONVERGED && spri_first(&totals, SPRI_VECTOR_NOT_FINITE) < 0;
+    *size = is_solved ? totals.maxima[SPRI_VECTOR_LARGEST] : INFINITY;
     return SPR_OK;
 }
 
-/* Rounding turns the zero pivot of a singular matrix into a tiny one. Two steps of a power
- * iteration on |inverse of A| |A| find that out, and are not misled by the scale of rows or
- * columns. */
-spr_status spri_check_regular(const spr_solver *solver, spr_error *error) {
-    const spri_workplace *place = solver->engine->place;
-    spr_array *r = NULL;
-    spr_array *y = NULL;
-    double condition = 1;
-    spr_status status = spri_create_vector(place, place->type, place->view.rows, &r, error);
-    if (status == SPR_OK)
-        status = probe(solver, r, &y, &condition, error);
-    if (status == SPR_OK && condition > SURELY_REGULAR && isfinite(condition))
-        status = probe(solver, r, &y, &condition, error);
-    spr_array_free(y);
-    spr_array_free(r);
-    if (status == SPR_OK && !(condition < SINGULAR_CONDITION))
-        return SPRI_FAIL(
-            error, SPR_ERROR_SINGULAR,
-            "the matrix is singular to working precision: its condition is at least %.0e",
-            fmin(condition, DBL_MAX / 2));
-    return status;
+/* Signs that cancel can make any one step too low, so the last two count. */
+spr_status spri_estimate_condition(spri_engine *engine, const spri_effort *effort,
+                                   double *condition, spr_error *error) {
+    const spri_effort each = effort ? *effort : (spri_effort){.outcome = SPRI_CONVERGED};
+    double size = 1;
+    for (int step = 0; step < MAX_STEPS; step++) {
+        const double before = size;
+        SPRI_TRY(take_step(engine, each, step, &size, error));
+        *condition = fmax(size, step + 1 < MAX_STEPS ? 1 : before);
+        if (size < SURELY_REGULAR || !isfinite(size))
+            break;
+    }
+    return SPR_OK;
 }

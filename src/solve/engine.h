@@ -1,53 +1,59 @@
-/* What each kind of solver implements: an approximate inverse of the permuted matrix. Checking and
- * refining its answers is refine.c's job. */
+/* What each kind of solver implements: an approximate inverse of the scaled, permuted matrix.
+ * Checking and refining its answers is refine.c's job. */
 #ifndef SPRI_SOLVE_ENGINE_H
 #define SPRI_SOLVE_ENGINE_H
 
 #include "core/progress.h"
-#include "solve/workplace.h"
-#include "spreorder/solve.h"
+#include "solve/operator.h"
 
-typedef struct spri_engine_request {
-    spr_solver_kind kind;
-    const spri_workplace *place; /* outlives the engine */
-    const spr_matrix *permuted;  /* a CSR there, with at least one row and column */
-    bool pivots_on_diagonal;     /* for lu: the ordering was made for that */
-    double rank_tolerance;
-    spr_type storage; /* of an iteration's copy of the values */
-} spri_engine_request;
+/* Where a run of an iteration stands in the whole solve, for the caller's monitor. */
+typedef struct spri_watch {
+    spri_progress progress;
+    int64_t column;
+    int64_t iterations; /* before this run */
+    double residual;    /* the relative residual that it starts from */
+} spri_watch;
 
 /* One application of an engine. Only iterative ones use it. */
 typedef struct spri_effort {
     double reduction; /* of the residual, to aim at */
     int64_t iteration_limit;
-    spri_progress progress;
+    int breakdowns;          /* of earlier runs */
+    const spri_watch *watch; /* may be NULL */
+
     int64_t iterations;
     spri_outcome outcome;
+    bool has_gained; /* the iteration's own residual is smaller than it was */
 } spri_effort;
 
-/* Each engine's own state begins with this. */
-typedef struct spri_engine {
-    /* r and the new x are vectors of the workplace's type, in the permuted order. */
-    spr_status (*apply)(struct spri_engine *self, spr_array *r, spri_effort *effort, spr_array **x,
-                        spr_error *error);
-    void (*release)(struct spri_engine *self); /* all but the engine itself */
-    const spri_workplace *place;
-    int64_t rank; /* for qr */
-} spri_engine;
+typedef struct spri_engine spri_engine;
 
-/* Once `*engine` is set it must be freed, even after a failure. */
-typedef spr_status spri_engine_maker(const spri_engine_request *request, spri_engine **engine,
-                                     spr_error *error);
+typedef struct spri_engine_class {
+    size_t size; /* of the engine's own state, which starts zeroed, and with an spri_engine */
+    /* Takes the values of `a`, a scaled CSR in the original order with at least one row and column.
+     * Later calls bring the same pattern, and keep what depends on that alone. After a failure the
+     * engine can only be released. */
+    spr_status (*load)(spri_engine *self, const spr_matrix *a, spr_error *error);
+    /* From `in`, which it may overwrite, to `out`. */
+    spr_status (*solve)(spri_engine *self, spri_effort *effort, spr_error *error);
+    void (*release)(spri_engine *self); /* what `load` made */
+} spri_engine_class;
 
-spri_engine_maker spri_make_krylov, spri_make_tridiagonal, spri_make_cholesky, spri_make_lu,
-    spri_make_qr;
+struct spri_engine {
+    const spri_engine_class *class;
+    spr_solver_kind kind;
+    spri_operand_space space;
+    const spri_operator_class *preconditioner; /* for an iteration */
+    bool pivots_on_diagonal;                   /* for lu: the ordering was made for that */
+    spr_array *in;
+    spr_array *out;
+    int64_t rank;
+};
 
-/* Sets `*engine` to `size` zeroed bytes that begin with `base`. */
-spr_status spri_engine_create(size_t size, spri_engine base, spri_engine **engine,
-                              spr_error *error);
-void spri_engine_free(spri_engine *engine);
+extern const spri_engine_class spri_krylov_class, spri_tridiagonal_class;
 
 /* suitesparse/, or no_suitesparse.c. */
+extern const spri_engine_class spri_cholesky_class, spri_lu_class, spri_qr_class;
 extern const bool spri_has_direct_solvers;
 
 #endif

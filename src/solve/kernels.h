@@ -1,103 +1,94 @@
 /* What a back end computes for the solvers. Nearly all of it is *passes*: a function of each index,
- * whose results are added up, and then a step on the totals. Host and device compile the same
- * functions, from system_passes.h and krylov_passes.h. */
+ * whose results are added up in a fixed order. Host and device compile the same functions, from
+ * passes/ and krylov/. */
 #ifndef SPRI_SOLVE_KERNELS_H
 #define SPRI_SOLVE_KERNELS_H
 
 #include "formats/scalar.h"
-#include "spreorder/matrix.h"
+#include "spreorder/solve.h"
 
 SPR_BEGIN_C
 
-typedef enum spri_pass_kind {
-    SPRI_CG_START,
-    SPRI_CG_CURVATURE,
-    SPRI_CG_RESIDUAL,
-    SPRI_CG_DIRECTION,
-    SPRI_BICGSTAB_START,
-    SPRI_BICGSTAB_ALPHA,
-    SPRI_BICGSTAB_HALF_STEP,
-    SPRI_BICGSTAB_OMEGA,
-    SPRI_BICGSTAB_FULL_STEP,
-    SPRI_BICGSTAB_DIRECTION,
-    SPRI_SYSTEM_PASS /* its `task` says which */
-} spri_pass_kind;
+enum { SPRI_SUMS = 8, SPRI_MAXIMA = 14, SPRI_MAX_PARTS = 1024 };
 
-typedef enum spri_system_task {
-    SPRI_SURVEY,
-    SPRI_MEASURE,
-    SPRI_RESIDUAL,
-    SPRI_CORRECT,
-    SPRI_PROBE,
-    SPRI_INVERT_DIAGONAL,
-    SPRI_TAKE_BANDS
-} spri_system_task;
-
-enum { SPRI_MAXIMA = 8, SPRI_MAX_PARTS = 1024 };
-
-/* Krylov passes use only the sums. Maxima start at 0. */
+/* All start at 0. */
 typedef struct spri_totals {
-    double sums[2];
+    double sums[SPRI_SUMS];
     double maxima[SPRI_MAXIMA];
 } spri_totals;
+
+/* Room for adding up a pass, where it runs. */
+typedef struct spri_reduction {
+    spri_totals totals; /* of the last pass of passes/ */
+    spri_totals parts[SPRI_MAX_PARTS];
+    unsigned arrivals; /* of a GPU's blocks; 0 between passes */
+} spri_reduction;
 
 typedef enum spri_outcome {
     SPRI_RUNNING,
     SPRI_CONVERGED,
     SPRI_AT_LIMIT,
-    SPRI_NOT_POSITIVE,
-    SPRI_BROKE_DOWN
+    SPRI_STALLED,
+    SPRI_BROKE_DOWN,
+    SPRI_MATRIX_NOT_POSITIVE,
+    SPRI_PRECONDITIONER_NOT_POSITIVE
 } spri_outcome;
 
-/* It lives where the passes run, so that iterations need nothing from the host. */
-typedef struct spri_pass_state {
-    spri_totals totals; /* of the last system pass */
-    double rho;
-    double alpha;
-    double omega;
-    double beta;
+enum { SPRI_HISTORY = 64, SPRI_SCALAR_WORDS = 16 };
+
+/* A Krylov method's state. It lives where the passes run, so iterations need nothing from the host.
+ */
+typedef struct spri_iteration {
+    double scalars[SPRI_SCALAR_WORDS]; /* room for the method's own, zeroed at the start */
+    double squared_reduction;          /* of the residual, at which it has converged */
+    int64_t limit;
+    double squared_start; /* the residual's norm, then and now */
     double squared_residual;
-    double squared_target;
-    int64_t iterations;
-    spri_outcome outcome;
-    unsigned arrivals; /* 0 between passes */
-} spri_pass_state;
-
-typedef struct spri_pass {
-    spri_pass_kind kind;
-    spri_system_task task;
     int64_t count;
-    spr_type type; /* of the vectors */
-    spr_matrix_view a;
-    /* Each pass says what it reads and writes. Only a system pass's x and b have a stride. */
-    void *x, *b, *r, *p, *q, *z, *t, *shadow, *inverse_diagonal;
-    int64_t stride;
-    double scale;
-    bool rounds_to_single;
-    double reduction; /* of the residual, at which an iteration stops */
-    int64_t iteration_limit;
-    spri_pass_state *state;
-    spri_totals *partials; /* room for SPRI_MAX_PARTS */
-} spri_pass;
+    spri_outcome outcome;
+    double history[SPRI_HISTORY]; /* squared_residual after iteration i + 1, at i % SPRI_HISTORY */
+} spri_iteration;
 
+typedef struct spri_krylov_pass {
+    spr_solver_kind method;
+    int index;     /* in the method's list of passes */
+    spr_type type; /* of the vectors */
+    int64_t count;
+    const void *vectors; /* the method's struct of them, in host memory */
+    spri_iteration *iteration;
+    spri_reduction *reduction;
+} spri_krylov_pass;
+
+enum { SPRI_FSAI_MAX_ROW = 32 }; /* so that a warp has a lane for each entry */
+
+/* See preconditioners/fsai_rows.inc. */
+typedef struct spri_fsai_rows {
+    spr_matrix_view a;
+    spr_matrix_view lower; /* G, whose values are written */
+    void *upper;           /* the values of H's transpose, on G's pattern; NULL where H = G^H */
+    int longest;           /* of G's rows */
+} spri_fsai_rows;
+
+/* Each only queues its work. */
 typedef struct spri_solve_kernels {
-    /* Only queues the work. The totals are added in a fixed order. */
-    spr_status (*run)(spr_context *context, const spri_pass *pass, spr_error *error);
+    /* `kind` is from passes/list.h, and `pass` is that kind's struct, in host memory. */
+    spr_status (*run_pass)(spr_context *context, int kind, int64_t count, const void *pass,
+                           spri_reduction *reduction, spr_error *error);
+    spr_status (*run_krylov_pass)(spr_context *context, const spri_krylov_pass *pass,
+                                  spr_error *error);
+    /* Turns `count` lengths into offsets, in place, and puts their sum after them. */
+    spr_status (*lengths_to_offsets)(spr_context *context, spri_indices numbers, int64_t count,
+                                     spr_error *error);
+    spr_status (*find_fsai_rows)(spr_context *context, const spri_fsai_rows *rows,
+                                 spr_error *error);
     /* Overwrites x with the solution of at least 3 rows, which may be wrong if they are singular.
-     * `bands` holds the lower, main and upper diagonals, each of `rows` values. */
+     * `bands` holds the lower, main and upper diagonals, each of `rows` values. GPU only. */
     spr_status (*solve_tridiagonal)(spr_context *context, spr_type type, int rows,
                                     const void *bands, void *x, spr_error *error);
 } spri_solve_kernels;
 
 SPRI_PORTABLE void spri_raise(spri_totals *totals, int which, double value) {
     totals->maxima[which] = value > totals->maxima[which] ? value : totals->maxima[which];
-}
-
-SPRI_PORTABLE void spri_add_totals(spri_totals *totals, const spri_totals *more, bool with_maxima) {
-    totals->sums[0] += more->sums[0];
-    totals->sums[1] += more->sums[1];
-    for (int i = 0; with_maxima && i < SPRI_MAXIMA; i++)
-        spri_raise(totals, i, more->maxima[i]);
 }
 
 SPR_END_C

@@ -3,21 +3,18 @@
 
 const bool spri_has_direct_solvers = false;
 
-spr_status spri_make_lu(const spri_engine_request *request, spri_engine **engine,
-                        spr_error *error) {
-    (void)engine;
+static spr_status refuse(spri_engine *self, const spr_matrix *a, spr_error *error) {
+    (void)a;
     return SPRI_FAIL(
         error, SPR_ERROR_UNSUPPORTED,
         "this build has no %s; install libsuitesparse-dev and build again with SPREORDER_DIRECT",
-        spr_solver_name(request->kind));
+        spr_solver_name(self->kind));
 }
 
-spr_status spri_make_cholesky(const spri_engine_request *request, spri_engine **engine,
-                              spr_error *error) {
-    return spri_make_lu(request, engine, error);
+static void release(spri_engine *self) {
+    (void)self;
 }
 
-spr_status spri_make_qr(const spri_engine_request *request, spri_engine **engine,
-                        spr_error *error) {
-    return spri_make_lu(request, engine, error);
-}
+const spri_engine_class spri_cholesky_class = {sizeof(spri_engine), refuse, NULL, release};
+const spri_engine_class spri_lu_class = {sizeof(spri_engine), refuse, NULL, release};
+const spri_engine_class spri_qr_class = {sizeof(spri_engine), refuse, NULL, release};

@@ -1,8 +1,21 @@
-/* The ordering that each kind of solver gets. */
-#include "solve/solver.h"
+#include "solve/orderings.h"
 
-/* Nested dissection takes longer to find than amd, and repays that only on factors this large. */
-enum { DISSECTION_FILL = 10000000, EXPECTED_PRODUCTS = 1000 };
+#include "solve/catalogue.h"
+#include "solve/cost.h"
+
+enum { EXPECTED_PRODUCTS = 1000 };
+
+/* The share of entries with a mirror image from which A + A^T stands for A. */
+static const double NEARLY_SYMMETRIC = 0.5;
+
+/* A row of this many times the root of the size is dense, as AMD and COLAMD count. */
+static const double DENSE_ROW = 10;
+
+void spri_free_orderings(spri_orderings *orderings) {
+    spr_ordering_free(orderings->tridiagonal.ordering);
+    spr_ordering_free(orderings->for_products.ordering);
+    spr_ordering_free(orderings->for_fill.ordering);
+}
 
 static spr_status feature_under(const spr_matrix *a, const spr_ordering *ordering, uint64_t wanted,
                                 spr_features *features, spr_error *error) {
@@ -18,115 +31,176 @@ static spr_status feature_under(const spr_matrix *a, const spr_ordering *orderin
     return status;
 }
 
+/* Free `*rcm` even if this fails. */
+static spr_status band_under_rcm(const spr_matrix *a, spr_ordering **rcm, spr_features *features,
+                                 spr_error *error) {
+    SPRI_TRY(spr_reorder(a, "rcm", NULL, NULL, rcm, error));
+    return feature_under(a, *rcm, SPR_FEATURE_BAND, features, error);
+}
+
 /* A path has as many levels as vertices, which the CPU's RCM takes far better than the GPU's. */
-spr_status spri_find_straightening(spr_solver *solver, const spr_policy *policy, spr_error *error) {
-    if (solver->survey.bandwidth <= 1)
-        solver->straightening.method = "none";
-    if (solver->survey.bandwidth <= 1 || solver->survey.most_off_diagonal > 2)
+spr_status spri_seek_tridiagonal(spri_problem *problem, const spr_policy *policy,
+                                 spri_orderings *orderings, spr_error *error) {
+    if (problem->survey.bandwidth <= 1)
+        orderings->tridiagonal.method = "none";
+    if (problem->survey.bandwidth <= 1 || problem->survey.most_off_diagonal > 2 ||
+        orderings->has_sought_tridiagonal)
         return SPR_OK;
-    const spri_workplace *place;
+    const spri_system *system;
+    if (spri_host_system(problem, policy, &system, NULL) != SPR_OK)
+        system = &problem->home;
     spr_ordering *rcm;
-    if (spri_host_workplace(solver, policy, &place, NULL) != SPR_OK)
-        place = &solver->home;
-    SPRI_TRY(spr_reorder(place->a, "rcm", NULL, NULL, &rcm, error));
     spr_features features = SPR_FEATURES_INIT;
-    const spr_status status = feature_under(place->a, rcm, SPR_FEATURE_BAND, &features, error);
+    const spr_status status = band_under_rcm(system->a, &rcm, &features, error);
+    orderings->has_sought_tridiagonal = status == SPR_OK;
     if (status == SPR_OK && features.bandwidth <= 1)
-        solver->straightening = (spri_named_ordering){rcm, "rcm"};
+        orderings->tridiagonal = (spri_named_ordering){rcm, .method = "rcm"};
     else
         spr_ordering_free(rcm);
     return status;
 }
 
+spr_status spri_measure_front(const spri_problem *problem, spri_orderings *orderings,
+                              spr_error *error) {
+    if (orderings->front_width > 0)
+        return SPR_OK;
+    spr_ordering *rcm;
+    spr_features features = SPR_FEATURES_INIT;
+    const spr_status status = band_under_rcm(problem->home.a, &rcm, &features, error);
+    spr_ordering_free(rcm);
+    if (status == SPR_OK)
+        orderings->front_width = 1 + (double)features.profile / (double)problem->home.view.rows;
+    return status;
+}
+
 /* The caller's ordering, or else that of `method`, or if that is NULL the best for products. */
-static spr_status find(const spr_solver *solver, const spri_workplace *place, const char *method,
+static spr_status find(const spri_problem *problem, const spri_system *system, const char *method,
                        const spr_policy *policy, spri_named_ordering *found, spr_error *error) {
-    if (solver->given) {
+    if (problem->given) {
+        SPRI_TRY(spr_ordering_copy(problem->given, system->context, &found->ordering, error));
         found->method = "given";
-        return spr_ordering_copy(solver->given, place->context, &found->ordering, error);
+        return SPR_OK;
     }
+    /* The system's context comes first, and the host only if the caller allows it. */
+    spr_context *const contexts[] = {system->context, spri_allowed_host(problem, policy)};
     spr_policy here = SPR_POLICY_INIT;
+    here.contexts = contexts;
+    here.context_count = contexts[1] ? 2 : 1;
     here.progress = policy->progress;
     here.progress_user = policy->progress_user;
-    found->method = method;
-    if (method)
-        return spr_reorder(place->a, method, &solver->reorder, &here, &found->ordering, error);
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
-    products.calls = solver->reorder.auto_calls ? solver->reorder.auto_calls : EXPECTED_PRODUCTS;
+    products.calls = problem->reorder.auto_calls ? problem->reorder.auto_calls : EXPECTED_PRODUCTS;
     spr_choice choice = SPR_CHOICE_INIT;
-    const spr_status status = spr_choose_ordering(place->a, SPR_PERMUTED_ORDER, &products, &here,
-                                                  &found->ordering, &choice, error);
+    SPRI_TRY(spr_reorder_for_products(system->a, method ? method : "auto", &problem->reorder,
+                                      SPR_PERMUTED_ORDER, &products, &here, &found->ordering,
+                                      &choice, error));
     found->method = choice.method;
-    return status;
+    return SPR_OK;
 }
 
-/* Keeps the ordering by `method` if it fills less than `*fill`. */
-static spr_status try_for_fill(spr_solver *solver, const spri_workplace *place, const char *method,
-                               const spr_policy *policy, int64_t *fill, spr_error *error) {
-    spri_named_ordering found = {0};
+/* An ordering of A + A^T bounds the fill only while the pivots stay on the diagonal. It puts a
+ * dense row last, where UMFPACK updates it with every pivot. */
+static spr_status suits_diagonal_pivots(const spri_problem *problem, const spri_system *system,
+                                        bool *suits, spr_error *error) {
+    const spri_survey *survey = &problem->survey;
+    const bool has_dense_row =
+        (double)survey->most_off_diagonal > DENSE_ROW * sqrt((double)system->view.rows);
     spr_features features = SPR_FEATURES_INIT;
-    spr_status status = find(solver, place, method, policy, &found, error);
-    if (status == SPR_OK)
-        status = feature_under(place->a, found.ordering, SPR_FEATURE_FILL, &features, error);
-    if (status == SPR_OK && features.fill < *fill) {
-        const spri_named_ordering worse = solver->for_fill;
-        solver->for_fill = found;
-        found = worse;
-        *fill = features.fill;
-    }
-    spr_ordering_free(found.ordering);
-    return status;
+    if (!survey->may_be_definite && survey->has_good_pivots && !has_dense_row)
+        SPRI_TRY(spr_matrix_analyze(system->a, SPR_FEATURE_SYMMETRY, NULL, &features, error));
+    *suits = survey->may_be_definite || features.pattern_symmetry >= NEARLY_SYMMETRIC;
+    return SPR_OK;
 }
 
-spr_status spri_order_for_fill(spr_solver *solver, const spr_policy *policy, int64_t *fill,
-                               spr_error *error) {
-    const spri_workplace *place;
-    SPRI_TRY(spri_host_workplace(solver, policy, &place, error));
-    const char *asked = solver->options.method;
-    const bool is_free = !solver->given && !asked;
-    const spri_survey *found = &solver->survey;
+static spr_status count_fill(const spri_system *system, const spr_ordering *ordering, int64_t *fill,
+                             spr_error *error) {
     spr_features features = SPR_FEATURES_INIT;
-    if (!found->may_be_definite && found->has_good_pivots)
-        SPRI_TRY(spr_matrix_analyze(place->a, SPR_FEATURE_SYMMETRY, NULL, &features, error));
-    /* An ordering of A + A^T bounds the fill only while the pivots stay on the diagonal. */
-    const bool suits_diagonal = solver->options.kind != SPR_SOLVER_QR &&
-                                (found->may_be_definite || features.pattern_symmetry >= 0.5);
-    solver->pivots_on_diagonal = is_free ? suits_diagonal : !asked || strcmp(asked, "colamd") != 0;
-    *fill = INT64_MAX;
-    SPRI_TRY(try_for_fill(solver, place,
-                          !is_free && asked            ? asked
-                          : solver->pivots_on_diagonal ? "amd"
-                                                       : "colamd",
-                          policy, fill, error));
-    if (!is_free || !solver->pivots_on_diagonal || *fill < DISSECTION_FILL)
+    SPRI_TRY(feature_under(system->a, ordering, SPR_FEATURE_FILL, &features, error));
+    *fill = features.fill;
+    return SPR_OK;
+}
+
+/* The caller's choice, or else a minimum degree. */
+static spr_status start_for_fill(const spri_problem *problem, const spri_system *system,
+                                 const spr_policy *policy, spri_named_ordering *found,
+                                 spr_error *error) {
+    const char *asked = problem->options.method;
+    if (found->method)
         return SPR_OK;
-    const spr_status status = try_for_fill(solver, place, "metis-nd", policy, fill, error);
+    if (problem->given || asked) {
+        found->pivots_on_diagonal = !asked || strcmp(asked, "colamd") != 0;
+        return find(problem, system, asked, policy, found, error);
+    }
+    if (problem->options.kind != SPR_SOLVER_QR)
+        SPRI_TRY(suits_diagonal_pivots(problem, system, &found->pivots_on_diagonal, error));
+    return find(problem, system, found->pivots_on_diagonal ? "amd" : "colamd", policy, found,
+                error);
+}
+
+spr_status spri_count_fill(spri_problem *problem, const spr_policy *policy,
+                           spri_orderings *orderings, spr_error *error) {
+    const spri_system *system;
+    if (orderings->fill > 0)
+        return SPR_OK;
+    SPRI_TRY(spri_host_system(problem, policy, &system, error));
+    SPRI_TRY(start_for_fill(problem, system, policy, &orderings->for_fill, error));
+    return count_fill(system, orderings->for_fill.ordering, &orderings->fill, error);
+}
+
+/* Nested dissection takes over if it is worth finding, and fills less. */
+static spr_status order_for_fill(const spri_problem *problem, const spri_system *system,
+                                 const spr_policy *policy, spri_orderings *orderings,
+                                 spr_error *error) {
+    spri_named_ordering *best = &orderings->for_fill;
+    SPRI_TRY(start_for_fill(problem, system, policy, best, error));
+    if (problem->given || problem->options.method || !best->pivots_on_diagonal ||
+        orderings->has_weighed_dissection)
+        return SPR_OK;
+    if (orderings->fill == 0)
+        SPRI_TRY(count_fill(system, best->ordering, &orderings->fill, error));
+    orderings->has_weighed_dissection = true;
+    if (!spri_dissection_repays(&system->view, orderings->fill))
+        return SPR_OK;
+    spri_named_ordering other = {.pivots_on_diagonal = true};
+    int64_t fill = INT64_MAX;
+    spr_status status = find(problem, system, "metis-nd", policy, &other, error);
+    if (status == SPR_OK)
+        status = count_fill(system, other.ordering, &fill, error);
+    spr_ordering_free(fill < orderings->fill ? best->ordering : other.ordering);
+    if (fill < orderings->fill)
+        *best = other;
     return status == SPR_ERROR_UNSUPPORTED || status == SPR_ERROR_RANGE ? SPR_OK : status;
 }
 
-spr_status spri_order_for(spr_solver *solver, spr_solver_kind kind, const spri_workplace *place,
-                          const spr_policy *policy, spr_error *error) {
-    spr_ordering_free(solver->in_use.ordering);
-    solver->in_use = (spri_named_ordering){0};
-    int64_t fill;
-    if (spri_is_iterative(kind))
-        SPRI_TRY(find(solver, place, solver->options.method, policy, &solver->in_use, error));
-    else if (kind != SPR_SOLVER_TRIDIAGONAL && !solver->for_fill.method && spri_has_direct_solvers)
-        SPRI_TRY(spri_order_for_fill(solver, policy, &fill, error));
-    const spri_named_ordering *kept =
-        kind == SPR_SOLVER_TRIDIAGONAL ? &solver->straightening : &solver->for_fill;
-    if (!spri_is_iterative(kind)) {
-        solver->in_use.method = kept->method;
-        if (kept->ordering)
-            SPRI_TRY(
-                spr_ordering_copy(kept->ordering, place->context, &solver->in_use.ordering, error));
-    }
-    if (!solver->in_use.ordering || kind == SPR_SOLVER_LU || kind == SPR_SOLVER_QR)
-        return SPR_OK;
-    const spr_ordering_view maps = spr_ordering_get_view(solver->in_use.ordering, SPR_OLD_OF_NEW);
-    if (maps.row_map != maps.col_map)
+static spr_status check_sides_alike(spr_solver_kind kind, const spri_system *system,
+                                    const spr_ordering *ordering, spr_error *error) {
+    bool alike;
+    SPRI_TRY(spri_are_equal(system, system->view.rows,
+                            spri_map_in(ordering, SPR_ROWS, SPR_OLD_OF_NEW),
+                            spri_map_in(ordering, SPR_COLUMNS, SPR_OLD_OF_NEW), &alike, error));
+    if (!alike)
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
                          "%s needs one permutation for both rows and columns",
                          spr_solver_name(kind));
     return SPR_OK;
+}
+
+spr_status spri_order_for(spr_solver_kind kind, const spri_problem *problem,
+                          const spri_system *system, const spr_policy *policy,
+                          spri_orderings *orderings, spri_named_ordering *chosen,
+                          spr_error *error) {
+    spri_named_ordering *kept = spr_solver_is_iterative(kind)    ? &orderings->for_products
+                                : kind == SPR_SOLVER_TRIDIAGONAL ? &orderings->tridiagonal
+                                                                 : &orderings->for_fill;
+    if (!kept->method && kept == &orderings->for_products)
+        SPRI_TRY(find(problem, system, problem->options.method, policy, kept, error));
+    if (kept == &orderings->for_fill && spri_has_direct_solvers)
+        SPRI_TRY(order_for_fill(problem, system, policy, orderings, error));
+    *chosen = (spri_named_ordering){NULL, kept->method, kept->pivots_on_diagonal};
+    if (!kept->ordering || strcmp(kept->method, "none") == 0)
+        return SPR_OK;
+    SPRI_TRY(spr_ordering_copy(kept->ordering, system->context, &chosen->ordering, error));
+    return spri_facts_of(kind)->permutes_sides_apart
+               ? SPR_OK
+               : check_sides_alike(kind, system, chosen->ordering, error);
 }

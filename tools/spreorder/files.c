@@ -50,9 +50,10 @@ spr_status job_read_array(job *run, const char *path, spr_type type, spr_array *
     return spr_array_read(run->cpu, source_of(path), &options, array, run->error);
 }
 
-spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows) {
-    TRY(job_read_array(run, path, SPR_TYPE_AUTO, &run->array));
-    const spr_array_view given = spr_array_get_view(run->array);
+spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows,
+                            spr_array **array) {
+    TRY(job_read_array(run, path, SPR_TYPE_AUTO, array));
+    const spr_array_view given = spr_array_get_view(*array);
     if (given.rows == rows)
         return SPR_OK;
     if (given.rows != 1 || given.cols != rows)
@@ -62,8 +63,8 @@ spr_status job_read_operand(job *run, const char *path, const char *name, int64_
     spr_array *column;
     TRY(spr_array_import(run->cpu, spr_vector_view(given.type, rows, given.data), &column,
                          run->error));
-    spr_array_free(run->array);
-    run->array = column;
+    spr_array_free(*array);
+    *array = column;
     return SPR_OK;
 }
 
@@ -144,18 +145,5 @@ spr_status job_write_permuted(job *run) {
     const spr_status status = job_write_matrix(run, run->results.permuted, run->settings.output);
     run->settings.write.vertex_weights = weights;
     spr_array_free(moved);
-    return status;
-}
-
-spr_status job_write_permutation(job *run, bool of_columns, const char *path) {
-    const spr_ordering *ordering = run->results.ordering;
-    const spr_ordering_view view = spr_ordering_get_view(ordering, SPR_NEW_OF_OLD);
-    spr_array *map;
-    TRY(spr_array_borrow(spr_ordering_context(ordering),
-                         of_columns ? spr_vector_view(view.type, view.cols, view.col_map)
-                                    : spr_vector_view(view.type, view.rows, view.row_map),
-                         &map, run->error));
-    const spr_status status = job_write_list(run, map, path);
-    spr_array_free(map);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "terminal.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 spr_status job_begin(job *run) {
     terminal_begin(!run->settings.quiet);
@@ -31,6 +32,7 @@ void job_confine(const job *run) {
 
 void job_drop_results(job *run) {
     results *made = &run->results;
+    free(made->history);
     spr_solver_free(made->solver);
     spr_comparison_free(made->comparison);
     spr_array_free(made->y);
@@ -45,9 +47,12 @@ void job_drop_results(job *run) {
 
 void job_forget_input(job *run) {
     job_drop_results(run);
+    spr_ordering_free(run->given);
+    spr_array_free(run->guess);
     spr_array_free(run->array);
     spr_matrix_free(run->matrix);
-    run->array = NULL;
+    run->given = NULL;
+    run->guess = run->array = NULL;
     run->matrix = NULL;
     run->context = run->gpu ? run->gpu : run->cpu;
 }

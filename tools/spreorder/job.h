@@ -28,6 +28,9 @@ typedef struct results {
     spr_comparison *comparison;
     spr_solver *solver;
     spr_solve_report solved;
+    spr_error unconverged; /* why the x that --keep-last asks for is not a solution */
+    double *history;       /* each iteration's residual */
+    int64_t history_length;
 } results;
 
 typedef struct job {
@@ -45,8 +48,10 @@ typedef struct job {
     stage_time stages[MAX_STAGES];
     int stage_count;
     spr_metadata *metadata;
-    spr_matrix *matrix; /* the input, on the CPU */
-    spr_array *array;   /* a dense input, on the CPU */
+    spr_matrix *matrix;  /* the input, on the CPU */
+    spr_array *array;    /* a dense input, on the CPU */
+    spr_array *guess;    /* at x, on the CPU */
+    spr_ordering *given; /* by --perm, on the CPU */
     results results;
 } job;
 
@@ -97,14 +102,18 @@ void job_report_shape(job *run, const spr_matrix *matrix);
 spr_status job_read_matrix(job *run, const char *path);
 spr_status job_read_either(job *run, const char *path); /* sets `array` if the file is dense */
 spr_status job_read_array(job *run, const char *path, spr_type type, spr_array **array);
-/* Sets `array` to one of `rows` rows; a single row is taken as a column. */
-spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows);
+/* An array of `rows` rows; a single row is taken as a column. */
+spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows,
+                            spr_array **array);
 spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path);
 spr_status job_write_permuted(job *run); /* to --output, with any vertex weights permuted too */
 spr_status job_write_array(job *run, const spr_array *array, const char *path);
 spr_status job_write_list(job *run, const spr_array *array, const char *path); /* ignores --to */
 
-spr_status job_write_permutation(job *run, bool of_columns, const char *path);
 spr_status job_write_bytes(job *run, const void *data, size_t bytes, const char *path);
+
+/* permutations.c. Sets `given` from --perm and --column-perm, for the input that has been read. */
+spr_status job_read_ordering(job *run);
+spr_status job_write_permutation(job *run, bool of_columns, const char *path);
 
 #endif

@@ -70,6 +70,10 @@ void report_count(report *out, const char *key, int64_t value) {
     put_plain(out, key, value < 0 ? NULL : text);
 }
 
+void report_truth(report *out, const char *key, bool value) {
+    put_plain(out, key, value ? "true" : "false");
+}
+
 void report_real(report *out, const char *key, double value, int digits) {
     char text[32];
     snprintf(text, sizeof text, "%.*g", out->json ? JSON_DIGITS : digits, value);

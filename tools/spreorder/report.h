@@ -22,6 +22,7 @@ bool report_end(report *out, FILE *stream);
 
 void report_text(report *out, const char *key, const char *value); /* NULL is null */
 void report_count(report *out, const char *key, int64_t value);    /* negative is null */
+void report_truth(report *out, const char *key, bool value);
 void report_real(report *out, const char *key, double value, int digits);
 
 void report_measure(report *out, const char *key, double value, int digits); /* negative is null */

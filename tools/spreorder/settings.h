@@ -56,6 +56,8 @@ typedef struct settings {
     const char *permutation;
     const char *column_permutation;
     const char *x;
+    const char *guess;
+    const char *history;
     const char *id_map;
     const char *fields;
     const char *method_list;

@@ -1,7 +1,16 @@
 #include "commands.h"
 #include "memory.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static bool is_single(spr_type type) {
+    return type == SPR_F32 || type == SPR_COMPLEX_F32;
+}
+
+static bool is_complex(spr_type type) {
+    return type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64;
+}
 
 /* b = A times ones, in A's precision. */
 static spr_status make_b(job *run) {
@@ -31,53 +40,93 @@ static spr_status read_own_b(job *run, const char *path) {
     return spr_array_read(run->cpu, spr_from_path(path), &options, &run->array, run->error);
 }
 
-static spr_status load(job *run) {
+static spr_status load_b(job *run) {
     const settings *chosen = &run->settings;
-    if (chosen->operand_count > 2 - chosen->own_b)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT,
-                    "solve takes A, and at most one of B and --own-b");
-    TRY(job_read_matrix(run, chosen->operands[0]));
     const spr_matrix_view a = spr_matrix_get_view(run->matrix);
     if (chosen->own_b)
         TRY(read_own_b(run, chosen->operands[0]));
     else if (chosen->operand_count == 2)
-        TRY(job_read_operand(run, chosen->operands[1], "a b", a.rows));
+        TRY(job_read_operand(run, chosen->operands[1], "a b", a.rows, &run->array));
     else
         return make_b(run);
-    if (chosen->type != SPR_F32 && chosen->type != SPR_COMPLEX_F32)
+    if (!is_single(chosen->type))
         return SPR_OK;
     const spr_type given = spr_array_get_view(run->array).type;
     spr_array *single;
-    TRY(spr_array_cast(run->array,
-                       given == SPR_COMPLEX_F64 || given == SPR_COMPLEX_F32 ? SPR_COMPLEX_F32
-                                                                            : SPR_F32,
-                       &single, run->error));
+    TRY(spr_array_cast(run->array, is_complex(given) ? SPR_COMPLEX_F32 : SPR_F32, &single,
+                       run->error));
     spr_array_free(run->array);
     run->array = single;
     return SPR_OK;
 }
 
+static spr_status load(job *run) {
+    const settings *chosen = &run->settings;
+    TRY(job_read_matrix(run, chosen->operands[0]));
+    TRY(load_b(run));
+    if (chosen->guess)
+        TRY(job_read_operand(run, chosen->guess, "a guess", spr_matrix_get_view(run->matrix).cols,
+                             &run->guess));
+    return chosen->permutation || chosen->column_permutation ? job_read_ordering(run) : SPR_OK;
+}
+
+/* The history doubles whenever its length is a power of two. */
+static bool record(int64_t column, int64_t iteration, double residual, void *user) {
+    (void)column, (void)iteration;
+    results *made = user;
+    if ((made->history_length & (made->history_length - 1)) == 0) {
+        double *longer =
+            realloc(made->history, (2 * (size_t)made->history_length + 1) * sizeof *longer);
+        if (!longer)
+            return false;
+        made->history = longer;
+    }
+    made->history[made->history_length++] = residual;
+    return true;
+}
+
 static spr_status prepare(job *run) {
     spr_solve_options options = run->settings.solve;
+    options.ordering = run->given;
     options.method = run->settings.method;
     options.storage = run->settings.plan.storage;
     options.reorder = &run->settings.reorder;
+    options.monitor = run->settings.history ? record : NULL;
+    options.monitor_user = &run->results;
+    options.right_hand_sides = spr_array_get_view(run->array).cols;
     spr_solver_free(run->results.solver);
     return spr_solver_create(run->results.placed, &options, &run->policy, &run->results.solver,
                              run->error);
 }
 
+/* Complex if A or b is, and single if both are. */
+static spr_status create_x(job *run) {
+    const spr_matrix_view a = spr_matrix_get_view(run->matrix);
+    spr_array_view shape = spr_array_get_view(run->array);
+    const bool single = is_single(a.type) && is_single(shape.type);
+    shape.type = is_complex(a.type) || is_complex(shape.type)
+                     ? (single ? SPR_COMPLEX_F32 : SPR_COMPLEX_F64)
+                     : (single ? SPR_F32 : SPR_F64);
+    shape.rows = a.cols;
+    return spr_array_create(run->cpu, shape, &run->results.x, run->error);
+}
+
 static spr_status find_x(job *run) {
     results *made = &run->results;
-    spr_array_free(made->x);
+    made->history_length = 0;
     made->solved = (spr_solve_report)SPR_SOLVE_REPORT_INIT;
-    return spr_solver_solve(made->solver, run->array, &run->policy, &made->x, &made->solved,
-                            run->error);
+    const spr_status status = spr_solver_solve_into(
+        made->solver, run->array, run->guess, &run->policy, made->x, &made->solved, run->error);
+    if (status != SPR_ERROR_NOT_CONVERGED || !run->settings.solve.keeps_last)
+        return status;
+    made->unconverged = *run->error;
+    return SPR_OK;
 }
 
 static spr_status compute(job *run) {
     TRY(job_transfer(run));
     TRY(job_stage(run, "prepare", prepare));
+    TRY(create_x(run));
     return job_stage(run, "solve", find_x);
 }
 
@@ -95,34 +144,58 @@ static void warm_up_the_blas(job *run) {
     spr_matrix_free(matrix);
 }
 
-static void note_storage(job *run) {
-    const spr_solver_kind kind = run->results.solved.solver;
-    if (kind == SPR_SOLVER_CG || kind == SPR_SOLVER_BICGSTAB)
-        job_note(run, "--storage f32 rounds A's values to 24 bits within the iteration; the "
-                      "residual is that of A itself");
-    else
-        job_note(run, "--storage f32 had no effect, as %s does not iterate", spr_solver_name(kind));
+/* The first flag given that only an iteration can follow, or NULL. */
+static const char *flag_for_iterating(const settings *chosen) {
+    return chosen->guess                     ? "--guess"
+           : chosen->history                 ? "--history"
+           : chosen->solve.restart           ? "--restart"
+           : chosen->solve.keeps_last        ? "--keep-last"
+           : chosen->plan.storage == SPR_F32 ? "--storage f32"
+                                             : NULL;
 }
 
-static spr_status solve(job *run) {
-    settings *chosen = &run->settings;
-    /* A small system is solved before a GPU could be opened. */
-    enum { GPU_ROWS = 50000 };
-    const bool is_automatic = strcmp(chosen->device, "auto") == 0;
-    if (!is_automatic)
-        TRY(job_choose_device(run, true));
-    TRY(load(run));
-    if (is_automatic)
-        TRY(job_choose_device(run, chosen->solve.kind <= SPR_SOLVER_BICGSTAB &&
-                                       spr_matrix_get_view(run->matrix).rows >= GPU_ROWS));
-    if (memory_is_capped())
-        warm_up_the_blas(run);
-    TRY(job_compute(run, compute));
-    if (chosen->plan.storage == SPR_F32)
-        note_storage(run);
-    chosen->write.comments = NULL;
-    if (chosen->output)
-        TRY(job_write_array(run, run->results.x, chosen->output));
+static spr_status check_flags(job *run) {
+    const settings *chosen = &run->settings;
+    const spr_solver_kind kind = chosen->solve.kind;
+    if (chosen->operand_count > 2 - chosen->own_b)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT,
+                    "solve takes A, and at most one of B and --own-b");
+    if (chosen->method && (chosen->permutation || chosen->column_permutation))
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "give --method or --perm, not both");
+    if (kind != SPR_SOLVER_AUTO && !spr_solver_is_iterative(kind) && flag_for_iterating(chosen))
+        return FAIL(run->error, SPR_ERROR_ARGUMENT,
+                    "%s is for an iterative solver, and %s is direct", flag_for_iterating(chosen),
+                    spr_solver_name(kind));
+    if (chosen->solve.restart && kind != SPR_SOLVER_AUTO && kind != SPR_SOLVER_GMRES)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--restart is for gmres, not %s",
+                    spr_solver_name(kind));
+    return SPR_OK;
+}
+
+static void give_notes(job *run) {
+    const spr_solve_report *solved = &run->results.solved;
+    if (solved->note[0])
+        job_note(run, "%s", solved->note);
+    if (!spr_solver_is_iterative(solved->solver) && flag_for_iterating(&run->settings))
+        job_note(run, "%s had no effect, as %s does not iterate",
+                 flag_for_iterating(&run->settings), spr_solver_name(solved->solver));
+    else if (run->settings.plan.storage == SPR_F32)
+        job_note(run, "--storage f32 rounds A's values to 24 bits within the iteration; the "
+                      "residual is that of A itself");
+}
+
+static spr_status write_history(job *run) {
+    const results *made = &run->results;
+    spr_array *history;
+    TRY(spr_array_borrow(run->cpu, spr_vector_view(SPR_F64, made->history_length, made->history),
+                         &history, run->error));
+    const spr_status status = job_write_list(run, history, run->settings.history);
+    spr_array_free(history);
+    return status;
+}
+
+static void report_solution(job *run) {
+    const settings *chosen = &run->settings;
     const spr_solve_report *solved = &run->results.solved;
     report *out = &run->report;
     job_report_shape(run, run->matrix);
@@ -131,17 +204,53 @@ static spr_status solve(job *run) {
                 : chosen->operand_count == 2 ? chosen->operands[1]
                                              : "A times ones");
     report_text(out, "solver", spr_solver_name(solved->solver));
+    report_text(out, "preconditioner",
+                spr_solver_is_iterative(solved->solver)
+                    ? spr_preconditioner_name(solved->preconditioner)
+                    : NULL);
     report_text(out, "method", solved->method);
     report_text(out, "device",
                 spr_context_name(solved->device == SPR_CUDA ? run->context : run->cpu));
     report_text(out, "type", spr_type_name(spr_array_get_view(run->results.x).type));
     report_text(out, "account", solved->account[0] ? solved->account : NULL);
+    report_text(out, "note", solved->note[0] ? solved->note : NULL);
+    report_truth(out, "converged", solved->converged);
     report_real(out, "relative_residual", solved->relative_residual, 3);
     report_real(out, "backward_error", solved->backward_error, 3);
     report_count(out, "iterations", solved->iterations);
     report_count(out, "rank", solved->rank);
     job_report_seconds(run);
-    return SPR_OK;
+}
+
+static spr_status solve(job *run) {
+    settings *chosen = &run->settings;
+    /* A small system is solved before a GPU could be opened. */
+    enum { GPU_ROWS = 50000 };
+    const bool is_automatic = strcmp(chosen->device, "auto") == 0;
+    const bool may_iterate =
+        chosen->solve.kind == SPR_SOLVER_AUTO || spr_solver_is_iterative(chosen->solve.kind);
+    TRY(check_flags(run));
+    if (!is_automatic)
+        TRY(job_choose_device(run, true));
+    TRY(load(run));
+    if (is_automatic)
+        TRY(job_choose_device(run,
+                              may_iterate && spr_matrix_get_view(run->matrix).rows >= GPU_ROWS));
+    if (memory_is_capped())
+        warm_up_the_blas(run);
+    TRY(job_compute(run, compute));
+    give_notes(run);
+    chosen->write.comments = NULL;
+    if (chosen->output)
+        TRY(job_write_array(run, run->results.x, chosen->output));
+    if (chosen->history)
+        TRY(write_history(run));
+    report_solution(run);
+    if (run->results.solved.converged)
+        return SPR_OK;
+    run->reports_after_failure = true;
+    *run->error = run->results.unconverged;
+    return run->error->status;
 }
 
 const command solve_command = {
@@ -153,5 +262,6 @@ const command solve_command = {
     .operands = 1,
     .takes_more = true,
     .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
-                 FLAGS_TUNING | FLAGS_SEED | FLAGS_SOLVE | FLAGS_STORAGE | FLAGS_REPEAT,
+                 FLAGS_TUNING | FLAGS_SEED | FLAGS_PERMUTATION | FLAGS_SOLVE | FLAGS_STORAGE |
+                 FLAGS_REPEAT,
     .run = solve};

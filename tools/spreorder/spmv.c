@@ -12,7 +12,7 @@ static bool is_transposed(const job *run) {
 /* Leaves x in the job's array, with `length` rows. */
 static spr_status load_x(job *run, int64_t length) {
     if (run->settings.x)
-        return job_read_operand(run, run->settings.x, "an x", length);
+        return job_read_operand(run, run->settings.x, "an x", length, &run->array);
     TRY(spr_array_create(run->cpu, spr_vector_view(SPR_I32, length, NULL), &run->array,
                          run->error));
     int32_t *x = spr_array_data(run->array);

@@ -2,12 +2,19 @@
 
 const bool spri_has_direct_solvers = true;
 
-spr_status spri_wide_csc(const spri_engine_request *request, spr_matrix **csc, spr_error *error) {
+spr_status spri_wide_csc(const spri_engine *engine, const spr_matrix *a, spr_matrix **csc,
+                         spr_error *error) {
+    const spri_operand_space *space = &engine->space;
     SPRI_TRY(spri_blas_prepare(error));
-    spr_matrix *narrow;
-    SPRI_TRY(spr_matrix_convert(request->permuted, SPR_CSC, request->place->context, NULL, &narrow,
-                                error));
-    const spr_status status = spr_matrix_cast(narrow, request->place->type, SPR_64_64, csc, error);
+    spr_matrix *permuted = NULL;
+    spr_matrix *narrow = NULL;
+    if (space->ordering)
+        SPRI_TRY(spr_matrix_permute(a, space->ordering, SPR_BOTH_SIDES, NULL, &permuted, error));
+    spr_status status = spr_matrix_convert(permuted ? permuted : a, SPR_CSC, space->system->context,
+                                           NULL, &narrow, error);
+    spr_matrix_free(permuted);
+    if (status == SPR_OK)
+        status = spr_matrix_cast(narrow, space->system->type, SPR_64_64, csc, error);
     spr_matrix_free(narrow);
     return status;
 }
@@ -57,12 +64,11 @@ spr_status spri_cholmod_failure(const cholmod_common *common, const char *librar
                      common->status);
 }
 
-spr_status spri_cholmod_take(const spri_workplace *place, cholmod_dense *result,
-                             cholmod_common *common, spr_array **x, spr_error *error) {
+spr_status spri_cholmod_take(cholmod_dense *result, cholmod_common *common, spr_array *x,
+                             spr_error *error) {
     if (!result)
         return spri_cholmod_failure(common, "SuiteSparse", error);
-    const spr_status status = spr_array_import(
-        place->context, spr_vector_view(place->type, (int64_t)result->nrow, result->x), x, error);
+    memcpy(spr_array_data(x), result->x, result->nrow * spr_type_size(spr_array_get_view(x).type));
     cholmod_l_free_dense(&result, common);
-    return status;
+    return SPR_OK;
 }

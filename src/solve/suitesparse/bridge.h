@@ -7,9 +7,10 @@
 
 #include <cholmod.h>
 
-/* The request's matrix as a CSC of 64-bit indices and the workplace's type. Call it before any
+/* `a` in the engine's order, as a CSC of 64-bit indices and the system's type. Call it before any
  * factorisation, as it also readies the BLAS. */
-spr_status spri_wide_csc(const spri_engine_request *request, spr_matrix **csc, spr_error *error);
+spr_status spri_wide_csc(const spri_engine *engine, const spr_matrix *a, spr_matrix **csc,
+                         spr_error *error);
 
 void spri_cholmod_start(cholmod_common *common);
 cholmod_sparse spri_cholmod_matrix(const spr_matrix *csc);
@@ -17,8 +18,8 @@ cholmod_dense spri_cholmod_vector(spr_array *vector);
 spr_status spri_cholmod_failure(const cholmod_common *common, const char *library,
                                 spr_error *error);
 
-/* Copies and frees a result, which is NULL after a failure. */
-spr_status spri_cholmod_take(const spri_workplace *place, cholmod_dense *result,
-                             cholmod_common *common, spr_array **x, spr_error *error);
+/* Copies a result, which is NULL after a failure, to `x`, and frees it. */
+spr_status spri_cholmod_take(cholmod_dense *result, cholmod_common *common, spr_array *x,
+                             spr_error *error);
 
 #endif

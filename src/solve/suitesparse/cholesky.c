@@ -2,44 +2,32 @@
 
 typedef struct cholesky {
     spri_engine base;
+    bool has_started;
     cholmod_common common;
     cholmod_factor *factor;
 } cholesky;
 
-static spr_status apply(spri_engine *base, spr_array *r, spri_effort *effort, spr_array **x,
-                        spr_error *error) {
-    (void)effort;
-    cholesky *self = (cholesky *)base;
-    cholmod_dense b = spri_cholmod_vector(r);
-    spri_blas_enter();
-    cholmod_dense *solved = cholmod_l_solve(CHOLMOD_A, self->factor, &b, &self->common);
-    spri_blas_leave();
-    return spri_cholmod_take(base->place, solved, &self->common, x, error);
-}
-
-static void release(spri_engine *base) {
-    cholesky *self = (cholesky *)base;
-    cholmod_l_free_factor(&self->factor, &self->common);
-    cholmod_l_finish(&self->common);
-}
-
-spr_status spri_make_cholesky(const spri_engine_request *request, spri_engine **engine,
-                              spr_error *error) {
-    const int64_t n = request->place->view.rows;
-    SPRI_TRY(spri_engine_create(sizeof(cholesky), (spri_engine){apply, release, request->place, n},
-                                engine, error));
-    cholesky *self = (cholesky *)*engine;
+static void start(cholesky *self) {
     cholmod_common *common = &self->common;
     spri_cholmod_start(common);
     common->nmethods = 1;
     common->method[0].ordering = CHOLMOD_NATURAL;
     common->final_ll = true; /* the default, L D L^T, would accept an indefinite matrix */
     common->quick_return_if_not_posdef = true;
+    self->has_started = true;
+}
+
+static spr_status load(spri_engine *base, const spr_matrix *matrix, spr_error *error) {
+    cholesky *self = (cholesky *)base;
+    cholmod_common *common = &self->common;
+    if (!self->has_started)
+        start(self);
     spr_matrix *csc;
-    SPRI_TRY(spri_wide_csc(request, &csc, error));
+    SPRI_TRY(spri_wide_csc(base, matrix, &csc, error));
     cholmod_sparse a = spri_cholmod_matrix(csc);
     a.stype = 1; /* reads the upper triangle */
-    self->factor = cholmod_l_analyze(&a, common);
+    if (!self->factor)
+        self->factor = cholmod_l_analyze(&a, common);
     spri_blas_enter();
     if (self->factor)
         cholmod_l_factorize(&a, self->factor, common);
@@ -49,8 +37,27 @@ spr_status spri_make_cholesky(const spri_engine_request *request, spri_engine **
         return spri_cholmod_failure(common, "CHOLMOD", error);
     if (common->status == CHOLMOD_NOT_POSDEF)
         return SPRI_FAIL(error, SPR_ERROR_NOT_POSITIVE_DEFINITE,
-                         "the matrix is not positive definite: pivot %zu of %" PRId64
-                         " is not positive",
-                         self->factor->minor + 1, n);
+                         "the matrix is not positive definite: pivot %zu of %zu is not positive",
+                         self->factor->minor + 1, a.nrow);
     return SPR_OK;
 }
+
+static spr_status solve(spri_engine *base, spri_effort *effort, spr_error *error) {
+    (void)effort;
+    cholesky *self = (cholesky *)base;
+    cholmod_dense b = spri_cholmod_vector(base->in);
+    spri_blas_enter();
+    cholmod_dense *solved = cholmod_l_solve(CHOLMOD_A, self->factor, &b, &self->common);
+    spri_blas_leave();
+    return spri_cholmod_take(solved, &self->common, base->out, error);
+}
+
+static void release(spri_engine *base) {
+    cholesky *self = (cholesky *)base;
+    if (!self->has_started)
+        return;
+    cholmod_l_free_factor(&self->factor, &self->common);
+    cholmod_l_finish(&self->common);
+}
+
+const spri_engine_class spri_cholesky_class = {sizeof(cholesky), load, solve, release};

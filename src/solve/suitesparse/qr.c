@@ -2,26 +2,52 @@
 
 #include <SuiteSparseQR_C.h>
 
+enum { RANK_STATISTIC = 4 }; /* its place in SPQR_istat */
+
 typedef struct qr {
     spri_engine base;
+    bool has_started;
     cholmod_common common;
     SuiteSparseQR_C_factorization *factors;
 } qr;
 
-static spr_status apply(spri_engine *base, spr_array *r, spri_effort *effort, spr_array **x,
-                        spr_error *error) {
+static spr_status load(spri_engine *base, const spr_matrix *matrix, spr_error *error) {
+    qr *self = (qr *)base;
+    if (!self->has_started)
+        spri_cholmod_start(&self->common);
+    self->has_started = true;
+    spr_matrix *csc;
+    SPRI_TRY(spri_wide_csc(base, matrix, &csc, error));
+    cholmod_sparse a = spri_cholmod_matrix(csc);
+    const double asked = base->space.options->rank_tolerance;
+    const bool allows_lost_rank = true;
+    if (!self->factors)
+        self->factors =
+            SuiteSparseQR_C_symbolic(SPQR_ORDERING_FIXED, allows_lost_rank, &a, &self->common);
+    spri_blas_enter();
+    const bool succeeded =
+        self->factors && SuiteSparseQR_C_numeric(asked < 0 ? SPQR_DEFAULT_TOL : asked, &a,
+                                                 self->factors, &self->common);
+    spri_blas_leave();
+    spr_matrix_free(csc);
+    if (!succeeded || self->common.status < CHOLMOD_OK)
+        return spri_cholmod_failure(&self->common, "SPQR", error);
+    base->rank = self->common.SPQR_istat[RANK_STATISTIC];
+    return SPR_OK;
+}
+
+static spr_status solve(spri_engine *base, spri_effort *effort, spr_error *error) {
     (void)effort;
     qr *self = (qr *)base;
-    cholmod_dense b = spri_cholmod_vector(r);
+    cholmod_dense b = spri_cholmod_vector(base->in);
     spri_blas_enter();
     cholmod_dense *rotated = SuiteSparseQR_C_qmult(SPQR_QTX, self->factors, &b, &self->common);
     spri_blas_leave();
     if (!rotated)
         return spri_cholmod_failure(&self->common, "SPQR", error);
     const spr_status status = spri_cholmod_take(
-        base->place,
         SuiteSparseQR_C_solve(SPQR_RETX_EQUALS_B, self->factors, rotated, &self->common),
-        &self->common, x, error);
+        &self->common, base->out, error);
     cholmod_l_free_dense(&rotated, &self->common);
     return status;
 }
@@ -30,28 +56,8 @@ static void release(spri_engine *base) {
     qr *self = (qr *)base;
     if (self->factors)
         SuiteSparseQR_C_free(&self->factors, &self->common);
-    cholmod_l_finish(&self->common);
+    if (self->has_started)
+        cholmod_l_finish(&self->common);
 }
 
-spr_status spri_make_qr(const spri_engine_request *request, spri_engine **engine,
-                        spr_error *error) {
-    enum { RANK_STATISTIC = 4 };
-    SPRI_TRY(spri_engine_create(sizeof(qr), (spri_engine){apply, release, request->place, 0},
-                                engine, error));
-    qr *self = (qr *)*engine;
-    spri_cholmod_start(&self->common);
-    spr_matrix *csc;
-    SPRI_TRY(spri_wide_csc(request, &csc, error));
-    cholmod_sparse a = spri_cholmod_matrix(csc);
-    spri_blas_enter();
-    self->factors = SuiteSparseQR_C_factorize(SPQR_ORDERING_FIXED,
-                                              request->rank_tolerance < 0 ? SPQR_DEFAULT_TOL
-                                                                          : request->rank_tolerance,
-                                              &a, &self->common);
-    spri_blas_leave();
-    spr_matrix_free(csc);
-    if (!self->factors)
-        return spri_cholmod_failure(&self->common, "SPQR", error);
-    self->base.rank = self->common.SPQR_istat[RANK_STATISTIC];
-    return SPR_OK;
-}
+const spri_engine_class spri_qr_class = {sizeof(qr), load, solve, release};

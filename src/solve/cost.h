@@ -1,0 +1,15 @@
+/* A rough model of the solvers' times on the CPU. It reads no clock and no thread count, so a
+ * choice that rests on it repeats. */
+#ifndef SPRI_SOLVE_COST_H
+#define SPRI_SOLVE_COST_H
+
+#include "solve/problem.h"
+
+/* Whether iterating should be clearly quicker than factorising, for all the right-hand sides. With
+ * a `fill` of 0, the factor is taken to be a mesh's. */
+bool spri_iterating_pays(const spri_problem *problem, double front_width, int64_t fill);
+
+/* Whether nested dissection should repay its own time, given the fill under minimum degree. */
+bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill);
+
+#endif

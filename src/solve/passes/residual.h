@@ -1,0 +1,101 @@
+/* Passes over A as it was given, which check what an engine does. */
+#ifndef SPRI_SOLVE_PASSES_RESIDUAL_H
+#define SPRI_SOLVE_PASSES_RESIDUAL_H
+
+#include "solve/passes/vectors.h"
+
+/* r = b - A x, with row i shifted by shift + row_shifts[i]. A row's *terms* are the magnitudes of
+ * its products a_ij x_j, and it is *settled* if its residual is a small share of them and b_i. */
+typedef struct spri_residual_pass {
+    spr_matrix_view a;
+    spri_vector b;
+    spri_vector x; /* zero if it has no data */
+    spri_vector r;
+    int shift;
+    const int32_t *row_shifts;
+    int plain_shift; /* for the totals that leave the rows' units as they were given */
+    double settled;  /* that share */
+    double dropped;  /* up to this share, a row's residual is stored as 0 */
+} spri_residual_pass;
+
+/* The sums, all of squares. */
+enum {
+    SPRI_RESIDUAL_PLAIN,
+    SPRI_RESIDUAL_SCALED,
+    SPRI_RESIDUAL_TERMS,
+    SPRI_RESIDUAL_UNSETTLED,
+    /* The unsettled rows' terms but for their largest, which in a penalty row is all that counts.
+     */
+    SPRI_RESIDUAL_UNSETTLED_TERMS
+};
+
+enum { SPRI_RESIDUAL_LARGEST_PLAIN, SPRI_RESIDUAL_LARGEST_STORED, SPRI_RESIDUAL_NOT_FINITE };
+
+SPRI_PASS(residual, row) {
+    const spr_matrix_view *a = &pass->a;
+    const int shift = pass->shift + spri_shift_at(pass->row_shifts, row);
+    const spr_complex b = spri_shifted(spri_read(pass->b, row), shift);
+    spr_complex r = b;
+    double largest_term = 0, other_terms = 0;
+    for (spri_range k = spri_entries_of_row(a, row); pass->x.data && k.begin < k.end; k.begin++) {
+        const spr_complex value = spri_shifted(spri_value_at(a, k.begin), shift);
+        const spr_complex x = spri_read(pass->x, spri_column_at(a, k.begin));
+        const spr_complex product = spri_complex_of(value.real * x.real - value.imag * x.imag,
+                                                    value.real * x.imag + value.imag * x.real);
+        const double term = spri_magnitude(product);
+        r = spri_complex_of(r.real - product.real, r.imag - product.imag);
+        other_terms += term < largest_term ? term : largest_term;
+        largest_term = spri_larger(term, largest_term);
+    }
+    const double terms = largest_term + other_terms;
+    const double size = terms + spri_magnitude(b);
+    const spr_complex plain = spri_shifted(r, pass->plain_shift - shift);
+    const spr_complex stored = spri_magnitude(r) > pass->dropped * size ? r : spri_complex_of(0, 0);
+    spri_write(pass->r, row, stored);
+    totals->sums[SPRI_RESIDUAL_PLAIN] += spri_squared_modulus(plain);
+    totals->sums[SPRI_RESIDUAL_SCALED] += spri_squared_modulus(r);
+    totals->sums[SPRI_RESIDUAL_TERMS] += terms * terms;
+    if (spri_magnitude(r) > pass->settled * size) {
+        totals->sums[SPRI_RESIDUAL_UNSETTLED] += spri_squared_modulus(r);
+        totals->sums[SPRI_RESIDUAL_UNSETTLED_TERMS] += other_terms * other_terms;
+    }
+    spri_raise(totals, SPRI_RESIDUAL_LARGEST_PLAIN, spri_magnitude(plain));
+    spri_raise(totals, SPRI_RESIDUAL_LARGEST_STORED, spri_magnitude(stored));
+    spri_flag(totals, SPRI_RESIDUAL_NOT_FINITE, !spri_is_finite(r), row);
+}
+
+/* r = |B| |y| / y_largest, with y's signs and scattered weights, where B is A as an engine has it:
+ * scaled and permuted. With no y, it is all ones, and the signs are scattered too. */
+typedef struct spri_probe_pass {
+    spr_matrix_view a;
+    const int32_t *row_shifts;
+    const int32_t *col_shifts;
+    spri_indices old_of_new_row;
+    spri_indices new_of_old_col;
+    spri_vector y;
+    double y_largest;
+    spri_vector r;
+    int seed;
+} spri_probe_pass;
+
+SPRI_PASS(probe, i) {
+    const spr_matrix_view *a = &pass->a;
+    const int64_t row = spri_mapped(pass->old_of_new_row, i);
+    double sum = 0;
+    for (spri_range k = spri_entries_of_row(a, row); k.begin < k.end; k.begin++) {
+        const int64_t col = spri_column_at(a, k.begin);
+        const int shift =
+            spri_shift_at(pass->row_shifts, row) + spri_shift_at(pass->col_shifts, col);
+        const double weight =
+            pass->y.data
+                ? spri_magnitude(spri_read(pass->y, spri_mapped(pass->new_of_old_col, col))) /
+                      pass->y_largest
+                : 1;
+        sum += weight * spri_magnitude(spri_shifted(spri_value_at(a, k.begin), shift));
+    }
+    const double weight = spri_scattered(i, pass->seed);
+    const double sign = pass->y.data ? spri_read(pass->y, i).real : weight;
+    spri_write(pass->r, i, spri_complex_of(copysign(sum * weight, sign), 0));
+}
+
+#endif
