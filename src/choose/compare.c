@@ -75,7 +75,9 @@ static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_t
         spr_trial *trial = &self->trials[i];
         snprintf(progress->stage, sizeof progress->stage, "trying %s", trial->method);
         const spr_status status = spri_run_trial(testbed, trial, &self->failures[i]);
-        if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED))
+        /* Of the default methods, one that the policy rules out is only listed as failed. */
+        const bool is_barred = status == SPR_ERROR_NO_ROUTE && testbed->options.method_count > 0;
+        if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED || is_barred))
             return SPRI_FAIL(call->error, status, "%s", self->failures[i].message);
         if (status != SPR_OK) {
             *trial = unmeasured(trial->method);

@@ -144,7 +144,7 @@ static spr_status find_reason_to_iterate(spri_problem *problem, const spr_policy
     if (!spri_iterating_pays(problem, orderings->front_width, 0))
         return SPR_OK;
     if (problem->survey.most_off_diagonal > HUB_ENTRIES * problem->home.view.nnz / rows)
-        SPRI_TRY(spri_count_fill(problem, policy, orderings, error));
+        SPRI_TRY(spri_measure_fill(problem, policy, orderings, error));
     *reason = spri_iterating_pays(problem, orderings->front_width, orderings->fill) ? LARGE : NULL;
     return SPR_OK;
 }

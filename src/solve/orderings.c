@@ -137,8 +137,8 @@ static spr_status start_for_fill(const spri_problem *problem, const spri_system 
                 error);
 }
 
-spr_status spri_count_fill(spri_problem *problem, const spr_policy *policy,
-                           spri_orderings *orderings, spr_error *error) {
+spr_status spri_measure_fill(spri_problem *problem, const spr_policy *policy,
+                             spri_orderings *orderings, spr_error *error) {
     const spri_system *system;
     if (orderings->fill > 0)
         return SPR_OK;

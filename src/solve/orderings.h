@@ -28,8 +28,8 @@ spr_status spri_seek_tridiagonal(spri_problem *problem, const spr_policy *policy
 spr_status spri_measure_front(const spri_problem *problem, spri_orderings *orderings,
                               spr_error *error);
 
-spr_status spri_count_fill(spri_problem *problem, const spr_policy *policy,
-                           spri_orderings *orderings, spr_error *error);
+spr_status spri_measure_fill(spri_problem *problem, const spr_policy *policy,
+                             spri_orderings *orderings, spr_error *error);
 
 /* `*chosen` gets a new handle, on the system's context. Free it even if this fails. */
 spr_status spri_order_for(spr_solver_kind kind, const spri_problem *problem,

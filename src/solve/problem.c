@@ -98,7 +98,7 @@ void spri_problem_close(spri_problem *problem) {
 
 spr_context *spri_allowed_host(const spri_problem *problem, const spr_policy *policy) {
     for (int i = 0; i < policy->context_count; i++)
-        if (spr_context_kind(policy->contexts[i]) == SPR_CPU)
+        if (!policy->contexts[i] || policy->contexts[i] == spr_context_host(policy->contexts[i]))
             return spr_context_host(policy->contexts[i]);
     return policy->context_count > 0 ? NULL : spr_context_host(problem->home.context);
 }

@@ -43,6 +43,12 @@ static spr_status fail_directly(const spri_residual *self, double backward_error
     if (self->x_largest < (self->column.is_single ? FLT_MIN : DBL_MIN) &&
         !self->setup->candidate.is_for_singular)
         return SPRI_FAIL(error, SPR_ERROR_RANGE, "x is too small for its type");
+    if (self->setup->condition >= SPRI_DOUBTFUL_CONDITION)
+        return SPRI_FAIL(
+            error, SPR_ERROR_SINGULAR,
+            "the matrix is singular to working precision: its condition is about %.0e, "
+            "and x has a backward error of %.1e",
+            self->setup->condition, backward_error);
     return SPRI_FAIL(error, SPR_ERROR_BREAKDOWN,
                      "%s broke down: its x has a backward error of %.1e", name_of(self),
                      backward_error);
@@ -227,11 +233,15 @@ static spr_status explain_failure(const restarts *self, spr_error *error) {
 static spr_status iterate(restarts *self, spr_error *error) {
     self->effort.watch = &self->watch;
     for (int run = 0; !norm_is_met(self) || !rows_are_met(self); run++) {
-        if (run == RESTARTS || self->watch.iterations >= self->limit || !may_restart(self))
-            return is_at_rounding(self) ? SPR_OK : explain_failure(self, error);
+        const bool is_over =
+            run == RESTARTS || self->watch.iterations >= self->limit || !may_restart(self);
+        if (is_over && !is_at_rounding(self))
+            return explain_failure(self, error);
+        if (is_over)
+            break;
         SPRI_TRY(run_once(self, error));
     }
-    return SPR_OK;
+    return check_meaningful(self->residual, 0, error);
 }
 
 spr_status spri_solve_column(const spri_setup *setup, spri_column column, bool is_on_trial,

@@ -1,19 +1,31 @@
 #include "solve/residual.h"
 
+#include "solve/catalogue.h"
+
+#include <float.h>
+
 /* Up to this spread of its scaling, a matrix's rows are alike enough for b's norm to speak for all.
  */
 enum { EVEN_SPREAD = 4 };
+
+/* Where x falls away to nothing, a test of each row would chase it down to underflow. So none looks
+ * further below b than the scaling could have hidden anything. */
+static double floor_of(const spri_setup *setup) {
+    return fmax(ldexp(1, (int)spri_min(EVEN_SPREAD - setup->scaling.spread, 0)), DBL_MIN);
+}
 
 /* A norm cannot show that x is right where rows differ in size: one penalty row can be nearly all
  * of b, in any units. So each row is first held against its own terms, and the rows that are not
  * settled by that are held together against theirs, as if the settled ones were not there.
  *
- * Where x falls away to nothing, that would chase it down to underflow. So the test does not look
- * further below b than the scaling could have hidden anything. */
-static double row_error_of(const spri_residual *self, double unsettled_terms) {
-    const double floor = ldexp(1, (int)spri_min(EVEN_SPREAD - self->setup->scaling.spread, 0));
-    return self->unsettled > 0 ? self->unsettled / fmax(unsettled_terms + self->unsettled, floor)
-                               : 0;
+ * Only a definite matrix has one natural scaling. In any other a row can be small by mistake, so
+ * each must also have half the digits by itself. */
+static double row_error_of(const spri_residual *self, const spri_totals *totals) {
+    const double terms = sqrt(totals->sums[SPRI_RESIDUAL_UNSETTLED_TERMS]) / self->scaled_b_norm;
+    const double together = self->unsettled / fmax(terms + self->unsettled, floor_of(self->setup));
+    const bool is_definite = spri_facts_of(self->setup->candidate.kind)->demand == SPRI_DEFINITE;
+    return is_definite ? together
+                       : fmax(together, pow(totals->maxima[SPRI_RESIDUAL_WORST_SHARE], 2));
 }
 
 spr_status spri_measure_residual(spri_residual *self, spr_error *error) {
@@ -38,8 +50,7 @@ spr_status spri_measure_residual(spri_residual *self, spr_error *error) {
     self->scaled = sqrt(totals.sums[SPRI_RESIDUAL_SCALED]) / self->scaled_b_norm;
     self->scaled_terms = sqrt(totals.sums[SPRI_RESIDUAL_TERMS]) / self->scaled_b_norm;
     self->unsettled = sqrt(totals.sums[SPRI_RESIDUAL_UNSETTLED]) / self->scaled_b_norm;
-    self->row_error =
-        row_error_of(self, sqrt(totals.sums[SPRI_RESIDUAL_UNSETTLED_TERMS]) / self->scaled_b_norm);
+    self->row_error = row_error_of(self, &totals);
     self->largest_stored = totals.maxima[SPRI_RESIDUAL_LARGEST_STORED];
     return SPR_OK;
 }
@@ -81,7 +92,8 @@ spr_status spri_residual_open(const spri_setup *setup, spri_column column, doubl
         .shift = -(int)spri_highest_exponent(&of_b, SPRI_VECTOR_SHIFTED_EXPONENT),
         .row_shifts = row_shifts,
         .plain_shift = -spri_exponent(b_largest),
-        .settled = settled};
+        .settled = settled,
+        .least_size = floor_of(setup)};
     self->b_largest = ldexp(b_largest, self->pass.plain_shift);
     SPRI_TRY(spri_measure_residual(self, error));
     self->x_largest = of_x.maxima[SPRI_VECTOR_LARGEST];

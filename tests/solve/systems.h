@@ -6,6 +6,13 @@
 
 #include <math.h>
 
+static const spr_solver_kind ITERATIVE[] = {SPR_SOLVER_CG, SPR_SOLVER_MINRES, SPR_SOLVER_BICGSTAB,
+                                            SPR_SOLVER_GMRES};
+
+static inline bool needs_symmetry(spr_solver_kind kind) {
+    return kind == SPR_SOLVER_CG || kind == SPR_SOLVER_MINRES || kind == SPR_SOLVER_CHOLESKY;
+}
+
 static inline spr_solve_options by(spr_solver_kind kind) {
     spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
     options.kind = kind;
@@ -63,6 +70,33 @@ static inline model grid_system(int64_t width, int64_t length, bool skew, spr_ty
         }
     }
     return a;
+}
+
+/* Makes each row sum to `excess`, with sevenths, whose rounding hides an exact zero. */
+static inline model as_laplacian(model a, double excess) {
+    double complex *sums = temporary(a.rows, sizeof *sums);
+    for (entry *e = a.entries; e < a.entries + a.count; e++) {
+        e->value = e->row == e->col ? 0 : -cabs(e->value) / 7;
+        sums[e->row] += e->value;
+    }
+    for (entry *e = a.entries; e < a.entries + a.count; e++)
+        e->value += e->row == e->col ? excess - sums[e->row] : 0;
+    return a;
+}
+
+static inline model copy_of(model a) {
+    model copy = empty_model(a.rows, a.cols, a.count);
+    for (const entry *e = a.entries; e < a.entries + a.count; e++)
+        add_entry(&copy, e->row, e->col, e->value);
+    return copy;
+}
+
+static inline double largest_error(const double complex *found, const double complex *expected,
+                                   int64_t count) {
+    double largest = 0;
+    for (int64_t i = 0; i < count; i++)
+        largest = cabs(found[i] - expected[i]) <= largest ? largest : cabs(found[i] - expected[i]);
+    return largest;
 }
 
 #endif

@@ -2,10 +2,10 @@
 
 static void assert_solves(spr_solver_kind kind, int loop) {
     seed_random(loop);
-    const bool iterates = kind == SPR_SOLVER_CG || kind == SPR_SOLVER_BICGSTAB;
+    const bool iterates = spr_solver_is_iterative(kind);
     const spr_type type = FLOATING_TYPES[loop % 4];
-    const spr_type stored = iterates && type >= SPR_COMPLEX_F32 ? SPR_F64 : type;
-    const bool skew = kind != SPR_SOLVER_CG && kind != SPR_SOLVER_CHOLESKY;
+    const spr_type stored = loop % 7 == 0 && type >= SPR_COMPLEX_F32 ? SPR_F64 : type;
+    const bool skew = !needs_symmetry(kind);
     const model a = grid_system(kind == SPR_SOLVER_TRIDIAGONAL ? 1 : 2 + random_below(20),
                                 1 + random_below(loop % 5 ? 40 : 500), skew, stored);
     const int64_t k = 1 + loop % 3;
@@ -13,6 +13,7 @@ static void assert_solves(spr_solver_kind kind, int loop) {
     const double complex *b = product_of(a, expected, k);
     spr_solve_options options = by(kind);
     options.method = (const char *[]){NULL, "rcm", "none"}[a.rows < 900 ? random_below(3) : 0];
+    options.preconditioner = (spr_preconditioner)(iterates ? loop % 5 : 0);
     const double complex *x;
     const spr_solve_report report =
         solved(matrix_of(a, (spr_layout)random_below(3), (spr_widths)(1 + random_below(3)), stored),
@@ -21,16 +22,17 @@ static void assert_solves(spr_solver_kind kind, int loop) {
     ck_assert_double_lt(distance(x, expected, a.rows * k), single ? 2e-4 : iterates ? 2e-9 : 1e-14);
     ck_assert(report.solver == kind && (report.iterations > 0) == iterates &&
               report.rank == (iterates ? -1 : a.rows));
-    ck_assert_int_eq(report.device, kind <= SPR_SOLVER_TRIDIAGONAL && a.rows > 2
+    ck_assert_int_eq(report.device, iterates || (kind == SPR_SOLVER_TRIDIAGONAL && a.rows > 2)
                                         ? spr_context_kind(here)
                                         : SPR_CPU);
+    ck_assert_str_eq(report.note, "");
     if (loop % 3 == 0 && type == stored)
         ck_assert_double_eq_tol(report.relative_residual, distance(product_of(a, x, 1), b, a.rows),
                                 1e-14);
 }
 
 START_TEST(iterative_solvers_find_x) {
-    assert_solves(_i / 12 ? SPR_SOLVER_BICGSTAB : SPR_SOLVER_CG, _i);
+    assert_solves(ITERATIVE[_i / 20], _i);
 }
 END_TEST
 
@@ -51,9 +53,10 @@ START_TEST(rounded_storage_still_solves_the_system_as_given) {
 
     options.kind = SPR_SOLVER_LU;
     FAILS(SPR_ERROR_ARGUMENT, "lu is direct", try_to_solve(a, b, options));
-    options.kind = SPR_SOLVER_CG;
-    FAILS(SPR_ERROR_RANGE, "does not fit f32",
-          try_to_solve(MODEL(2, 2, {0, 0, 1e300}, {1, 1, 1}), b, options));
+    options.kind = SPR_SOLVER_CG; /* scaling brings these into a float's range */
+    solved(csr_of(MODEL(2, 2, {0, 0, 1e300}, {1, 1, 1})),
+           column_of(2, (double complex[]){3e300, 2}), options, &x);
+    ck_assert_double_lt(distance(x, (double complex[]){3, 2}, 2), 1e-12);
 }
 END_TEST
 
@@ -164,7 +167,7 @@ START_TEST(auto_falls_back_and_says_so) {
     ck_assert_msg(report.solver == SPR_SOLVER_LU &&
                       strstr(report.account, "cholesky failed (the matrix is not positive"),
                   "%s", report.account);
-    ck_assert_int_eq(strstr(report.account, "bicgstab failed on the GPU") != NULL, _i);
+    ck_assert_int_eq(strstr(report.account, "minres failed on the GPU") != NULL, _i);
     ck_assert_double_lt(distance(product_of(a, x, 1), b, a.rows), 1e-9);
 }
 END_TEST
@@ -195,8 +198,138 @@ START_TEST(a_solver_serves_later_right_hand_sides) {
 }
 END_TEST
 
+/* Its rows of constraints have no diagonal. */
+START_TEST(a_saddle_point_is_solved) {
+    seed_random(_i);
+    const model k = grid_system(12, 12, false, FLOATING_TYPES[1 + _i % 2 * 2]);
+    const int64_t constraints = k.rows / 4, n = k.rows + constraints;
+    model a = empty_model(n, n, k.count + 4 * constraints);
+    for (const entry *e = k.entries; e < k.entries + k.count; e++)
+        add_entry(&a, e->row, e->col, e->value);
+    for (int64_t i = 0; i < 2 * constraints; i++) {
+        add_entry(&a, k.rows + i / 2, i, i % 2 ? 9 : -7);
+        add_entry(&a, i, k.rows + i / 2, i % 2 ? 9 : -7);
+    }
+    const double complex *expected = random_values(n, SPR_F64);
+    const spr_type type = _i % 2 ? SPR_COMPLEX_F64 : SPR_F64;
+    spr_solve_options options = by((spr_solver_kind[]){SPR_SOLVER_AUTO, SPR_SOLVER_GMRES}[_i / 4]);
+    options.preconditioner = _i / 2 % 2 ? SPR_PRECONDITIONER_FSAI : SPR_PRECONDITIONER_JACOBI;
+    const double complex *x;
+    const spr_solve_report report =
+        solved(matrix_of(a, SPR_CSR, SPR_32_32, type),
+               array_of(type, SPR_COLUMN_MAJOR, n, 1, product_of(a, expected, 1)), options, &x);
+    ck_assert_int_eq(report.solver, _i / 4 ? SPR_SOLVER_GMRES : SPR_SOLVER_MINRES);
+    ck_assert_double_lt(distance(x, expected, n), 1e-8);
+}
+END_TEST
+
+/* Without restarts it is optimal, so a longer basis takes no more iterations. */
+START_TEST(gmres_restarts) {
+    seed_random(1);
+    const model a = as_laplacian(grid_system(9, 9, true, SPR_F64), 0.01);
+    const double complex *expected = random_values(a.rows, SPR_F64);
+    spr_solve_options options = by(SPR_SOLVER_GMRES);
+    int64_t fewest = INT64_MAX;
+    for (options.restart = 7; options.restart < 400; options.restart *= 3) {
+        const double complex *x;
+        const spr_solve_report report =
+            solved(csr_of(a), column_of(a.rows, product_of(a, expected, 1)), options, &x);
+        ck_assert_double_lt(distance(x, expected, a.rows), 1e-7);
+        ck_assert_int_le(report.iterations, fewest);
+        ck_assert(options.restart > 7 || report.iterations > a.rows);
+        fewest = report.iterations;
+    }
+    ck_assert_int_le(fewest, a.rows);
+}
+END_TEST
+
+/* A Dirichlet row and a point load make the first residual orthogonal to every later one. */
+START_TEST(bicgstab_restarts_after_a_breakdown) {
+    const model a =
+        MODEL(3, 3, {0, 0, 1}, {1, 0, -1}, {1, 1, 2}, {1, 2, -1}, {2, 1, -1}, {2, 2, 2});
+    const double complex *x;
+    solved(csr_of(a), column_of(3, (double complex[]){3, 0, 0}), by(SPR_SOLVER_BICGSTAB), &x);
+    ck_assert_double_lt(distance(x, (double complex[]){3, 2, 1}, 3), 1e-9);
+    solved(csr_of(MODEL(2, 2, {0, 1, 1}, {1, 0, 1})), column_of(2, (double complex[]){1, 0}),
+           by(SPR_SOLVER_BICGSTAB), &x);
+    ck_assert_double_lt(distance(x, (double complex[]){0, 1}, 2), 1e-9);
+}
+END_TEST
+
+START_TEST(symmetry_allows_for_rounding) {
+    const model a = MODEL(3, 3, {0, 0, 5}, {0, 1, 1}, {0, 2, 3e-16}, {1, 0, 1 + 4e-16}, {1, 1, 5},
+                          {2, 0, -2e-17}, {2, 1, 1e-16}, {2, 2, 5});
+    const double complex *x;
+    solved(csr_of(a), column_of(3, (double complex[]){7, 11, 15}),
+           by((spr_solver_kind[]){SPR_SOLVER_CG, SPR_SOLVER_MINRES, SPR_SOLVER_CHOLESKY}[_i]), &x);
+    ck_assert_double_lt(distance(x, (double complex[]){1, 2, 3}, 3), 1e-9);
+}
+END_TEST
+
+START_TEST(equal_maps_in_two_arrays_are_one_permutation) {
+    seed_random(0);
+    const model a = grid_system(4, 5, false, SPR_F64);
+    const int64_t *map = random_permutation(a.rows);
+    int64_t *twin = memcpy(temporary(a.rows, sizeof *twin), map, (size_t)a.rows * sizeof *map);
+    const double complex *expected = random_values(a.rows, SPR_F64);
+    const double complex *b = product_of(a, expected, 1), *x;
+    spr_solve_options options = by(SPR_SOLVER_CG);
+    options.ordering = ordering_of(a.rows, map, a.rows, twin);
+    solved(csr_of(a), column_of(a.rows, b), options, &x);
+    ck_assert_double_lt(distance(x, expected, a.rows), 1e-9);
+    twin[0] = map[1];
+    twin[1] = map[0];
+    options.ordering = ordering_of(a.rows, map, a.rows, twin);
+    FAILS(SPR_ERROR_MISMATCH, "one permutation for both", try_to_solve(a, b, options));
+}
+END_TEST
+
+static spr_solver_kind chosen_for(const spr_matrix *a, int64_t right_hand_sides,
+                                  const char **method) {
+    spr_solve_options options = by(SPR_SOLVER_AUTO);
+    options.right_hand_sides = right_hand_sides;
+    const int64_t n = spr_matrix_get_view(a).rows;
+    const double complex *x;
+    const spr_solve_report report = solved(a, column_of(n, random_values(n, SPR_F64)), options, &x);
+    *method = report.method;
+    return report.solver;
+}
+
+START_TEST(auto_counts_the_right_hand_sides) {
+    spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
+    how.values = SPR_VALUES_LAPLACIAN;
+    spr_matrix *cube;
+    OK(spr_generate(here, "star7", 29, &how, &cube, &error));
+    const char *method;
+    ck_assert_int_eq(chosen_for(keep_matrix(cube), 1, &method), SPR_SOLVER_CG);
+    ck_assert_int_eq(chosen_for(cube, 100, &method), SPR_SOLVER_CHOLESKY);
+}
+END_TEST
+
+START_TEST(a_dense_row_is_ordered_by_columns) {
+    const int64_t n = 2000;
+    model a = empty_model(n, n, 4 * n);
+    for (int64_t i = 0; i < n; i++) {
+        add_entry(&a, i, i, 4);
+        add_entry(&a, i, (i + 1) % n, -1);
+        add_entry(&a, (i + 1) % n, i, -1);
+        add_entry(&a, n - 1, i, 0.001);
+    }
+    const char *method;
+    ck_assert_int_eq(chosen_for(csr_of(a), 1, &method), SPR_SOLVER_LU);
+    ck_assert_str_eq(method, "colamd");
+}
+END_TEST
+
 void add_solution_tests(void) {
-    add_test(iterative_solvers_find_x, EVERYWHERE, 24);
+    add_test(a_saddle_point_is_solved, EVERYWHERE, 8);
+    add_test(gmres_restarts, EVERYWHERE, 1);
+    add_test(bicgstab_restarts_after_a_breakdown, EVERYWHERE, 1);
+    add_test(symmetry_allows_for_rounding, EVERYWHERE | NEEDS_DIRECT, 3);
+    add_test(equal_maps_in_two_arrays_are_one_permutation, EVERYWHERE, 1);
+    add_test(auto_counts_the_right_hand_sides, ON_CPU | NEEDS_DIRECT, 1);
+    add_test(a_dense_row_is_ordered_by_columns, ON_CPU | NEEDS_DIRECT, 1);
+    add_test(iterative_solvers_find_x, EVERYWHERE, 80);
     add_test(rounded_storage_still_solves_the_system_as_given, EVERYWHERE, 2);
     add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
     add_test(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);

@@ -260,6 +260,10 @@ int main(void) {
     add_feature_tests();
     add_solution_tests();
     add_solve_failure_tests();
+    add_solve_scaling_tests();
+    add_singular_tests();
+    add_preconditioner_tests();
+    add_solve_loop_tests();
     add_matrix_market_tests();
     add_table_tests();
     add_format_tests();

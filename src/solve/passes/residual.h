@@ -13,9 +13,10 @@ typedef struct spri_residual_pass {
     spri_vector r;
     int shift;
     const int32_t *row_shifts;
-    int plain_shift; /* for the totals that leave the rows' units as they were given */
-    double settled;  /* that share */
-    double dropped;  /* up to this share, a row's residual is stored as 0 */
+    int plain_shift;   /* for the totals that leave the rows' units as they were given */
+    double settled;    /* that share */
+    double dropped;    /* up to this share, a row's residual is stored as 0 */
+    double least_size; /* that a row's terms and b_i are taken to have, for the worst share */
 } spri_residual_pass;
 
 /* The sums, all of squares. */
@@ -29,7 +30,12 @@ enum {
     SPRI_RESIDUAL_UNSETTLED_TERMS
 };
 
-enum { SPRI_RESIDUAL_LARGEST_PLAIN, SPRI_RESIDUAL_LARGEST_STORED, SPRI_RESIDUAL_NOT_FINITE };
+enum {
+    SPRI_RESIDUAL_LARGEST_PLAIN,
+    SPRI_RESIDUAL_LARGEST_STORED,
+    SPRI_RESIDUAL_WORST_SHARE,
+    SPRI_RESIDUAL_NOT_FINITE
+};
 
 SPRI_PASS(residual, row) {
     const spr_matrix_view *a = &pass->a;
@@ -61,6 +67,8 @@ SPRI_PASS(residual, row) {
     }
     spri_raise(totals, SPRI_RESIDUAL_LARGEST_PLAIN, spri_magnitude(plain));
     spri_raise(totals, SPRI_RESIDUAL_LARGEST_STORED, spri_magnitude(stored));
+    spri_raise(totals, SPRI_RESIDUAL_WORST_SHARE,
+               spri_magnitude(r) / spri_larger(size, pass->least_size));
     spri_flag(totals, SPRI_RESIDUAL_NOT_FINITE, !spri_is_finite(r), row);
 }
 
