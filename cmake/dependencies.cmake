@@ -44,7 +44,7 @@ find_part(LIBARCHIVE GIVES "compressed files and .npz" PACKAGES "libarchive-dev 
 set(HAVE_DIRECT OFF)
 if(HAVE_AMD) # they take its orderings
   find_part(DIRECT GIVES "cholesky, lu and qr, which are GPL" PACKAGES libsuitesparse-dev
-    FOR SOLVE HEADERS SuiteSparseQR_C.h LIBRARIES spqr umfpack cholmod)
+    FOR SOLVE HEADERS SuiteSparseQR_C.h LIBRARIES spqr umfpack klu cholmod)
 endif()
 find_part(LAPACK GIVES "tridiagonal solves on the CPU" PACKAGES libopenblas-serial-dev
   FOR SOLVE LIBRARIES lapack)

@@ -1,8 +1,10 @@
 #include "solve/cost.h"
 
-/* Seconds, fitted to 2D and 3D meshes on two cores with OpenBLAS. */
+/* Seconds. They give the times of 2D and 3D grids on two cores with OpenBLAS, to a factor of 2. */
 static const double FLOP = 1 / 25e9;
-static const double ORDERING_AN_ENTRY = 200e-9; /* with the analysis and the small fronts */
+static const double SPARSE_FLOP = 1 / 3e9;          /* without the BLAS */
+static const double READING_A_DENSE_ENTRY = 0.2e-9; /* by UMFPACK, for each column */
+static const double ORDERING_AN_ENTRY = 200e-9;     /* with the analysis and the small fronts */
 static const double DISSECTING_AN_ENTRY = 1200e-9;
 static const double SUBSTITUTING_AN_ENTRY = 60e-9; /* of A, for one right-hand side */
 static const double ITERATING_AN_ENTRY = 0.6e-9, ITERATING_A_ROW = 3e-9;
@@ -53,4 +55,9 @@ bool spri_iterating_pays(const spri_problem *problem, double front_width, int64_
 bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill) {
     return DISSECTION_SAVING * flops_for(fill, a->rows) * FLOP >
            DISSECTING_AN_ENTRY * (double)a->nnz;
+}
+
+bool spri_factor_is_thin(const spr_matrix_view *a, int64_t fill, int64_t length) {
+    return UNSYMMETRIC_WORK * flops_for(fill, a->rows) * SPARSE_FLOP <
+           READING_A_DENSE_ENTRY * (double)length * (double)a->rows;
 }

@@ -12,4 +12,7 @@ bool spri_iterating_pays(const spri_problem *problem, double front_width, int64_
 /* Whether nested dissection should repay its own time, given the fill under minimum degree. */
 bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill);
 
+/* Whether KLU should beat UMFPACK on a matrix with a dense row of this `length`. */
+bool spri_factor_is_thin(const spr_matrix_view *a, int64_t fill, int64_t length);
+
 #endif

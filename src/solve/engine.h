@@ -53,7 +53,8 @@ struct spri_engine {
 extern const spri_engine_class spri_krylov_class, spri_tridiagonal_class;
 
 /* suitesparse/, or no_suitesparse.c. */
-extern const spri_engine_class spri_cholesky_class, spri_lu_class, spri_qr_class;
+extern const spri_engine_class spri_cholesky_class, spri_lu_class, spri_thin_lu_class,
+    spri_qr_class;
 extern const bool spri_has_direct_solvers;
 
 #endif

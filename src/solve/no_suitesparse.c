@@ -17,4 +17,5 @@ static void release(spri_engine *self) {
 
 const spri_engine_class spri_cholesky_class = {sizeof(spri_engine), refuse, NULL, release};
 const spri_engine_class spri_lu_class = {sizeof(spri_engine), refuse, NULL, release};
+const spri_engine_class spri_thin_lu_class = {sizeof(spri_engine), refuse, NULL, release};
 const spri_engine_class spri_qr_class = {sizeof(spri_engine), refuse, NULL, release};

@@ -98,17 +98,22 @@ static spr_status find(const spri_problem *problem, const spri_system *system, c
     return SPR_OK;
 }
 
-/* An ordering of A + A^T bounds the fill only while the pivots stay on the diagonal. It puts a
- * dense row last, where UMFPACK updates it with every pivot. */
+static bool has_dense_row(const spri_problem *problem) {
+    return (double)problem->survey.most_off_diagonal >
+           DENSE_ROW * sqrt((double)problem->home.view.rows);
+}
+
+/* An ordering of A + A^T bounds the fill only while the pivots stay on the diagonal. With a dense
+ * row the other bound, that of A^T A, is worthless. */
 static spr_status suits_diagonal_pivots(const spri_problem *problem, const spri_system *system,
                                         bool *suits, spr_error *error) {
     const spri_survey *survey = &problem->survey;
-    const bool has_dense_row =
-        (double)survey->most_off_diagonal > DENSE_ROW * sqrt((double)system->view.rows);
+    *suits = survey->may_be_definite || (survey->has_good_pivots && has_dense_row(problem));
+    if (*suits || !survey->has_good_pivots)
+        return SPR_OK;
     spr_features features = SPR_FEATURES_INIT;
-    if (!survey->may_be_definite && survey->has_good_pivots && !has_dense_row)
-        SPRI_TRY(spr_matrix_analyze(system->a, SPR_FEATURE_SYMMETRY, NULL, &features, error));
-    *suits = survey->may_be_definite || features.pattern_symmetry >= NEARLY_SYMMETRIC;
+    SPRI_TRY(spr_matrix_analyze(system->a, SPR_FEATURE_SYMMETRY, NULL, &features, error));
+    *suits = features.pattern_symmetry >= NEARLY_SYMMETRIC;
     return SPR_OK;
 }
 
@@ -196,7 +201,13 @@ spr_status spri_order_for(spr_solver_kind kind, const spri_problem *problem,
         SPRI_TRY(find(problem, system, problem->options.method, policy, kept, error));
     if (kept == &orderings->for_fill && spri_has_direct_solvers)
         SPRI_TRY(order_for_fill(problem, system, policy, orderings, error));
-    *chosen = (spri_named_ordering){NULL, kept->method, kept->pivots_on_diagonal};
+    *chosen = (spri_named_ordering){NULL, kept->method, kept->pivots_on_diagonal, false};
+    if (kind == SPR_SOLVER_LU && kept->pivots_on_diagonal && has_dense_row(problem)) {
+        if (orderings->fill == 0)
+            SPRI_TRY(count_fill(system, kept->ordering, &orderings->fill, error));
+        chosen->is_thin =
+            spri_factor_is_thin(&system->view, orderings->fill, problem->survey.most_off_diagonal);
+    }
     if (!kept->ordering || strcmp(kept->method, "none") == 0)
         return SPR_OK;
     SPRI_TRY(spr_ordering_copy(kept->ordering, system->context, &chosen->ordering, error));

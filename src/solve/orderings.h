@@ -8,6 +8,7 @@ typedef struct spri_named_ordering {
     spr_ordering *ordering;  /* NULL leaves the order as it is */
     const char *method;      /* static; NULL until it is found */
     bool pivots_on_diagonal; /* it bounds the fill only if LU does so */
+    bool is_thin;            /* the factor costs less than UMFPACK would spend on a dense row */
 } spri_named_ordering;
 
 /* What has been found out about a pattern, each thing once. Starts zeroed. */

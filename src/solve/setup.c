@@ -66,10 +66,11 @@ static spr_status create_engine(spri_setup *setup, spr_error *error) {
     const spri_system *system = setup->system;
     const spri_solver_facts *facts = spri_facts_of(setup->candidate.kind);
     const bool iterates = spr_solver_is_iterative(setup->candidate.kind);
-    spri_engine *engine = setup->engine = calloc(1, facts->engine->size);
+    const spri_engine_class *class = setup->order.is_thin ? &spri_thin_lu_class : facts->engine;
+    spri_engine *engine = setup->engine = calloc(1, class->size);
     if (!engine)
         return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for a solver");
-    *engine = (spri_engine){.class = facts->engine,
+    *engine = (spri_engine){.class = class,
                             .kind = setup->candidate.kind,
                             .space = {.system = system,
                                       .options = &setup->problem->options,

@@ -306,18 +306,28 @@ START_TEST(auto_counts_the_right_hand_sides) {
 }
 END_TEST
 
-START_TEST(a_dense_row_is_ordered_by_columns) {
-    const int64_t n = 2000;
-    model a = empty_model(n, n, 4 * n);
+/* A ring whose middle row is full, and then its middle column too. */
+START_TEST(a_dense_row_is_put_last) {
+    seed_random(_i);
+    const int64_t n = 5000;
+    const spr_type type = _i % 2 ? SPR_COMPLEX_F64 : SPR_F64;
+    model a = empty_model(n, n, 5 * n);
     for (int64_t i = 0; i < n; i++) {
         add_entry(&a, i, i, 4);
-        add_entry(&a, i, (i + 1) % n, -1);
+        add_entry(&a, i, (i + 1) % n, _i % 2 ? I : -1);
         add_entry(&a, (i + 1) % n, i, -1);
-        add_entry(&a, n - 1, i, 0.001);
+        add_entry(&a, n / 2, i, 0.5);
+        if (_i >= 2)
+            add_entry(&a, i, n / 2, 0.25);
     }
-    const char *method;
-    ck_assert_int_eq(chosen_for(csr_of(a), 1, &method), SPR_SOLVER_LU);
-    ck_assert_str_eq(method, "colamd");
+    const double complex *expected = random_values(n, type), *x;
+    const spr_solve_report report =
+        solved(matrix_of(a, SPR_CSR, SPR_32_32, type),
+               array_of(type, SPR_COLUMN_MAJOR, n, 1, product_of(a, expected, 1)),
+               by(SPR_SOLVER_AUTO), &x);
+    ck_assert_int_eq(report.solver, SPR_SOLVER_LU);
+    ck_assert_str_eq(report.method, "amd");
+    ck_assert_double_lt(distance(x, expected, n), 1e-12);
 }
 END_TEST
 
@@ -328,7 +338,7 @@ void add_solution_tests(void) {
     add_test(symmetry_allows_for_rounding, EVERYWHERE | NEEDS_DIRECT, 3);
     add_test(equal_maps_in_two_arrays_are_one_permutation, EVERYWHERE, 1);
     add_test(auto_counts_the_right_hand_sides, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(a_dense_row_is_ordered_by_columns, ON_CPU | NEEDS_DIRECT, 1);
+    add_test(a_dense_row_is_put_last, ON_CPU | NEEDS_DIRECT, 4);
     add_test(iterative_solvers_find_x, EVERYWHERE, 80);
     add_test(rounded_storage_still_solves_the_system_as_given, EVERYWHERE, 2);
     add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
