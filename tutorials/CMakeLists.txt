@@ -21,6 +21,7 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/A.mtx
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/x.txt "1\n10\n")
 add_tutorial(main_job.c "^20\n43\n$")
 add_tutorial(cg.c "step 3: [0-9]+ iterations under [a-z]+, residual [0-9.]+e-(09|1)")
+add_tutorial(heat.c "step 10: +[0-9]+ iterations, 0.7153 at")
 if(HAVE_DIRECT)
   add_tutorial(solve.c "lu gives x = \\(1, 2, 3, 4\\).*cg: the matrix is not positive definite")
 endif()

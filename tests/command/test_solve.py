@@ -27,7 +27,8 @@ class Solve(CommandTest):
         self.assert_fails("solve a.mtx b.txt -o x.txt", "line 2")
         self.assert_fails("solve a.mtx missing.txt -o x.txt", "cannot open")
         self.write("s.mtx", HEADER + "2 2 4\n1 1 1\n1 2 2\n2 1 2\n2 2 4\n")
-        self.assert_fails("solve s.mtx -o x.txt", "singular")
+        self.write("b.txt", "1\n1\n")
+        self.assert_fails("solve s.mtx b.txt -o x.txt", "singular")
         self.assertFalse((self.folder / "x.txt").exists())
 
     def test_no_cap_on_the_address_space_makes_it_hang(self):

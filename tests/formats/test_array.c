@@ -17,6 +17,23 @@ START_TEST(padding_is_skipped) {
 }
 END_TEST
 
+START_TEST(assigning_converts_and_keeps_the_padding) {
+    float data[] = {0, 0, -1, 0, 0, -1, 0, 0};
+    spr_array *to;
+    OK(spr_array_borrow_writable(spr_context_host(here),
+                                 (spr_array_view){SPR_F32, SPR_ROW_MAJOR, 3, 2, 3, data}, &to,
+                                 &error));
+    const double complex values[] = {1, 2, 3, 4, 5, 6}, too_large[] = {1, 2, 3, 4, 5, 1e300};
+    OK(spr_array_assign(array_of(SPR_F64, SPR_COLUMN_MAJOR, 3, 2, values), keep_array(to), &error));
+    FAILS(SPR_ERROR_RANGE, "f32",
+          spr_array_assign(array_of(SPR_F64, SPR_COLUMN_MAJOR, 3, 2, too_large), to, &error));
+    FAILS(SPR_ERROR_MISMATCH, "2 x 3",
+          spr_array_assign(array_of(SPR_F64, SPR_COLUMN_MAJOR, 2, 3, values), to, &error));
+    assert_values(to, values);
+    ck_assert(data[2] == -1 && data[5] == -1);
+}
+END_TEST
+
 START_TEST(bad_arrays_are_refused) {
     double data[4] = {0};
     spr_array *array;
@@ -50,6 +67,7 @@ END_TEST
 
 void add_array_tests(void) {
     add_test(padding_is_skipped, EVERYWHERE, 2);
+    add_test(assigning_converts_and_keeps_the_padding, EVERYWHERE, 1);
     add_test(bad_arrays_are_refused, EVERYWHERE, 1);
     add_test(large_transfers_arrive_whole, EVERYWHERE, 1);
 }
