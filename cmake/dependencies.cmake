@@ -41,6 +41,13 @@ find_part(AMD GIVES "amd and colamd" PACKAGES libsuitesparse-dev
   FOR CORE HEADERS amd.h LIBRARIES amd colamd)
 find_part(LIBARCHIVE GIVES "compressed files and .npz" PACKAGES "libarchive-dev with zlib1g-dev"
   FOR CORE HEADERS archive.h zlib.h LIBRARIES archive z)
+find_part(MATIO GIVES "MATLAB's .mat files" PACKAGES libmatio-dev
+  FOR LOADED HEADERS matio.h LIBRARIES matio)
+if(HAVE_MATIO) # loaded at its first use, under the name of its major version
+  file(REAL_PATH ${SPREORDER_LIBRARY_matio} MATIO_PATH)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" MATIO_PATH ${MATIO_PATH})
+  list(APPEND CORE_LIBRARIES ${CMAKE_DL_LIBS})
+endif()
 set(HAVE_DIRECT OFF)
 if(HAVE_AMD) # they take its orderings
   find_part(DIRECT GIVES "cholesky, lu and qr, which are GPL" PACKAGES libsuitesparse-dev

@@ -33,4 +33,4 @@ build_project() {
 }
 
 install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev libpng-dev \
-  libsuitesparse-dev libopenblas-serial-dev
+  libsuitesparse-dev libopenblas-serial-dev libmatio-dev libjansson-dev

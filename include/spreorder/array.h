@@ -55,7 +55,7 @@ SPR_API spr_status spr_array_copy(const spr_array *array, spr_context *context, 
                                   spr_error *error);
 
 /* Overwrites the values of `to` with those of `from`, which has the same shape and any context,
- * storage order and type. Values convert as in spr_array_cast. After a failure `to` is unchanged. */
+ * storage order and type. Values convert as in spr_array_cast. A failure leaves `to` unchanged. */
 SPR_API spr_status spr_array_assign(const spr_array *from, spr_array *to, spr_error *error);
 
 /* Copies the values, packed and in the array's storage order, to `bytes` of host memory. */

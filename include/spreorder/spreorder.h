@@ -12,6 +12,7 @@
 #include "spreorder/generate.h"
 #include "spreorder/io.h"
 #include "spreorder/matrix.h"
+#include "spreorder/names.h"
 #include "spreorder/ordering.h"
 #include "spreorder/partition.h"
 #include "spreorder/plan.h"

@@ -43,7 +43,7 @@ spr_status spri_read_index(spr_context *context, spri_indices array, int64_t at,
 spr_status spri_fail_sum(int64_t row, int64_t col, spr_error *error) {
     return SPRI_FAIL(error, SPR_ERROR_RANGE,
                      "the repeated entries at (%" PRId64 ", %" PRId64
-                     "), counting from 0, sum past 64 bits",
+                     "), counting from 0, sum past the range of their type",
                      row, col);
 }
 

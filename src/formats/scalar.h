@@ -96,7 +96,12 @@ SPRI_PORTABLE bool spri_is_zero(spr_type type, const void *values, int64_t at) {
     return value.real == 0 && value.imag == 0;
 }
 
-/* sums[to] += terms[from]. False if an integer overflows. */
+/* Whether adding two finite numbers gave an infinity. */
+SPRI_PORTABLE bool spri_overflowed(double first, double second, double sum) {
+    return isinf(sum) && !isinf(first) && !isinf(second);
+}
+
+/* sums[to] += terms[from]. False if the sum does not fit the type. */
 SPRI_PORTABLE bool spri_add_value(spr_type type, void *sums, int64_t to, const void *terms,
                                   int64_t from) {
     if (type == SPR_I64) {
@@ -108,10 +113,15 @@ SPRI_PORTABLE bool spri_add_value(spr_type type, void *sums, int64_t to, const v
     } else if (type != SPR_PATTERN) {
         const int parts = spri_is_complex(type) ? 2 : 1;
         for (int part = 0; part < parts; part++) {
-            if (spri_is_single(type))
-                ((float *)sums)[parts * to + part] += ((const float *)terms)[parts * from + part];
-            else
-                ((double *)sums)[parts * to + part] += ((const double *)terms)[parts * from + part];
+            const int64_t at = parts * to + part;
+            const bool single = spri_is_single(type);
+            const double sum = single ? ((float *)sums)[at] : ((double *)sums)[at];
+            const double term = single ? ((const float *)terms)[parts * from + part]
+                                       : ((const double *)terms)[parts * from + part];
+            const double total =
+                single ? (((float *)sums)[at] += (float)term) : (((double *)sums)[at] += term);
+            if (spri_overflowed(sum, term, total))
+                return false;
         }
     }
     return true;

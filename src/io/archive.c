@@ -1,5 +1,5 @@
 /* Choosing the member of a tar or zip archive that holds the matrix. */
-#include "io/names.h"
+#include "io/format_names.h"
 #include "io/reader.h"
 #include "io/stream/layers.h"
 
@@ -36,7 +36,7 @@ static bool is_wanted(const char *path, const char *wanted) {
 
 static bool is_candidate(const char *path) {
     const char *base = base_name(path);
-    return base[0] != '.' && spri_format_of_name(base) != SPR_FORMAT_AUTO &&
+    return base[0] != '.' && spr_format_of_name(base) != SPR_FORMAT_AUTO &&
            strncasecmp(base, "readme", 6) != 0 && strncasecmp(base, "license", 7) != 0;
 }
 
@@ -44,6 +44,7 @@ static spr_status read_member(spri_reader *reader, const char *path) {
     char name[MAX_NAME];
     snprintf(name, sizeof name, "%s", path);
     spri_discard_result(reader);
+    reader->options.member = NULL;
     spri_input *archive = reader->input;
     bool is_archive;
     spr_status status = spri_push_decompressors(&reader->input, &is_archive, reader->error);
@@ -68,7 +69,7 @@ spr_status spri_read_archive(spri_reader *reader) {
         if (!path)
             break;
         const char *base = base_name(path);
-        if (at_start && !wanted && base == path && spri_format_of_name(path) == SPR_FORMAT_NPY)
+        if (at_start && !wanted && base == path && spr_format_of_name(path) == SPR_FORMAT_NPY)
             return spri_read_npz(reader, path);
         if (wanted ? is_wanted(path, wanted) : is_candidate(path) && is_main_member(path))
             return read_member(reader, path);
@@ -85,5 +86,5 @@ spr_status spri_read_archive(spri_reader *reader) {
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the archive has no member '%s', only: %s",
                          wanted, listing);
     return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                     "the archive has no one main matrix; --member chooses among: %s", listing);
+                     "the archive has no one main matrix; `member` chooses among: %s", listing);
 }

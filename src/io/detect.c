@@ -1,5 +1,6 @@
 /* Telling the formats apart, and running the right reader. */
-#include "io/names.h"
+#include "io/declarations.h"
+#include "io/format_names.h"
 #include "io/reader.h"
 #include "io/stream/layers.h"
 #include "io/text/fields.h"
@@ -31,53 +32,87 @@ static bool can_only_be_a_table(spri_text head) {
 }
 
 static spr_format guess_from_name(const spri_reader *reader, const char *name, spri_text head) {
-    const spr_format named = spri_format_of_name(name);
+    const spr_format named = spr_format_of_name(name);
     const bool is_table = spri_is_edge_list(named) || named == SPR_FORMAT_AUTO;
+    /* Other formats hand their comments down, so there a declaration is not the file's own. */
+    const spr_format declared = spri_declared_format(head);
+    if (declared != SPR_FORMAT_AUTO &&
+        (is_table || named == SPR_FORMAT_TEXT || named == SPR_FORMAT_MAT))
+        return spri_is_edge_list(declared) && spri_is_edge_list(named) ? named : declared;
     if (is_table && (reader->wants_array || spri_looks_like_vector(head)))
         return SPR_FORMAT_TEXT;
     /* A .dat may hold an edge list as well as an array. */
     if (named == SPR_FORMAT_TEXT && !reader->wants_array && !spri_looks_like_vector(head))
         return SPR_FORMAT_AUTO;
+    const char *slash = strrchr(name, '/');
+    if (named == SPR_FORMAT_AUTO && strncmp(slash ? slash + 1 : name, "out.", strlen("out.")) == 0)
+        return SPR_FORMAT_EDGE_LIST; /* KONECT's */
     if (named == SPR_FORMAT_AUTO && reader->options.symmetry != SPR_SYMMETRY_AUTO)
         return SPR_FORMAT_MATRIX_MARKET;
     return named == SPR_FORMAT_AUTO && can_only_be_a_table(head) ? SPR_FORMAT_EDGE_LIST : named;
 }
 
-static spr_status detect_format(spri_reader *reader, const char *name, spr_format *format) {
+static spr_format binary_format_of(spri_text head) {
+    enum {
+        MAT_HEADER = 128
+    }; /* it ends with a version, and two letters that show the byte order */
+    if (spri_text_starts(head, "\x93NUMPY", 6))
+        return SPR_FORMAT_NPY;
+    if (spri_text_length(head) >= MAT_HEADER && memchr(head.at + MAT_HEADER - 4, 0, 2) &&
+        (!memcmp(head.at + MAT_HEADER - 2, "IM", 2) || !memcmp(head.at + MAT_HEADER - 2, "MI", 2)))
+        return SPR_FORMAT_MAT;
+    return spri_looks_like_petsc(head) ? SPR_FORMAT_PETSC : SPR_FORMAT_AUTO;
+}
+
+static spr_status detect_text_format(spri_reader *reader, const char *name, spr_format *format) {
     spri_text head;
-    SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
-    if (spri_text_starts(head, "\x93NUMPY", 6)) {
-        *format = SPR_FORMAT_NPY;
-        return SPR_OK;
-    }
     SPRI_TRY(spri_push_text_decoders(&reader->input, reader->error));
     SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
     SPRI_TRY(refuse_non_matrices(head, reader->error));
-    if (spri_looks_like_matrix_market(head))
-        *format = SPR_FORMAT_MATRIX_MARKET;
-    else if (spri_looks_like_harwell_boeing(head))
-        *format = SPR_FORMAT_HARWELL_BOEING;
-    else if (reader->options.format != SPR_FORMAT_AUTO)
-        *format = reader->options.format;
-    else
-        *format = guess_from_name(reader, name, head);
+    *format = reader->options.format != SPR_FORMAT_AUTO ? reader->options.format
+              : spri_looks_like_matrix_market(head)     ? SPR_FORMAT_MATRIX_MARKET
+              : spri_looks_like_harwell_boeing(head)    ? SPR_FORMAT_HARWELL_BOEING
+              : spri_looks_like_dimacs(head)            ? SPR_FORMAT_DIMACS
+                                                        : guess_from_name(reader, name, head);
     if (*format == SPR_FORMAT_AUTO)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "neither the content nor the name shows the format; --from mtx, edges, "
-                         "metis or text says which it is");
-    if (*format == SPR_FORMAT_NPZ || *format == SPR_FORMAT_NPY)
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "this is text, not a NumPy .%s file",
+                         "neither the content nor the name shows the format; `format` says whether "
+                         "it is mtx, edges, metis or text");
+    if ((SPRI_IN(NPZ) | SPRI_IN(NPY) | SPRI_IN(MAT) | SPRI_IN(PETSC)) >> *format & 1)
+        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "this is text, not a %s .%s file",
+                         *format == SPR_FORMAT_MAT     ? "MATLAB"
+                         : *format == SPR_FORMAT_PETSC ? "PETSc"
+                                                       : "NumPy",
                          spr_format_name(*format));
     return SPR_OK;
 }
 
 spr_status spri_read_plain(spri_reader *reader, const char *name) {
-    SPRI_TRY(detect_format(reader, name, &reader->found.format));
-    switch (reader->found.format) {
+    const spr_format given = reader->options.format;
+    spri_text head;
+    SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
+    spr_format format = binary_format_of(head);
+    if (format == SPR_FORMAT_NPY && spri_is_edge_list(given)) {
+        SPRI_TRY(spri_begin_format(reader, given));
+        return spri_read_edge_array(reader);
+    }
+    /* Version 4 of MATLAB's files has no signature. */
+    if (format == SPR_FORMAT_AUTO && (given ? given : spr_format_of_name(name)) == SPR_FORMAT_MAT &&
+        memchr(head.at, 0, spri_text_length(head)))
+        format = SPR_FORMAT_MAT;
+    if (format != SPR_FORMAT_AUTO)
+        SPRI_TRY(spri_check_given_format(reader, format));
+    else
+        SPRI_TRY(detect_text_format(reader, name, &format));
+    SPRI_TRY(spri_begin_format(reader, format));
+    switch (format) {
     case SPR_FORMAT_MATRIX_MARKET: return spri_read_matrix_market(reader);
     case SPR_FORMAT_METIS: return spri_read_metis(reader);
     case SPR_FORMAT_HARWELL_BOEING: return spri_read_harwell_boeing(reader);
+    case SPR_FORMAT_DIMACS: return spri_read_dimacs(reader);
     case SPR_FORMAT_NPY: return spri_read_npy(reader);
+    case SPR_FORMAT_MAT: return spri_read_mat(reader);
+    case SPR_FORMAT_PETSC: return spri_read_petsc(reader);
     case SPR_FORMAT_TEXT: return spri_read_text_array(reader);
     default: return spri_read_edge_list(reader);
     }

@@ -2,6 +2,7 @@
 
 #include "formats/host/host.h"
 #include "io/symmetry.h"
+#include "spreorder/convert.h"
 
 enum { FIRST_CAPACITY = 1 << 10 };
 
@@ -52,13 +53,13 @@ spr_status spri_entries_reserve(spri_entries *entries, int64_t count, spr_error 
     return reallocate(entries, capacity, entries->coo.widths, error);
 }
 
-/* Returns the union of the indices' bits. */
+/* Returns the union of the bits of the indices' sizes. One that stands for a name is negative. */
 SPRI_VECTORISED static int64_t append_indices(spri_indices to, const int64_t *from, int64_t count,
                                               int64_t shift) {
     int64_t bits = 0;
     for (int64_t k = 0; k < count; k++) {
         spri_set(to, k, from[k] + shift);
-        bits |= from[k] + shift;
+        bits |= (from[k] + shift) ^ ((from[k] + shift) >> 63);
     }
     return bits;
 }
@@ -85,6 +86,24 @@ spr_status spri_entries_append(spri_entries *entries, const spri_entries *more, 
                (size_t)count * size);
     coo->nnz += count;
     return SPR_OK;
+}
+
+spr_status spri_entries_from(const spr_matrix *matrix, spri_entries *entries, spr_error *error) {
+    const spr_type type = spri_is_complex(matrix->type)  ? SPR_COMPLEX_F64
+                          : spri_is_single(matrix->type) ? SPR_F64
+                                                         : matrix->type;
+    *entries = spri_entries_of(matrix->context, type, true, false);
+    entries->coo.rows = matrix->rows;
+    entries->coo.cols = matrix->cols;
+    spr_matrix *wide;
+    spr_matrix *coo;
+    SPRI_TRY(spr_matrix_cast(matrix, type, SPR_64_64, &wide, error));
+    spr_status status = spr_matrix_convert(wide, SPR_COO, matrix->context, NULL, &coo, error);
+    spr_matrix_free(wide);
+    if (status == SPR_OK)
+        status = spri_entries_append(entries, &(spri_entries){.coo = *coo}, 0, error);
+    spr_matrix_free(coo);
+    return status;
 }
 
 spr_status spri_entries_to_csr(spri_entries *entries, spr_symmetry symmetry, spr_matrix **csr,

@@ -15,6 +15,9 @@ typedef struct spri_entries {
 /* An empty list of patterns, i64, f64 or complex f64. */
 spri_entries spri_entries_of(spr_context *context, spr_type type, bool indexed, bool wide);
 
+/* A list of a host matrix's entries, in the list type that holds its values. */
+spr_status spri_entries_from(const spr_matrix *matrix, spri_entries *entries, spr_error *error);
+
 void spri_entries_release(spri_entries *entries);
 
 spr_status spri_entries_reserve(spri_entries *entries, int64_t count, spr_error *error);

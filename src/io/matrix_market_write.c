@@ -21,6 +21,14 @@ static spr_status write_banner(spri_writer *writer, const char *form, spr_type t
     return spri_write_comments(writer, '%');
 }
 
+/* A skew-symmetric file lists no diagonal, so it would lose a stored zero there. */
+static bool has_diagonal_entry(const spr_matrix *csr) {
+    for (int64_t row = 0; row < csr->rows; row++)
+        if (spri_find_entry(csr, row, row) >= 0)
+            return true;
+    return false;
+}
+
 static spr_status choose_symmetry(const spri_writer *writer, const spr_matrix *csr,
                                   spr_symmetry *symmetry) {
     const spr_symmetry asked = writer->options.symmetry;
@@ -29,7 +37,8 @@ static spr_status choose_symmetry(const spri_writer *writer, const spr_matrix *c
     if (asked == SPR_SYMMETRY_AUTO) {
         const spr_symmetry last = spri_is_complex(csr->type) ? SPR_HERMITIAN : SPR_SKEW_SYMMETRIC;
         for (*symmetry = SPR_SYMMETRIC; square && *symmetry <= last; ++*symmetry)
-            if (!spri_find_asymmetry(csr, *symmetry, &row, &col))
+            if (!spri_find_asymmetry(csr, *symmetry, &row, &col) &&
+                (*symmetry != SPR_SKEW_SYMMETRIC || !has_diagonal_entry(csr)))
                 return SPR_OK;
         *symmetry = SPR_GENERAL;
         return SPR_OK;
@@ -48,18 +57,33 @@ static spr_status choose_symmetry(const spri_writer *writer, const spr_matrix *c
     return SPR_OK;
 }
 
-static char *format_entry(const void *format, int64_t row, int64_t k, char *to) {
-    const stored *file = format;
-    if (k < 0 || (file->symmetry != SPR_GENERAL && spri_get(spri_col_indices(file->csr), k) > row))
-        return to;
-    return spri_format_entry(to, file->csr, row, k, 1, ' ');
+/* One past the last column that the file lists of a row. */
+static int64_t end_of_row(const stored *file, int64_t row) {
+    return file->symmetry == SPR_GENERAL ? INT64_MAX : row + (file->symmetry != SPR_SKEW_SYMMETRIC);
 }
 
-static int64_t count_lower_triangle(const spr_matrix *csr) {
+static char *format_entry(const void *format, int64_t row, int64_t k, char *to) {
+    const stored *file = format;
+    if (k < 0 || spri_get(spri_col_indices(file->csr), k) >= end_of_row(file, row))
+        return to;
+    to = spri_format_integer(to, row + 1);
+    *to++ = ' ';
+    to = spri_format_integer(to, spri_get(spri_col_indices(file->csr), k) + 1);
+    if (file->csr->type != SPR_PATTERN) {
+        *to++ = ' ';
+        to = spri_format_value(to, file->csr->type, spri_values(file->csr), k);
+    }
+    *to++ = '\n';
+    return to;
+}
+
+static int64_t count_lower_triangle(const stored *file) {
+    const spr_matrix *csr = file->csr;
     int64_t count = 0;
     for (int64_t row = 0; row < csr->rows; row++) {
         const spri_range entries = spri_row_entries(csr, row);
-        count += spri_lower_bound(spri_col_indices(csr), entries.begin, entries.end, row + 1) -
+        count += spri_lower_bound(spri_col_indices(csr), entries.begin, entries.end,
+                                  end_of_row(file, row)) -
                  entries.begin;
     }
     return count;
@@ -69,8 +93,9 @@ spr_status spri_write_matrix_market(spri_writer *writer, const spr_matrix *csr) 
     stored file = {.csr = csr};
     SPRI_TRY(choose_symmetry(writer, csr, &file.symmetry));
     SPRI_TRY(write_banner(writer, "coordinate", csr->type, file.symmetry));
-    SPRI_TRY(spri_write_text(writer, "%" PRId64 " %" PRId64 " %" PRId64 "\n", csr->rows, csr->cols,
-                             file.symmetry == SPR_GENERAL ? csr->nnz : count_lower_triangle(csr)));
+    SPRI_TRY(
+        spri_write_text(writer, "%" PRId64 " %" PRId64 " %" PRId64 "\n", csr->rows, csr->cols,
+                        file.symmetry == SPR_GENERAL ? csr->nnz : count_lower_triangle(&file)));
     return spri_write_entries(writer, csr, SPRI_ENTRY_CHARS, format_entry, &file);
 }
 
@@ -80,7 +105,7 @@ static char *format_cells(const void *format, spri_range cells, char *to) {
     for (int64_t cell = cells.begin; cell < cells.end; cell++) {
         const int64_t row = cell % dense.rows;
         const int64_t col = cell / dense.rows;
-        if (file->symmetry != SPR_GENERAL && row < col + (file->symmetry == SPR_SKEW_SYMMETRIC))
+        if (col >= end_of_row(file, row))
             continue;
         to = spri_format_value(to, file->array->type, dense.data,
                                row * dense.row_stride + col * dense.col_stride);

@@ -1,29 +1,31 @@
 #include "io/metadata.h"
 
 #include "core/buffer.h"
+#include "spreorder/names.h"
 
 #include <stdlib.h>
 
-spr_status spri_metadata_add_comment(spr_metadata *metadata, const char *line, size_t length,
-                                     spr_error *error) {
-    const size_t needed = metadata->comments_length + length + sizeof "\n";
-    if (needed > metadata->comments_capacity) {
-        char *larger = realloc(metadata->comments, 2 * needed);
+spr_status spri_lines_append(spri_lines *lines, const char *line, size_t length, spr_error *error) {
+    const size_t needed = lines->length + length + sizeof "\n";
+    if (needed > lines->capacity) {
+        char *larger = realloc(lines->text, 2 * needed);
         if (!larger)
-            return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for comments");
-        metadata->comments = larger;
-        metadata->comments_capacity = 2 * needed;
+            return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for comments and notes");
+        lines->text = larger;
+        lines->capacity = 2 * needed;
     }
-    memcpy(metadata->comments + metadata->comments_length, line, length);
-    memcpy(metadata->comments + metadata->comments_length + length, "\n", sizeof "\n");
-    metadata->comments_length += length + 1;
+    memcpy(lines->text + lines->length, line, length);
+    memcpy(lines->text + lines->length + length, "\n", sizeof "\n");
+    lines->length += length + 1;
     return SPR_OK;
 }
 
 void spri_metadata_clear(spr_metadata *metadata) {
-    free(metadata->comments);
+    free(metadata->comments.text);
+    free(metadata->notes.text);
     spr_array_free(metadata->vertex_weights);
     spr_array_free(metadata->ids);
+    spr_names_free(metadata->names);
     *metadata = (spr_metadata){0};
 }
 
@@ -52,7 +54,11 @@ bool spr_metadata_is_dense(const spr_metadata *metadata) {
 }
 
 const char *spr_metadata_comments(const spr_metadata *metadata) {
-    return metadata && metadata->comments ? metadata->comments : "";
+    return metadata && metadata->comments.text ? metadata->comments.text : "";
+}
+
+const char *spr_metadata_notes(const spr_metadata *metadata) {
+    return metadata && metadata->notes.text ? metadata->notes.text : "";
 }
 
 const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadata) {

@@ -1,13 +1,10 @@
 #include "io/npy.h"
 
+#include "io/binary.h"
 #include "io/text/fields.h"
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "the .npy code assumes a little-endian host"
-#endif
-
 static const char MAGIC[] = "\x93NUMPY";
-enum { MAGIC_BYTES = 6, MAX_HEADER = 1 << 16, HEADER_UNIT = 64, STEP_BYTES = 1 << 24 };
+enum { MAGIC_BYTES = 6, MAX_HEADER = 1 << 16, HEADER_UNIT = 64 };
 
 typedef struct header {
     bool big_endian;
@@ -79,45 +76,6 @@ static spr_status read_header(spri_reader *reader, header *found) {
                             reader->error);
 }
 
-/* The buffer grows with what has arrived, unless the file's size vouches for it. */
-static spr_status read_bytes(spri_reader *reader, int64_t bytes, spri_buffer *buffer) {
-    int64_t capacity = spri_min(bytes, spri_max(reader->input->size, SPRI_WINDOW));
-    SPRI_TRY(spri_buffer_create(reader->context, capacity, 1, buffer, reader->error));
-    for (int64_t have = 0; have < bytes;) {
-        if (have == capacity) {
-            spri_buffer larger;
-            capacity = capacity < bytes / 8 ? 8 * capacity : bytes;
-            SPRI_TRY(spri_buffer_create(reader->context, capacity, 1, &larger, reader->error));
-            spri_parallel_copy(reader->context, larger.data, buffer->data, (size_t)have);
-            spri_buffer_release(buffer);
-            *buffer = larger;
-        }
-        size_t got;
-        SPRI_TRY(spri_input_read(reader->input, (char *)buffer->data + have,
-                                 (size_t)spri_min(capacity - have, STEP_BYTES), &got,
-                                 reader->error));
-        if (got == 0)
-            return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                             "the array is cut short: %" PRId64 " bytes promised, %" PRId64
-                             " found",
-                             bytes, have);
-        have += (int64_t)got;
-        SPRI_TRY(spri_progress_tell(reader->progress, "reading", spri_input_fraction(reader->input),
-                                    reader->error));
-    }
-    return SPR_OK;
-}
-
-static void swap_bytes(char *data, int64_t bytes, int64_t word) {
-    for (int64_t first = 0; first < bytes; first += word) {
-        for (int64_t i = 0; i < word / 2; i++) {
-            const char low = data[first + i];
-            data[first + i] = data[first + word - 1 - i];
-            data[first + word - 1 - i] = low;
-        }
-    }
-}
-
 /* SPR_TYPE_AUTO if we have no type for it. */
 static spr_type type_for(const header *file) {
     const int64_t size = file->item_size;
@@ -128,7 +86,7 @@ static spr_type type_for(const header *file) {
         if (size > 8 || (size & (size - 1)))
             return SPR_TYPE_AUTO;
         return size < 4 || (size == 4 && file->kind == 'i') ? SPR_I32 : SPR_I64;
-    case 'f': return size == 4 ? SPR_F32 : size == 8 ? SPR_F64 : SPR_TYPE_AUTO;
+    case 'f': return size == 2 || size == 4 ? SPR_F32 : size == 8 ? SPR_F64 : SPR_TYPE_AUTO;
     case 'c': return size == 8 ? SPR_COMPLEX_F32 : size == 16 ? SPR_COMPLEX_F64 : SPR_TYPE_AUTO;
     default: return SPR_TYPE_AUTO;
     }
@@ -150,6 +108,18 @@ static spr_status widen_integers(const header *file, const char *from, const spr
     return SPR_OK;
 }
 
+/* IEEE half precision: a sign, 5 bits of exponent and 10 of fraction. */
+static void widen_halves(const uint16_t *from, const spr_array *to) {
+    for (int64_t i = 0; i < to->rows * to->cols; i++) {
+        const int exponent = from[i] >> 10 & 31;
+        const int fraction = from[i] & 1023;
+        const float size = exponent == 31  ? (fraction ? NAN : INFINITY)
+                           : exponent == 0 ? ldexpf((float)fraction, -24)
+                                           : ldexpf((float)(1024 + fraction), exponent - 25);
+        ((float *)to->buffer.data)[i] = from[i] >> 15 ? -size : size;
+    }
+}
+
 static spr_status adopt_bytes(spri_reader *reader, const header *file, spri_buffer raw,
                               int64_t bytes, spri_npy *result) {
     if (file->kind == 'S' || file->kind == 'U') {
@@ -159,7 +129,7 @@ static spr_status adopt_bytes(spri_reader *reader, const header *file, spri_buff
         return SPR_OK;
     }
     if (file->big_endian)
-        swap_bytes(raw.data, bytes, file->item_size / (file->kind == 'c' ? 2 : 1));
+        spri_swap_bytes(raw.data, bytes, file->item_size / (file->kind == 'c' ? 2 : 1));
     const spr_array_view view = {type_for(file),
                                  file->fortran_order ? SPR_COLUMN_MAJOR : SPR_ROW_MAJOR,
                                  file->shape[0],
@@ -168,6 +138,10 @@ static spr_status adopt_bytes(spri_reader *reader, const header *file, spri_buff
                                  raw.data};
     if (file->kind == 'u' || (int64_t)spr_type_size(view.type) != file->item_size) {
         SPRI_TRY(spri_array_create(reader->context, view, &result->array, reader->error));
+        if (file->kind == 'f') {
+            widen_halves(raw.data, result->array);
+            return SPR_OK;
+        }
         return spri_array_finish(widen_integers(file, raw.data, result->array, reader->error),
                                  &result->array);
     }
@@ -192,7 +166,7 @@ spr_status spri_npy_read(spri_reader *reader, spri_npy *result) {
     SPRI_TRY(spri_check_dimension(
         reader, bytes ? 0 : (double)spri_max(file.shape[0], file.shape[1]), 0, ""));
     spri_buffer raw = {0};
-    spr_status status = read_bytes(reader, bytes, &raw);
+    spr_status status = spri_read_bytes(reader, 0, bytes, &raw);
     if (status == SPR_OK)
         status = adopt_bytes(reader, &file, raw, bytes, result);
     spri_buffer_release(&raw);
@@ -229,9 +203,9 @@ spr_status spri_npy_write(spri_writer *writer, const char *name, const char *des
         SPRI_TRY(spri_packer_begin_member(writer->output.packer, name, (int64_t)(TOTAL + bytes),
                                           writer->error));
     SPRI_TRY(spri_output_write(&writer->output, head, TOTAL, writer->error));
-    for (size_t at = 0; at < bytes; at += STEP_BYTES)
+    for (size_t at = 0; at < bytes; at += SPRI_STEP_BYTES)
         SPRI_TRY(spri_writer_put(writer, (const char *)data + at,
-                                 (size_t)spri_min((int64_t)(bytes - at), STEP_BYTES),
+                                 (size_t)spri_min((int64_t)(bytes - at), SPRI_STEP_BYTES),
                                  (double)at / (double)bytes));
     return SPR_OK;
 }

@@ -71,7 +71,7 @@ static spr_status describe(spri_reader *reader, spri_npy *members, spr_matrix *a
     if (!members[FORMAT].kind)
         return SPRI_FAIL(
             error, SPR_ERROR_PARSE,
-            "this .npz is not a SciPy sparse matrix; --member NAME reads one of its arrays");
+            "this .npz is not a SciPy sparse matrix; `member` reads one of its arrays");
     int layout = 0;
     while (layout < SPRI_COUNT(FORMATS) && strcmp(format, FORMATS[layout]) != 0)
         layout++;
@@ -112,12 +112,14 @@ static spr_status build(spri_reader *reader, spri_npy *members) {
                         reader->error));
         a.parts[part] = members[member].array->buffer;
     }
-    return spri_matrix_admit(&a, &reader->matrix, reader->error);
+    SPRI_TRY(spri_matrix_admit(&a, &reader->matrix, reader->error));
+    return spri_complete_triangle(reader);
 }
 
 spr_status spri_read_npz(spri_reader *reader, const char *name) {
     spri_npy members[MEMBER_COUNT] = {{0}};
-    reader->found.format = SPR_FORMAT_NPZ;
+    SPRI_TRY(spri_check_given_format(reader, SPR_FORMAT_NPZ));
+    SPRI_TRY(spri_begin_format(reader, SPR_FORMAT_NPZ));
     spr_status status = read_members(reader, name, members);
     if (status == SPR_OK)
         status = build(reader, members);

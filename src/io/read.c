@@ -1,7 +1,6 @@
 /* From a source to a matrix or array: unwrap it, run its format's reader, and deliver. */
 #include "core/sized.h"
 #include "formats/match.h"
-#include "io/names.h"
 #include "io/reader.h"
 #include "io/stream/layers.h"
 #include "spreorder/convert.h"
@@ -15,28 +14,23 @@ static spr_status check_options(const spr_read_options *options, spr_error *erro
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the decimal mark must be '.' or ','");
     if (options->index_base < 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the index base cannot be negative");
+    const int64_t *shape = options->shape;
+    if ((shape[0] || shape[1]) &&
+        (spri_min(shape[0], shape[1]) < 1 || spri_max(shape[0], shape[1]) > INT64_MAX / 64))
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "`shape` cannot be %" PRId64 " x %" PRId64,
+                         shape[0], shape[1]);
     return SPR_OK;
 }
 
 static spr_status read_source(spri_reader *reader, spr_source source) {
     bool is_archive;
     SPRI_TRY(spri_input_open(source, &reader->input, reader->error));
+    reader->path = !source.data && reader->input->size > 0 ? source.name : NULL;
     SPRI_TRY(spri_push_decompressors(&reader->input, &is_archive, reader->error));
-    if (!is_archive && reader->options.member)
-        return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "not an archive, so it has no member '%s'", reader->options.member);
     if (is_archive)
         SPRI_TRY(spri_push_libarchive(&reader->input, true, reader->error));
     SPRI_TRY(is_archive ? spri_read_archive(reader) : spri_read_plain(reader, source.name));
     reader->found.is_dense = reader->array != NULL;
-    const spr_format format = reader->found.format;
-    const spr_read_options *options = &reader->options;
-    if ((options->index_base || options->compact || options->symmetrize) &&
-        !spri_is_edge_list(format))
-        return SPRI_FAIL(
-            reader->error, SPR_ERROR_ARGUMENT,
-            "--base, --compact and --symmetrize are for edge lists, but this file is %s",
-            spr_format_name(format));
     return spri_input_drain(reader->input, reader->error);
 }
 
@@ -48,7 +42,10 @@ static spr_status begin(spri_reader *reader, spr_context *context, spr_source so
     SPRI_TRY(spri_take_options(&reader->options, options, "spr_read_options", reader->error));
     SPRI_TRY(check_options(&reader->options, reader->error));
     reader->progress = (spri_progress){reader->options.progress, reader->options.progress_user};
-    return read_source(reader, source);
+    SPRI_TRY(read_source(reader, source));
+    if (reader->options.keep_type)
+        reader->options.type = SPR_TYPE_AUTO;
+    return SPR_OK;
 }
 
 static spr_status end(spri_reader *reader, spr_source source, spr_status status) {

@@ -38,7 +38,8 @@ static bool is_header(spri_text ahead) {
 }
 
 /* Copies the header to `room`. It is empty if the file has none. */
-static spr_status skip_to_numbers(spri_reader *reader, char *room, spri_text *header) {
+static spr_status skip_to_numbers(spri_reader *reader, char *room, spri_text *header,
+                                  spri_declarations *declared) {
     const spr_header mode = reader->options.header;
     *header = (spri_text){room, room};
     for (bool may_name = mode != SPR_HEADER_ABSENT;;) {
@@ -56,8 +57,8 @@ static spr_status skip_to_numbers(spri_reader *reader, char *room, spri_text *he
         if (!idle) {
             may_name = false;
             header->end = mempcpy(room, line.at, spri_text_length(line));
-        } else if (spri_take_comment_mark(&line)) {
-            SPRI_TRY(spri_keep_comment(reader, line));
+        } else {
+            SPRI_TRY(spri_take_comment(reader, line, declared));
         }
     }
 }
@@ -85,7 +86,7 @@ static spr_status find_dialect(spri_reader *reader, spri_text header, spri_table
     layout->has_row_names = spri_starts_with_row_name(header, first, separator);
     layout->cols = spri_max(spri_count_cells(first, separator) - layout->has_row_names, 1);
 
-    spri_mark_evidence evidence = {0};
+    spri_evidence evidence = {0};
     bool unsigned_seconds = true;
     while (sample.at < sample.end) {
         spri_text line = spri_take_line(&sample);
@@ -96,32 +97,26 @@ static spr_status find_dialect(spri_reader *reader, spri_text header, spri_table
         spri_text cell;
         if (layout->has_row_names)
             spri_take_cell(&line, separator, &cell);
-        while (spri_take_cell(&line, separator, &cell)) {
-            if (memchr(cell.at, 'j', spri_text_length(cell)))
-                layout->type = SPR_COMPLEX_F64;
-            spri_observe_mark(&evidence, cell);
-        }
+        while (spri_take_cell(&line, separator, &cell))
+            spri_observe_cell(&evidence, cell);
     }
     if (separator == ',' && layout->cols == 2 && !layout->has_row_names && unsigned_seconds &&
         !evidence.point && !given_mark)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "line %" PRId64 ": '%s' may be one number or two; --decimal comma or "
-                         "--decimal point says which",
+                         "line %" PRId64 ": '%s' may be one number or two; `decimal_mark = ','` or "
+                         "`decimal_mark = '.'` says which",
                          reader->input->lines_taken + 1, spri_excerpt_of(first).text);
-    return spri_settle_mark(&evidence, given_mark, &layout->dialect, reader->error);
+    return spri_settle_numbers(reader, &evidence, &layout->dialect, &layout->type);
 }
 
 spr_status spri_find_table_layout(spri_reader *reader, spri_table_layout *layout) {
-    const spr_type wanted = reader->options.type;
-    *layout = (spri_table_layout){.type = spri_is_integer(wanted)   ? SPR_I64
-                                          : spri_is_complex(wanted) ? SPR_COMPLEX_F64
-                                                                    : SPR_F64,
-                                  .single = spri_is_single(wanted)};
+    *layout = (spri_table_layout){.single = spri_is_single(reader->options.type),
+                                  .declared = SPRI_NO_DECLARATIONS};
     spri_scratch scratch = spri_scratch_on(reader->context, reader->error);
     char *room = spri_scratch_take(&scratch, SPRI_WINDOW, 1);
     SPRI_TRY(scratch.status);
     spri_text header;
-    scratch.status = skip_to_numbers(reader, room, &header);
+    scratch.status = skip_to_numbers(reader, room, &header, &layout->declared);
     if (scratch.status == SPR_OK)
         scratch.status = find_dialect(reader, header, layout);
     return spri_scratch_release(&scratch);

@@ -2,7 +2,7 @@
 #ifndef SPRI_IO_TABLE_LAYOUT_H
 #define SPRI_IO_TABLE_LAYOUT_H
 
-#include "io/reader.h"
+#include "io/declarations.h"
 #include "io/text/cells.h"
 
 typedef struct spri_table_layout {
@@ -11,6 +11,7 @@ typedef struct spri_table_layout {
     bool single;
     bool has_row_names;
     int64_t cols; /* without those */
+    spri_declarations declared;
 } spri_table_layout;
 
 /* Takes the comments and the header, and leaves the input at the first row of numbers. */

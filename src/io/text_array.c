@@ -1,21 +1,8 @@
 /* Dense arrays as plain text, a row a line. A complex number is written as NumPy reads it, 1+2j. */
+#include "io/names.h"
 #include "io/table_layout.h"
 #include "io/text/parse_lines.h"
 #include "io/text/write_lines.h"
-
-static bool parse_complex(spri_text cell, bool single, spri_value *value) {
-    const bool bracketed = spri_text_length(cell) > 2 && *cell.at == '(' && cell.end[-1] == ')';
-    cell = (spri_text){cell.at + bracketed, cell.end - bracketed};
-    if (cell.end[-1] != 'j')
-        return false;
-    const char *middle = spri_parse_real(cell.at, cell.end, single, &value->parts[0]);
-    if (middle == cell.end - 1) {
-        *value = (spri_value){.parts = {0, value->parts[0]}};
-        return true;
-    }
-    return middle && (*middle == '+' || *middle == '-') &&
-           spri_parse_real(middle, cell.end, single, &value->parts[1]) == cell.end - 1;
-}
 
 static spr_status parse_row(const void *format, spri_text line, spri_batch *batch,
                             spr_error *error) {
@@ -37,9 +24,7 @@ static spr_status parse_row(const void *format, spri_text line, spri_batch *batc
         if (after_gap)
             return SPRI_FAIL(error, SPR_ERROR_PARSE, "field %" PRId64 " is empty", count + 1);
         spri_value value = {.parts = {0, 0}};
-        if (file->type != SPR_COMPLEX_F64 || !parse_complex(cell, file->single, &value))
-            SPRI_TRY(spri_parse_cell(cell, file->dialect, file->type == SPR_I64, file->single,
-                                     &value, error));
+        SPRI_TRY(spri_parse_cell(cell, file->dialect, file->type, file->single, &value, error));
         SPRI_TRY(spri_entries_push(&batch->entries, 0, 0, value, error));
         count++;
     }
@@ -58,6 +43,14 @@ spr_status spri_read_text_array(spri_reader *reader) {
                       .record_limit = INT64_MAX};
     spr_status status =
         spri_parse_lines(reader, (spri_line_parser){.parse = parse_row, .format = &file}, &all);
+    const spri_declarations *declared = &file.declared;
+    if (status == SPR_OK && declared->origin == SPRI_OCTAVE_DENSE &&
+        (declared->rows != all.records || (all.records > 0 && declared->cols != file.cols)))
+        status =
+            SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
+                      "Octave's header gives %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64
+                      " follow; the file may be cut short, or hold several variables",
+                      declared->rows, declared->cols, all.records, file.cols);
     if (status == SPR_OK)
         status = spri_entries_to_array(&all.entries, SPR_ROW_MAJOR, all.records, file.cols,
                                        &reader->array, reader->error);
@@ -67,38 +60,34 @@ spr_status spri_read_text_array(spri_reader *reader) {
 
 typedef struct array_output {
     const spr_array *array;
+    const spr_names *names;
     char separator;
 } array_output;
-
-static char *format_cell(char *to, spr_type type, const void *values, int64_t at) {
-    if (!spri_is_complex(type))
-        return spri_format_value(to, type, values, at);
-    const spr_complex value = spri_load_value(type, values, at);
-    to = spri_format_real(to, value.real, spri_is_single(type));
-    if (!signbit(value.imag))
-        *to++ = '+';
-    to = spri_format_real(to, value.imag, spri_is_single(type));
-    *to = 'j';
-    return to + 1;
-}
 
 static char *format_cells(const void *format, spri_range cells, char *to) {
     const array_output *file = format;
     const spri_dense dense = spri_dense_of(file->array);
     for (int64_t cell = cells.begin; cell < cells.end; cell++) {
         const int64_t col = cell % dense.cols;
-        to = format_cell(to, file->array->type, dense.data,
-                         cell / dense.cols * dense.row_stride + col * dense.col_stride);
+        if (file->names && col == 0) {
+            to =
+                spri_format_name(to, spri_name_at(file->names, cell / dense.cols), file->separator);
+            *to++ = file->separator;
+        }
+        to = spri_format_cell(to, file->array->type, dense.data,
+                              cell / dense.cols * dense.row_stride + col * dense.col_stride);
         *to++ = (char)(col + 1 < dense.cols ? file->separator : '\n');
     }
     return to;
 }
 
 spr_status spri_write_text_array(spri_writer *writer, const spr_array *array) {
-    const array_output file = {array, spri_separator_of(writer->options.format)};
+    const array_output file = {array, writer->options.row_names,
+                               spri_separator_of(writer->options.format)};
+    SPRI_TRY(spri_check_names(file.names, array->rows, "rows", writer->error));
     /* An empty file would look like a failed write. */
     if (array->rows * array->cols == 0)
         return spri_write_text(writer, "# no values\n");
-    return spri_write_items(writer, array->rows * array->cols, SPRI_ENTRY_CHARS, format_cells,
-                            &file);
+    return spri_write_items(writer, array->rows * array->cols,
+                            SPRI_ENTRY_CHARS + spri_name_chars(file.names), format_cells, &file);
 }

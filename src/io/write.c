@@ -1,46 +1,74 @@
 /* From a matrix or array to a sink: choose the format, and bring the data to its writer. */
 #include "core/sized.h"
-#include "io/names.h"
+#include "io/format_names.h"
 #include "io/writer.h"
 #include "spreorder/convert.h"
 
-spr_status spri_writer_put(spri_writer *writer, const void *data, size_t bytes, double fraction) {
-    SPRI_TRY(spri_output_write(&writer->output, data, bytes, writer->error));
-    const spri_progress progress = {writer->options.progress, writer->options.progress_user};
-    return spri_progress_tell(progress, "writing", fraction, writer->error);
+static spr_status check_scopes(const spr_write_options *options, bool is_dense, spr_error *error) {
+    const unsigned sparse = is_dense ? 0 : ~0U;
+    const unsigned from_one = SPRI_IN(MATRIX_MARKET) | SPRI_IN(METIS);
+    const bool has_names = options->row_names || options->column_names;
+    const spri_option_scope scopes[] = {
+        {"`index_base`", options->index_base != 0,
+         (SPRI_IN_EDGE_LISTS | (options->index_base == 1 ? from_one : 0)) & sparse, "edge lists"},
+        {"`as_graph`", options->as_graph, SPRI_IN(METIS), "METIS graphs"},
+        {"`row_names`", options->row_names != NULL, SPRI_IN_EDGE_LISTS | SPRI_IN(TEXT),
+         "edge lists and plain text"},
+        {"`column_names`", options->column_names != NULL, SPRI_IN_EDGE_LISTS & sparse,
+         "edge lists"},
+        {"`wide_indices`", options->wide_indices, SPRI_IN(PETSC), "PETSc's files"},
+        {"`mat_7_3`", options->mat_7_3, SPRI_IN(MAT), ".mat files"}};
+    if (has_names && options->index_base != 0)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "`index_base` is for numbered vertices, but `row_names` names them");
+    const bool is_text = is_dense && spri_is_edge_list(options->format);
+    return spri_check_scopes(scopes, SPRI_COUNT(scopes),
+                             is_text ? SPR_FORMAT_TEXT : options->format, error);
+}
+
+static spr_status settle_options(spr_write_options *options, const spr_write_options *given,
+                                 const char *name, bool is_array, spr_error *error) {
+    *options = (spr_write_options)SPR_WRITE_OPTIONS_INIT;
+    SPRI_TRY(spri_take_options(options, given, "spr_write_options", error));
+    if (!spr_format_name(options->format) || !spr_symmetry_name(options->symmetry) ||
+        options->index_base < 0)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "the format or symmetry is unknown, or the index base negative");
+    if (options->format == SPR_FORMAT_AUTO)
+        options->format = spr_format_of_name(name);
+    if (options->format == SPR_FORMAT_AUTO && !is_array)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "the name does not show a format; end it in .mtx, .npz, .csv, .edges or "
+                         ".graph, or give `format`");
+    if (options->format == SPR_FORMAT_AUTO)
+        options->format = SPR_FORMAT_TEXT;
+    if (options->format == SPR_FORMAT_HARWELL_BOEING || options->format == SPR_FORMAT_DIMACS)
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "%s files are only read; write .mtx instead",
+                         options->format == SPR_FORMAT_DIMACS ? "DIMACS" : "Harwell-Boeing");
+    if (options->symmetry > SPR_GENERAL && options->format != SPR_FORMAT_MATRIX_MARKET)
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
+                         "only Matrix Market files store one triangle");
+    if (options->format == SPR_FORMAT_MAT)
+        SPRI_TRY(spri_check_mat_support(error));
+    return check_scopes(options, is_array, error);
 }
 
 static spr_status begin(spri_writer *writer, spr_sink sink, const spr_write_options *given,
                         bool is_array) {
-    spr_write_options *options = &writer->options;
-    *options = (spr_write_options)SPR_WRITE_OPTIONS_INIT;
-    SPRI_TRY(spri_take_options(options, given, "spr_write_options", writer->error));
-    if (!spr_format_name(options->format) || !spr_symmetry_name(options->symmetry) ||
-        options->index_base < 0)
-        return SPRI_FAIL(writer->error, SPR_ERROR_ARGUMENT,
-                         "the format or symmetry is unknown, or the index base negative");
-    if (options->format == SPR_FORMAT_AUTO)
-        options->format = spri_format_of_name(sink.name);
-    if (options->format == SPR_FORMAT_AUTO && !is_array)
-        return SPRI_FAIL(writer->error, SPR_ERROR_ARGUMENT,
-                         "the name does not show a format; end it in .mtx, .npz, .csv, .edges or "
-                         ".graph, or give --to");
-    if (options->format == SPR_FORMAT_HARWELL_BOEING)
-        return SPRI_FAIL(writer->error, SPR_ERROR_UNSUPPORTED,
-                         "Harwell-Boeing files are only read; write .mtx instead");
-    if (options->symmetry > SPR_GENERAL && options->format != SPR_FORMAT_MATRIX_MARKET)
-        return SPRI_FAIL(writer->error, SPR_ERROR_UNSUPPORTED,
-                         "only Matrix Market files store one triangle");
-    return spri_output_open(sink, options->format == SPR_FORMAT_NPZ, &writer->output,
+    SPRI_TRY(settle_options(&writer->options, given, sink.name, is_array, writer->error));
+    return spri_output_open(sink, writer->options.format == SPR_FORMAT_NPZ, &writer->output,
                             writer->error);
 }
 
-static spr_status end(spri_writer *writer, spr_sink sink, spr_status status) {
+spr_status spr_write_check(const char *name, const spr_write_options *options, bool is_array,
+                           spr_error *error) {
+    SPRI_REQUIRE(name, error);
+    spr_write_options settled;
+    spr_status status = settle_options(&settled, options, name, is_array, error);
     if (status == SPR_OK)
-        status = spri_writer_put(writer, "", 0, 1);
-    status = spri_output_close(&writer->output, status, writer->error);
+        status = spri_output_check(name, settled.format == SPR_FORMAT_NPZ, error);
     if (status != SPR_OK)
-        spri_error_prefix(writer->error, "%s", sink.name);
+        spri_error_prefix(error, "%s", name);
     return status;
 }
 
@@ -48,6 +76,8 @@ static spr_status write_dense(spri_writer *writer, const spr_array *array) {
     switch (writer->options.format) {
     case SPR_FORMAT_MATRIX_MARKET: return spri_write_matrix_market_array(writer, array);
     case SPR_FORMAT_NPY: return spri_write_npy(writer, array);
+    case SPR_FORMAT_MAT: return spri_write_mat_array(writer, array);
+    case SPR_FORMAT_PETSC: return spri_write_petsc_array(writer, array);
     default: return spri_write_text_array(writer, array);
     }
 }
@@ -57,24 +87,32 @@ static spr_status write_sparse(spri_writer *writer, const spr_matrix *a) {
     case SPR_FORMAT_MATRIX_MARKET: return spri_write_matrix_market(writer, a);
     case SPR_FORMAT_METIS: return spri_write_metis(writer, a);
     case SPR_FORMAT_NPZ: return spri_write_npz(writer, a);
+    case SPR_FORMAT_MAT: return spri_write_mat(writer, a);
+    case SPR_FORMAT_PETSC: return spri_write_petsc(writer, a);
     default: return spri_write_edge_list(writer, a);
     }
 }
 
+static spr_layout layout_to_write(spr_format format, spr_layout given) {
+    switch (format) {
+    case SPR_FORMAT_NPY:
+    case SPR_FORMAT_TEXT: return SPR_DENSE;
+    case SPR_FORMAT_MATRIX_MARKET: return given == SPR_DENSE ? SPR_DENSE : SPR_CSR;
+    case SPR_FORMAT_MAT: return given == SPR_DENSE ? SPR_DENSE : SPR_CSC;
+    case SPR_FORMAT_NPZ: return given == SPR_DENSE ? SPR_CSR : given;
+    default: return SPR_CSR;
+    }
+}
+
 static spr_status write_matrix(spri_writer *writer, const spr_matrix *matrix) {
-    const spr_format format = writer->options.format;
+    const spr_layout layout = layout_to_write(writer->options.format, matrix->layout);
     spr_array *array = NULL;
     spr_matrix *sparse = NULL;
-    spr_status status;
-    if (format == SPR_FORMAT_NPY || format == SPR_FORMAT_TEXT ||
-        (format == SPR_FORMAT_MATRIX_MARKET && matrix->layout == SPR_DENSE))
-        status = spr_matrix_to_array(matrix, SPR_ROW_MAJOR, writer->context, NULL, &array,
-                                     writer->error);
-    else
-        status = spr_matrix_convert(
-            matrix,
-            format == SPR_FORMAT_NPZ && matrix->layout != SPR_DENSE ? matrix->layout : SPR_CSR,
-            writer->context, NULL, &sparse, writer->error);
+    spr_status status =
+        layout == SPR_DENSE
+            ? spr_matrix_to_array(matrix, SPR_ROW_MAJOR, writer->context, NULL, &array,
+                                  writer->error)
+            : spr_matrix_convert(matrix, layout, writer->context, NULL, &sparse, writer->error);
     if (status == SPR_OK)
         status = array ? write_dense(writer, array) : write_sparse(writer, sparse);
     spr_matrix_free(sparse);
@@ -103,7 +141,8 @@ spr_status spr_matrix_write(const spr_matrix *matrix, spr_sink sink,
     SPRI_REQUIRE(sink.name, error);
     spri_writer writer = {.context = spri_host_of(matrix->context), .error = error};
     const spr_status status = begin(&writer, sink, options, false);
-    return end(&writer, sink, status == SPR_OK ? write_matrix(&writer, matrix) : status);
+    return spri_writer_end(&writer, sink,
+                           status == SPR_OK ? write_matrix(&writer, matrix) : status);
 }
 
 spr_status spr_array_write(const spr_array *array, spr_sink sink, const spr_write_options *options,
@@ -112,7 +151,7 @@ spr_status spr_array_write(const spr_array *array, spr_sink sink, const spr_writ
     SPRI_REQUIRE(sink.name, error);
     spri_writer writer = {.context = spri_host_of(array->context), .error = error};
     const spr_status status = begin(&writer, sink, options, true);
-    return end(&writer, sink, status == SPR_OK ? write_array(&writer, array) : status);
+    return spri_writer_end(&writer, sink, status == SPR_OK ? write_array(&writer, array) : status);
 }
 
 spr_status spr_bytes_write(const void *data, size_t bytes, spr_sink sink, spr_error *error) {
@@ -120,5 +159,6 @@ spr_status spr_bytes_write(const void *data, size_t bytes, spr_sink sink, spr_er
     SPRI_REQUIRE(sink.name, error);
     spri_writer writer = {.error = error};
     const spr_status status = spri_output_open(sink, false, &writer.output, error);
-    return end(&writer, sink, status == SPR_OK ? spri_writer_put(&writer, data, bytes, 1) : status);
+    return spri_writer_end(&writer, sink,
+                           status == SPR_OK ? spri_writer_put(&writer, data, bytes, 1) : status);
 }

@@ -83,13 +83,12 @@ static spr_status check_demand(const spri_problem *problem, spr_solver_kind kind
     const char *lacking = demand == SPRI_DEFINITE ? "positive definite" : "symmetric or Hermitian";
     if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0 &&
         survey->has_lower != survey->has_upper)
-        return SPRI_FAIL(
-            error, status,
-            "the matrix is not %s: row %" PRId64
-            ", counting from 0, differs from its column, as only one triangle is "
-            "stored, the %s; to mirror it, read the matrix with its symmetry set to %s",
-            lacking, survey->unsymmetric_row, survey->has_lower ? "lower" : "upper",
-            problem->home.type == SPR_F64 ? "symmetric" : "hermitian");
+        return SPRI_FAIL(error, status,
+                         "the matrix is not %s: row %" PRId64
+                         ", counting from 0, differs from its column, as only one triangle is "
+                         "stored, the %s; to mirror it, read the matrix with `symmetry = %s`",
+                         lacking, survey->unsymmetric_row, survey->has_lower ? "lower" : "upper",
+                         problem->home.type == SPR_F64 ? "SPR_SYMMETRIC" : "SPR_HERMITIAN");
     if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0)
         return SPRI_FAIL(error, status,
                          "the matrix is not %s: row %" PRId64

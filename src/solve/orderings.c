@@ -208,7 +208,7 @@ spr_status spri_order_for(spr_solver_kind kind, const spri_problem *problem,
         chosen->is_thin =
             spri_factor_is_thin(&system->view, orderings->fill, problem->survey.most_off_diagonal);
     }
-    if (!kept->ordering || strcmp(kept->method, "none") == 0)
+    if (!kept->ordering || !kept->method || strcmp(kept->method, "none") == 0)
         return SPR_OK;
     SPRI_TRY(spr_ordering_copy(kept->ordering, system->context, &chosen->ordering, error));
     return spri_facts_of(kind)->permutes_sides_apart

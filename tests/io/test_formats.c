@@ -107,7 +107,7 @@ START_TEST(metis_graphs_are_checked) {
     FAILS(SPR_ERROR_PARSE, "line 3: 5 is a neighbour outside",
           spr_matrix_read(here, text_source("2 1\n2\n5\n", "a.graph"), NULL, &matrix, &error));
     const spr_matrix *a = csr_of(MODEL(2, 2, {0, 0, 1}, {0, 1, 0.5}));
-    FAILS(SPR_ERROR_RANGE, "--as-graph",
+    FAILS(SPR_ERROR_RANGE, "`as_graph`",
           spr_matrix_write(a, spr_to_path(scratch_path("a.graph")), NULL, &error));
     spr_write_options options = SPR_WRITE_OPTIONS_INIT;
     options.as_graph = true;

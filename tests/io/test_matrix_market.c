@@ -82,14 +82,14 @@ static const char *const BAD_FILES[][2] = {
     {H "real general\n2 2 1\n1 1 1\n%\n2 2 1\n", "line 5: 1 entries promised"},
     {H "real general\n2 2 1\n3 1 1\n", "line 3: 3 is a row index outside 1 to 2"},
     {H "real general\n2 2 1\n1 0 1\n", "line 3: 0 is a column index outside 1 to 2"},
-    {H "real symmetric\n2 2 2\n2 1 3\n1 2 3\n", "both (2,1) and (1,2); --symmetry general"},
+    {H "real symmetric\n2 2 2\n2 1 3\n1 2 3\n", "both (2,1) and (1,2); `symmetry = SPR_GENERAL`"},
     {H "real symmetric\n2 3 0\n", "line 2: a symmetric matrix cannot be 2 x 3"},
     {H "real skew-symmetric\n2 2 1\n1 1 4\n", "line 3: a skew-symmetric matrix has only zeros"},
     {H "real general\n9 9 1000000000000000\n1 1 1\n", "1000000000000000 entries promised, 1 found"},
     {H "real general\n-2 2 0\n", "line 2: -2 cannot be the number of rows"},
     {H "quaternion general\n", "line 1: 'quaternion' is not real"},
     {H "real general\n% only\n", "ends before its line of sizes"},
-    {"2 2 1\n1 1 1\n", "no %%MatrixMarket banner; --symmetry"},
+    {"2 2 1\n1 1 1\n", "no %%MatrixMarket banner; `symmetry"},
     {"", "the file is empty"},
     {"\n<!DOCTYPE html>\n<title>404</title>", "HTML"},
 };
@@ -106,7 +106,7 @@ START_TEST(a_header_alone_buys_no_memory) {
     const char *text = H "real general\n2000000000 2 1\n1 1 1\n";
     spr_matrix *matrix;
     spr_context_reset_peak(here);
-    FAILS(SPR_ERROR_RANGE, "--max-dimension",
+    FAILS(SPR_ERROR_RANGE, "`max_dimension",
           spr_matrix_read(here, text_source(text, "a"), NULL, &matrix, &error));
     char *endless = memset(temporary(4 << 20, 1), '7', 4 << 20);
     const char head[] = H "real general\n1 1 1\n";

@@ -49,7 +49,7 @@ static const char *const BAD_LISTS[][2] = {
     {"0 1\n-1 2\n", "line 2: the id -1 is below the base"},
     {"0 1 2\n1 2\n", "line 2: field 3, the weight, is missing"},
     {"0 1 2 1700000000\n", "line 1: more fields than"},
-    {"0\t1\t1,234\n", "--decimal comma"},
+    {"0\t1\t1,234\n", "`decimal_mark = ','`"},
     {"0;1;1,5\n1;2;1.234\n", "line 2: '1.234' is not a number with a decimal comma"},
     {"ann bob\nbob eve\n", "vertex ids must be integers"},
     {"# nothing\n", "lists no edges"},
@@ -76,7 +76,7 @@ START_TEST(edge_list_options_apply) {
 
     const char *sparse_ids = "0,1,9\n7,9000000000,1\n40,7,2\n";
     spr_matrix *matrix;
-    FAILS(SPR_ERROR_RANGE, "--compact",
+    FAILS(SPR_ERROR_RANGE, "`compact`",
           spr_matrix_read(here, text_source(sparse_ids, "a.csv"), NULL, &matrix, &error));
     options = (spr_read_options)SPR_READ_OPTIONS_INIT;
     options.compact = true;

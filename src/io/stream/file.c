@@ -66,6 +66,15 @@ static int open_temporary(spri_file *file) {
     return descriptor;
 }
 
+/* Only root may keep the owner, and only a member the group. If that is lost, the rights that were
+ * the old group's must not pass to the writer's. */
+static void inherit_rights(int descriptor, const struct stat *old) {
+    const bool keeps_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+                             fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    const mode_t as_others = (old->st_mode & S_IRWXO) << 3;
+    fchmod(descriptor, old->st_mode & (S_IRWXU | S_IRWXO | (keeps_group ? S_IRWXG : as_others)));
+}
+
 static spr_status open_path(const char *path, spri_file *file, spr_error *error) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -82,7 +91,7 @@ static spr_status open_path(const char *path, spri_file *file, spr_error *error)
         if (descriptor < 0)
             return fail(error);
         if (exists)
-            fchmod(descriptor, old.st_mode & 0777);
+            inherit_rights(descriptor, &old);
         file->stream = fdopen(descriptor, "wb");
         if (!file->stream)
             close(descriptor);
@@ -109,13 +118,21 @@ static bool give_name(spri_file *file) {
     return file->is_named;
 }
 
+spr_status spri_file_finish(spri_file *file, spr_error *error) {
+    if (!file->stream)
+        return SPR_OK;
+    if (fflush(file->stream) != 0 || (file->target && !file->is_named && !give_name(file)))
+        return fail(error);
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    return file->owns_stream && fclose(stream) != 0 ? fail(error) : SPR_OK;
+}
+
 spr_status spri_file_close(spri_file *file, spr_status status, spr_error *error) {
-    if (status == SPR_OK && fflush(file->stream) != 0)
-        status = fail(error);
-    if (status == SPR_OK && file->target && !file->is_named && !give_name(file))
-        status = fail(error);
-    if (file->owns_stream && fclose(file->stream) != 0 && status == SPR_OK)
-        status = fail(error);
+    if (status == SPR_OK)
+        status = spri_file_finish(file, error);
+    if (file->owns_stream && file->stream)
+        fclose(file->stream);
     if (status == SPR_OK && file->target && rename(file->temporary, file->target) != 0)
         status = fail(error);
     if (status != SPR_OK && file->is_named)

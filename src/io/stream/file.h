@@ -19,6 +19,9 @@ spr_status spri_file_open(spr_sink sink, spri_file *file, spr_error *error);
 
 spr_status spri_file_write(const spri_file *file, const void *data, size_t bytes, spr_error *error);
 
+/* Does all that closing may fail at, short of replacing the target. */
+spr_status spri_file_finish(spri_file *file, spr_error *error);
+
 /* Puts the file in place if `status` is SPR_OK, else discards it. Returns the outcome. */
 spr_status spri_file_close(spri_file *file, spr_status status, spr_error *error);
 

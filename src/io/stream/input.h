@@ -65,4 +65,9 @@ static inline bool spri_text_starts(spri_text text, const char *bytes, size_t le
     return spri_text_length(text) >= length && memcmp(text.at, bytes, length) == 0;
 }
 
+static inline bool spri_same_text(spri_text a, spri_text b) {
+    return spri_text_length(a) == spri_text_length(b) &&
+           spri_text_starts(a, b.at, spri_text_length(b));
+}
+
 #endif

@@ -89,12 +89,41 @@ bool spri_starts_with_row_name(spri_text header, spri_text row, char separator) 
     return cells == names + 1 && *row.at == '"' && last != '"';
 }
 
-static bool is_number(spri_text cell, bool integer, bool single, spri_value *value) {
+/* NumPy 2 prints a number as np.float64(2.5), and Python a complex one as (1+2j). */
+static spri_text unwrapped(spri_text cell) {
+    if (cell.at == cell.end || cell.end[-1] != ')')
+        return cell;
+    const char *open = memchr(cell.at, '(', spri_text_length(cell));
+    const bool is_complex = open == cell.at && cell.end - open > 2 && cell.end[-2] == 'j';
+    return is_complex || (open && spri_text_starts(cell, "np.", 3))
+               ? (spri_text){open + 1, cell.end - 1}
+               : cell;
+}
+
+bool spri_is_complex_cell(spri_text cell) {
+    cell = unwrapped(cell);
+    return spri_text_length(cell) > 1 && (cell.end[-1] == 'j' || cell.end[-1] == 'i');
+}
+
+static bool is_complex(spri_text cell, bool single, spri_value *value) {
+    const char *unit = cell.end - 1;
+    const char *middle = spri_parse_real(cell.at, unit, single, &value->parts[0]);
+    if (middle == unit) {
+        *value = (spri_value){.parts = {0, value->parts[0]}};
+        return true;
+    }
+    return middle && (*middle == '+' || *middle == '-') &&
+           spri_parse_real(middle, unit, single, &value->parts[1]) == unit;
+}
+
+static bool is_number(spri_text cell, spr_type type, bool single, spri_value *value) {
+    if (type == SPR_COMPLEX_F64 && spri_is_complex_cell(cell))
+        return is_complex(cell, single, value);
     double real;
-    if (spri_parse_real(cell.at, cell.end, single && !integer, &real) != cell.end)
+    if (spri_parse_real(cell.at, cell.end, single && type != SPR_I64, &real) != cell.end)
         return false;
-    if (!integer) {
-        value->parts[0] = real;
+    if (type != SPR_I64) {
+        *value = (spri_value){.parts = {real, 0}};
         return true;
     }
     /* NumPy and pandas write whole numbers as 3.0 or 3.000e+00. */
@@ -104,34 +133,53 @@ static bool is_number(spri_text cell, bool integer, bool single, spri_value *val
     return true;
 }
 
-spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, bool integer, bool single,
+spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, spr_type type, bool single,
                            spri_value *value, spr_error *error) {
-    const size_t length = spri_text_length(cell);
-    if (integer && spri_parse_integer(cell.at, cell.end, &value->integer) == cell.end)
+    spri_text number = unwrapped(cell);
+    const size_t length = spri_text_length(number);
+    if (type == SPR_I64 && spri_parse_integer(number.at, number.end, &value->integer) == number.end)
         return SPR_OK;
-    const char *comma = memchr(cell.at, ',', length);
-    if (dialect.decimal_mark == '.' ? comma != NULL
-                                    : dialect.decimal_mark == ',' && memchr(cell.at, '.', length))
+    const bool has_comma = memchr(number.at, ',', length);
+    if (dialect.decimal_mark == '.' ? has_comma
+                                    : dialect.decimal_mark == ',' && memchr(number.at, '.', length))
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "'%s' is not a number with a decimal %s; --decimal sets the mark",
-                         spri_excerpt_of(cell).text,
-                         dialect.decimal_mark == '.' ? "point" : "comma");
+                         "'%s' is not a number with a decimal %s; `decimal_mark = '%c'` sets the "
+                         "other mark",
+                         spri_excerpt_of(cell).text, has_comma ? "point" : "comma",
+                         has_comma ? ',' : '.');
     char copy[MAX_NUMBER];
-    spri_text number = cell;
-    if (comma && length <= sizeof copy) {
-        memcpy(copy, cell.at, length);
-        copy[comma - cell.at] = '.';
+    if (has_comma && length <= sizeof copy) {
+        for (size_t i = 0; i < length; i++)
+            copy[i] = (char)(number.at[i] == ',' ? '.' : number.at[i]);
         number = (spri_text){copy, copy + length};
     }
-    if (is_number(number, integer, single, value))
+    if (is_number(number, type, single, value))
         return SPR_OK;
-    return SPRI_FAIL(error, SPR_ERROR_PARSE, "'%s' is not %s", spri_excerpt_of(cell).text,
-                     integer  ? "a 64-bit integer"
-                     : single ? "a number that fits f32"
-                              : "a number that fits f64");
+    const char *remedy = "";
+    if (error && type == SPR_I64 && is_number(number, SPR_F64, false, value) &&
+        value->parts[0] != trunc(value->parts[0]))
+        remedy = "; `type = SPR_F64` reads fractions";
+    else if (error && spri_is_complex_cell(number) && is_complex(number, false, value))
+        remedy = "; `type = SPR_COMPLEX_F64` reads complex numbers";
+    return SPRI_FAIL(error, SPR_ERROR_PARSE, "'%s' is not %s%s", spri_excerpt_of(cell).text,
+                     type == SPR_I64 ? "a 64-bit integer"
+                     : single        ? "a number that fits f32"
+                                     : "a number that fits f64",
+                     remedy);
 }
 
-void spri_observe_mark(spri_mark_evidence *evidence, spri_text cell) {
+static bool loses_digits(spri_text cell) {
+    int64_t value = 0;
+    if (spri_parse_integer(cell.at, cell.end, &value) != cell.end)
+        return false;
+    const double rounded = (double)value;
+    return rounded >= 0x1p63 || (int64_t)rounded != value;
+}
+
+void spri_observe_cell(spri_evidence *evidence, spri_text cell) {
+    evidence->is_complex |= spri_is_complex_cell(cell);
+    if (!evidence->inexact.at && loses_digits(cell))
+        evidence->inexact = cell;
     cell.at += cell.at < cell.end && (*cell.at == '-' || *cell.at == '+');
     const char *comma = memchr(cell.at, ',', spri_text_length(cell));
     evidence->point |= memchr(cell.at, '.', spri_text_length(cell)) != NULL;
@@ -144,8 +192,8 @@ void spri_observe_mark(spri_mark_evidence *evidence, spri_text cell) {
 }
 
 /* Semicolons between cells are how spreadsheets make room for decimal commas. */
-spr_status spri_settle_mark(const spri_mark_evidence *evidence, char given, spri_dialect *dialect,
-                            spr_error *error) {
+static spr_status settle_mark(const spri_evidence *evidence, char given, spri_dialect *dialect,
+                              spr_error *error) {
     const bool semicolons = dialect->separator == ';';
     if (given)
         dialect->decimal_mark = given;
@@ -154,12 +202,27 @@ spr_status spri_settle_mark(const spri_mark_evidence *evidence, char given, spri
     else if (evidence->doubtful.at && !evidence->point)
         return SPRI_FAIL(
             error, SPR_ERROR_PARSE,
-            "the comma in '%s' may mark decimals or thousands; --decimal comma says it "
+            "the comma in '%s' may mark decimals or thousands; `decimal_mark = ','` says it "
             "marks decimals",
             spri_excerpt_of(evidence->doubtful).text);
     else
         dialect->decimal_mark = semicolons && !evidence->point ? 0 : '.';
     return SPR_OK;
+}
+
+spr_status spri_settle_numbers(spri_reader *reader, const spri_evidence *evidence,
+                               spri_dialect *dialect, spr_type *type) {
+    const spr_type wanted = reader->options.type;
+    if (*type != SPR_I64)
+        *type = spri_is_integer(wanted)                           ? SPR_I64
+                : spri_is_complex(wanted) || evidence->is_complex ? SPR_COMPLEX_F64
+                                                                  : SPR_F64;
+    if (evidence->inexact.at && *type == SPR_F64 && wanted == SPR_TYPE_AUTO)
+        SPRI_TRY(spri_note(reader,
+                           "integers such as %s were rounded to f64; `type = SPR_I64` keeps them "
+                           "exact",
+                           spri_excerpt_of(evidence->inexact).text));
+    return settle_mark(evidence, reader->options.decimal_mark, dialect, reader->error);
 }
 
 spr_status spri_peek_sample(spri_input *input, spri_text *sample, spr_error *error) {

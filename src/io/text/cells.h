@@ -2,6 +2,7 @@
 #ifndef SPRI_IO_TEXT_CELLS_H
 #define SPRI_IO_TEXT_CELLS_H
 
+#include "io/reader.h"
 #include "io/text/fields.h"
 
 typedef struct spri_dialect {
@@ -29,22 +30,27 @@ bool spri_looks_like_value(spri_text line);
  * name above it, and R quotes it. */
 bool spri_starts_with_row_name(spri_text header, spri_text row, char separator);
 
-/* A number of a list's type; one cell holds one part of a complex number. */
-spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, bool integer, bool single,
+/* A number of a list's type. A complex one is written 1+2j or 1+2i. */
+spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, spr_type type, bool single,
                            spri_value *value, spr_error *error);
 
-/* Watches sample cells to learn the decimal mark. */
-typedef struct spri_mark_evidence {
+bool spri_is_complex_cell(spri_text cell);
+
+/* What sample cells show of a file's numbers. */
+typedef struct spri_evidence {
     bool point;
     bool comma;         /* one that cannot separate thousands */
     spri_text doubtful; /* a number such as 1,234 */
-} spri_mark_evidence;
+    spri_text inexact;  /* an integer that f64 cannot hold */
+    bool is_complex;
+} spri_evidence;
 
-void spri_observe_mark(spri_mark_evidence *evidence, spri_text cell);
+void spri_observe_cell(spri_evidence *evidence, spri_text cell);
 
-/* `given` is the caller's choice, or 0. Fails if the cells could mean two things. */
-spr_status spri_settle_mark(const spri_mark_evidence *evidence, char given, spri_dialect *dialect,
-                            spr_error *error);
+/* Chooses the decimal mark, and the list's type unless the file has declared it to be i64. Fails if
+ * the cells could mean two things. */
+spr_status spri_settle_numbers(spri_reader *reader, const spri_evidence *evidence,
+                               spri_dialect *dialect, spr_type *type);
 
 /* The whole lines among the bytes ahead. */
 spr_status spri_peek_sample(spri_input *input, spri_text *sample, spr_error *error);

@@ -56,11 +56,15 @@ void spri_explain_word(spri_text line, const char *what, spr_error *error) {
         spri_error_set(error, SPR_ERROR_PARSE, "the line ends where %s should be", what);
 }
 
+spr_status spri_check_count(int64_t count, const char *what, spr_error *error) {
+    if (count < 0 || count > INT64_MAX / 64)
+        return SPRI_FAIL(error, SPR_ERROR_PARSE, "%" PRId64 " cannot be %s", count, what);
+    return SPR_OK;
+}
+
 spr_status spri_take_count(spri_text *line, const char *what, int64_t *count, spr_error *error) {
     SPRI_TRY(spri_take_integer(line, what, count, error));
-    if (*count < 0 || *count > INT64_MAX / 64)
-        return SPRI_FAIL(error, SPR_ERROR_PARSE, "%" PRId64 " cannot be %s", *count, what);
-    return SPR_OK;
+    return spri_check_count(*count, what, error);
 }
 
 spr_status spri_on_line(int64_t number, spr_status status, spr_error *error) {

@@ -74,6 +74,7 @@ static inline spr_status spri_take_index(spri_text *line, const char *what, int6
 }
 
 /* A size in a header. */
+spr_status spri_check_count(int64_t count, const char *what, spr_error *error);
 spr_status spri_take_count(spri_text *line, const char *what, int64_t *count, spr_error *error);
 
 /* A value of a list's type. With `single`, real parts are rounded to floats. */

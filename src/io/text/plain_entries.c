@@ -115,10 +115,13 @@ SPRI_INLINE bool take_separator(const char **at, char separator) {
     return *at > first;
 }
 
-SPRI_INLINE bool take_index(const char **at, int64_t base, int64_t limit, int64_t *index) {
+SPRI_INLINE bool take_index(const char **at, const spri_plain_format *format, int64_t limit,
+                            int64_t *index) {
+    if (format->leaves_padded_ids && (*at)[0] == '0' && spri_is_digit((*at)[1]))
+        return false;
     uint64_t number = 0;
     const int64_t digits = take_digits(at, &number);
-    *index = (int64_t)(number - (uint64_t)base);
+    *index = (int64_t)(number - (uint64_t)format->base);
     return digits > 0 && digits < MAX_DIGITS && (uint64_t)*index < (uint64_t)limit;
 }
 
@@ -135,9 +138,9 @@ SPRI_INLINE int64_t take_lines(spri_plain_format format, spri_text *text, spri_e
         const char *at = line;
         while (*at == ' ')
             at++;
-        if (!take_index(&at, format.base, format.rows, &rows[k]) ||
+        if (!take_index(&at, &format, format.rows, &rows[k]) ||
             !take_separator(&at, format.separator) ||
-            !take_index(&at, format.base, format.cols, &cols[k]) ||
+            !take_index(&at, &format, format.cols, &cols[k]) ||
             (type != SPR_PATTERN && !take_separator(&at, format.separator)))
             break;
         if (type == SPR_F64)

@@ -15,6 +15,7 @@ typedef struct spri_plain_format {
     int64_t base;
     int64_t rows;
     int64_t cols;
+    bool leaves_padded_ids; /* such as 007, which may be a name */
 } spri_plain_format;
 
 /* Takes lines into a wide list while they are plain and it has room. Returns how many. */

@@ -96,15 +96,14 @@ char *spri_format_value(char *to, spr_type type, const void *values, int64_t at)
     return spri_format_real(to, value.imag, spri_is_single(type));
 }
 
-char *spri_format_entry(char *to, const spr_matrix *csr, int64_t row, int64_t k, int base,
-                        char separator) {
-    to = spri_format_integer(to, row + base);
-    *to++ = separator;
-    to = spri_format_integer(to, spri_get(spri_col_indices(csr), k) + base);
-    if (csr->type != SPR_PATTERN) {
-        *to++ = separator;
-        to = spri_format_value(to, csr->type, spri_values(csr), k);
-    }
-    *to++ = '\n';
-    return to;
+char *spri_format_cell(char *to, spr_type type, const void *values, int64_t at) {
+    if (!spri_is_complex(type))
+        return spri_format_value(to, type, values, at);
+    const spr_complex value = spri_load_value(type, values, at);
+    to = spri_format_real(to, value.real, spri_is_single(type));
+    if (!signbit(value.imag))
+        *to++ = '+';
+    to = spri_format_real(to, value.imag, spri_is_single(type));
+    *to = 'j';
+    return to + 1;
 }

@@ -28,9 +28,8 @@ spr_status spri_write_comments(spri_writer *writer, char marker);
 /* A complex value's parts are separated by a blank. */
 char *spri_format_value(char *to, spr_type type, const void *values, int64_t at);
 
-/* "row col value" and a line end, with indices counted from `base`. */
-char *spri_format_entry(char *to, const spr_matrix *csr, int64_t row, int64_t k, int base,
-                        char separator);
+/* A complex value is one word, 1+2j, as NumPy reads it. */
+char *spri_format_cell(char *to, spr_type type, const void *values, int64_t at);
 
 static inline char spri_separator_of(spr_format format) {
     return (char)(format == SPR_FORMAT_CSV ? ',' : format == SPR_FORMAT_TSV ? '\t' : ' ');

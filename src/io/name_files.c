@@ -1,0 +1,150 @@
+/* Names in files: as the cells of a table, and as an id map. */
+#include "io/format_names.h"
+#include "io/metadata.h"
+#include "io/names.h"
+#include "io/stream/layers.h"
+#include "io/text/cells.h"
+#include "io/text/write_lines.h"
+
+/* Whether a spreadsheet would run the text as a formula, but for any apostrophes before it. Each
+ * such name gains one apostrophe when written, and loses one when read. */
+static bool is_like_formula(spri_text text) {
+    while (text.at < text.end && *text.at == '\'')
+        text.at++;
+    return text.at < text.end && strchr("=+-@", *text.at);
+}
+
+static bool needs_quotes(spri_text name, char separator) {
+    if (strchr("#%{", *name.at) || spri_is_blank(*name.at) || spri_is_blank(name.end[-1]))
+        return true;
+    for (; name.at < name.end; name.at++)
+        if (strchr("\",;|\t", *name.at) || (separator == ' ' && spri_is_blank(*name.at)))
+            return true;
+    return false;
+}
+
+char *spri_format_name(char *to, spri_text name, char separator) {
+    const bool is_quoted = needs_quotes(name, separator);
+    if (is_quoted)
+        *to++ = '"';
+    if (separator != ' ' && is_like_formula(name))
+        *to++ = '\'';
+    for (; name.at < name.end; name.at++) {
+        if (*name.at == '"')
+            *to++ = '"';
+        *to++ = *name.at;
+    }
+    if (is_quoted)
+        *to++ = '"';
+    return to;
+}
+
+spr_status spri_parse_name(spri_text cell, char separator, char room[SPRI_MAX_NAME],
+                           spri_text *name, spr_error *error) {
+    if (cell.at == cell.end || memchr(cell.at, 0, spri_text_length(cell)))
+        return SPRI_FAIL(error, SPR_ERROR_PARSE, "a name is empty, or holds a zero byte");
+    cell.at += separator != ' ' && *cell.at == '\'' && is_like_formula(cell);
+    size_t length = 0;
+    for (const char *at = cell.at; at < cell.end; at++) {
+        if (length == SPRI_MAX_NAME)
+            return SPRI_FAIL(error, SPR_ERROR_PARSE, "the name '%s' passes %d bytes",
+                             spri_excerpt_of(cell).text, SPRI_MAX_NAME);
+        room[length++] = *at;
+        if (*at == '"' && (++at == cell.end || *at != '"'))
+            return SPRI_FAIL(error, SPR_ERROR_PARSE,
+                             "the name '%s' has a lone quote; within quotes, write it twice",
+                             spri_excerpt_of(cell).text);
+    }
+    *name = (spri_text){room, room + length};
+    return SPR_OK;
+}
+
+static spr_status read_lines(spri_input *input, char separator, spr_names *names,
+                             spr_error *error) {
+    for (;;) {
+        spri_text line;
+        SPRI_TRY(spri_input_take_line(input, &line, error));
+        if (!line.at)
+            return spri_input_drain(input, error);
+        /* The array writer marks an empty file so. */
+        if (!spri_skip_blanks(&line) || spri_text_is(line, "# no values"))
+            continue;
+        char room[SPRI_MAX_NAME];
+        spri_text name;
+        SPRI_TRY(spri_on_line(
+            input->lines_taken,
+            spri_parse_name(spri_first_cell(line, '\n'), separator, room, &name, error), error));
+        SPRI_TRY(spri_names_append(names, name, error));
+    }
+}
+
+static spr_status read_text(spr_context *context, spr_source source, spr_names **names,
+                            spr_error *error) {
+    spri_input *input = NULL;
+    bool is_archive = false;
+    spr_status status = spri_input_open(source, &input, error);
+    if (status == SPR_OK)
+        status = spri_push_decompressors(&input, &is_archive, error);
+    if (status == SPR_OK)
+        status = spri_push_text_decoders(&input, error);
+    if (status == SPR_OK)
+        status = spri_names_begin(context, names, error);
+    if (status == SPR_OK)
+        status =
+            read_lines(input, spri_separator_of(spr_format_of_name(source.name)), *names, error);
+    spri_input_close(&input, NULL);
+    if (status != SPR_OK)
+        spri_error_prefix(error, "%s", source.name);
+    return spri_names_finish(status, names);
+}
+
+static bool holds_text(spr_format format) {
+    return format == SPR_FORMAT_AUTO || format == SPR_FORMAT_TEXT || spri_is_edge_list(format);
+}
+
+spr_status spr_names_read(spr_context *context, spr_source source, spr_names **names,
+                          spr_error *error) {
+    SPRI_REQUIRE_OUTPUT(names, error);
+    SPRI_REQUIRE(source.name, error);
+    if (holds_text(spr_format_of_name(source.name)))
+        return read_text(context, source, names, error);
+    spr_read_options options = SPR_READ_OPTIONS_INIT;
+    options.type = SPR_I64;
+    spr_metadata found = {0};
+    SPRI_TRY(spr_array_read(spri_host_of(spri_context_or_default(context)), source, &options,
+                            &found.ids, error));
+    const spr_status status = spr_names_from_metadata(&found, names, error);
+    spri_metadata_clear(&found);
+    return status;
+}
+
+typedef struct name_output {
+    const spr_names *names;
+    char separator;
+} name_output;
+
+static char *format_lines(const void *format, spri_range rows, char *to) {
+    const name_output *file = format;
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        to = spri_format_name(to, spri_name_at(file->names, row), file->separator);
+        *to++ = '\n';
+    }
+    return to;
+}
+
+spr_status spr_names_write(const spr_names *names, spr_sink sink, spr_error *error) {
+    SPRI_REQUIRE(names, error);
+    SPRI_REQUIRE(sink.name, error);
+    const spr_format format = spr_format_of_name(sink.name);
+    const name_output file = {names, spri_separator_of(format)};
+    spri_writer writer = {.context = names->context, .error = error};
+    if (!holds_text(format))
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
+                         "%s: %s files hold numbers, not names; write .txt or .csv", sink.name,
+                         spr_format_name(format));
+    spr_status status = spri_output_open(sink, false, &writer.output, error);
+    if (status == SPR_OK)
+        status =
+            spri_write_items(&writer, names->count, spri_name_chars(names), format_lines, &file);
+    return spri_writer_end(&writer, sink, status);
+}
