@@ -56,6 +56,8 @@ endif()
 find_part(LAPACK GIVES "tridiagonal solves on the CPU" PACKAGES libopenblas-serial-dev
   FOR SOLVE LIBRARIES lapack)
 find_part(PNG GIVES "PNG pictures" PACKAGES libpng-dev FOR COMMAND HEADERS png.h LIBRARIES png)
+find_part(JANSSON GIVES "--json" PACKAGES libjansson-dev
+  FOR COMMAND HEADERS jansson.h LIBRARIES jansson)
 
 option(SPREORDER_CUDA "Build the CUDA back end, where nvcc is found" ON)
 set(HAVE_CUDA OFF)

@@ -15,7 +15,8 @@ enum {
     SPR_FEATURE_STRUCTURE = 1 << 3, /* from missing_diagonal to block_size */
     SPR_FEATURE_DEGREES = 1 << 4,
     SPR_FEATURE_FILL = 1 << 5,
-    SPR_FEATURE_TRIANGLES = 1 << 6
+    SPR_FEATURE_TRIANGLES = 1 << 6,
+    SPR_FEATURE_COLUMN_FILL = 1 << 7
 };
 
 /* Each that holds is set, so a diagonal matrix is also tridiagonal and triangular. */
@@ -73,11 +74,14 @@ typedef struct spr_features {
 
     int64_t fill;      /* entries of the graph's Cholesky factor, with its diagonal */
     int64_t triangles; /* in the graph */
+    /* Entries of the Cholesky factor of A^T A, for any shape. That is R's in A = QR, and bounds
+     * each factor of an LU with row pivoting. Only the order of the columns matters. */
+    int64_t column_fill;
 } spr_features;
 #define SPR_FEATURES_INIT                                                                          \
     {                                                                                              \
         sizeof(spr_features), -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, SPR_DEGREES_INIT,        \
-            SPR_DEGREES_INIT, -1, -1                                                               \
+            SPR_DEGREES_INIT, -1, -1, -1                                                           \
     }
 
 /* `wanted` is a union of SPR_FEATURE_ flags. For the features under an ordering, such as its fill,

@@ -1,4 +1,4 @@
-/* Trying orderings side by side on one matrix. */
+/* Trying orderings side by side on one matrix, and checking a product. */
 #ifndef SPREORDER_COMPARE_H
 #define SPREORDER_COMPARE_H
 
@@ -21,9 +21,15 @@ typedef struct spr_compare_options {
     const spr_reorder_options *reorder; /* may be NULL, as may the next */
     const spr_plan_options *plan;       /* its `calls` are those that the ranking counts */
     int64_t heatmap_side;               /* cells along the longer side of each heatmap; 0: none */
+    /* From SPR_AIM_PRODUCT to SPR_AIM_FILL. Fill means `column_fill` where that is measured. */
+    spr_aim rank_by;
+    const spr_ordering *ordering; /* if set, it is tried too, as the method "given" */
 } spr_compare_options;
 #define SPR_COMPARE_OPTIONS_INIT                                                                   \
-    { sizeof(spr_compare_options), NULL, 0, 0, SPR_PERMUTED_ORDER, NULL, NULL, 0 }
+    {                                                                                              \
+        sizeof(spr_compare_options), NULL, 0, 0, SPR_PERMUTED_ORDER, NULL, NULL, 0,                \
+            SPR_AIM_PRODUCT, NULL                                                                  \
+    }
 
 /* One method's results, which last as long as the comparison. What was not measured is negative.
  * Later releases may add fields at the end. */
@@ -43,6 +49,10 @@ typedef struct spr_trial {
     /* The products that repay reordering and permuting. Infinite unless they gain 3% on "none". */
     double payback_calls;
     const spr_array *heatmap; /* as from spr_matrix_heatmap, or NULL */
+    /* As in spr_features, for a matrix too far from symmetric to be factorised as `fill` assumes.
+     */
+    int64_t column_fill;
+    double original_order_seconds; /* of a product with x and y in the caller's order */
 } spr_trial;
 
 /* Products run on the first context that the policy allows, or else the matrix's. A method that
@@ -56,9 +66,27 @@ SPR_API void spr_comparison_free(spr_comparison *comparison);
 /* By rank, best first and failures last; NULL once `rank` is past the last. */
 SPR_API const spr_trial *spr_comparison_trial(const spr_comparison *comparison, int rank);
 
-/* The trial of "none"; and of those within 3% of the best, the one that is quickest to find. */
-SPR_API const spr_trial *spr_comparison_baseline(const spr_comparison *comparison);
+SPR_API const spr_trial *spr_comparison_baseline(const spr_comparison *comparison); /* "none" */
+
+/* For products: of the trials within 3% of the best, the one that is quickest to find, or "none"
+ * if it would never be repaid. For another aim: the best, and of equals the quickest to find. */
 SPR_API const spr_trial *spr_comparison_recommended(const spr_comparison *comparison);
+
+typedef struct spr_product_check {
+    size_t size;
+    double norm_y; /* Frobenius */
+    /* The norm of y's error over that of |A| |x|, which bounds what rounding can do. Rows whose
+     * right value is not finite are left out. */
+    double relative_error;
+} spr_product_check;
+#define SPR_PRODUCT_CHECK_INIT                                                                     \
+    { sizeof(spr_product_check), 0, 0 }
+
+/* Checks y = op(A) x against a serial product in double precision, on the host. The operands may
+ * be of any layout, type and context. */
+SPR_API spr_status spr_check_product(const spr_matrix *matrix, spr_operation operation,
+                                     const spr_array *x, const spr_array *y,
+                                     spr_product_check *check, spr_error *error);
 
 SPR_END_C
 #endif

@@ -82,6 +82,10 @@ typedef spr_status (*spr_work_fn)(void *user, spr_error *error);
 SPR_API spr_status spr_context_time(spr_context *context, spr_work_fn work, void *user,
                                     double *seconds, spr_error *error);
 
+/* The same for the median of `runs` runs. It does no warming up of its own. */
+SPR_API spr_status spr_context_time_median(spr_context *context, spr_work_fn work, void *user,
+                                           int runs, double *seconds, spr_error *error);
+
 typedef struct spr_device_info {
     size_t size;
     char name[256];

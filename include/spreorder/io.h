@@ -3,7 +3,7 @@
 #define SPREORDER_IO_H
 
 #include "spreorder/array.h"
-#include "spreorder/matrix.h"
+#include "spreorder/ordering.h"
 
 #include <stdio.h>
 
@@ -147,12 +147,15 @@ typedef struct spr_read_options {
     bool count_repeats;
     /* `type` only says how to parse the values, and the matrix is not cast to it afterwards. */
     bool keep_type;
+    /* The metadata keeps the bytes of a plain-text or .npy array, for spr_metadata_write_permuted.
+     */
+    bool keep_bytes;
 } spr_read_options;
 #define SPR_READ_OPTIONS_INIT                                                                      \
     {                                                                                              \
         sizeof(spr_read_options), SPR_FORMAT_AUTO, SPR_CSR, false, SPR_TYPE_AUTO, SPR_WIDTHS_AUTO, \
             SPR_SYMMETRY_AUTO, NULL, 0, false, false, SPR_HEADER_AUTO, 0, 0, 0, 0, 0, NULL, NULL,  \
-            NULL, {0, 0}, false, false, false                                                      \
+            NULL, {0, 0}, false, false, false, false                                               \
     }
 
 /* An option that cannot apply to the format is refused, except for `comments` and
@@ -197,7 +200,13 @@ SPR_API spr_status spr_matrix_write(const spr_matrix *matrix, spr_sink sink,
 SPR_API spr_status spr_array_write(const spr_array *array, spr_sink sink,
                                    const spr_write_options *options, spr_error *error);
 
-/* Fails as one of those would for the name and the options alone. It touches no file. */
+/* Writes again the file that was read with `keep_bytes`, with its rows and columns moved and
+ * nothing else changed: not its header, its comments, its type or how a number is spelt. */
+SPR_API spr_status spr_metadata_write_permuted(const spr_metadata *metadata,
+                                               const spr_ordering *ordering, spr_sink sink,
+                                               spr_error *error);
+
+/* Fails as a writer would for the name and the options alone. It touches no file. */
 SPR_API spr_status spr_write_check(const char *name, const spr_write_options *options,
                                    bool is_array, spr_error *error);
 

@@ -58,6 +58,16 @@ SPR_API spr_status spr_reorder(const spr_matrix *matrix, const char *method,
 /* Lists the methods: NULL once `index` is past the last. */
 SPR_API const char *spr_method_name(int index);
 
+/* What an ordering may set out to make small. The middle four are as in spr_features. */
+typedef enum spr_aim {
+    SPR_AIM_PRODUCT = 0, /* a product's time */
+    SPR_AIM_BANDWIDTH = 1,
+    SPR_AIM_PROFILE = 2,
+    SPR_AIM_FILL = 3,
+    SPR_AIM_COLUMN_FILL = 4,
+    SPR_AIM_OFF_BLOCKS = 5 /* the entries outside diagonal blocks */
+} spr_aim;
+
 typedef struct spr_method_facts {
     size_t size;
     const char *name;    /* both strings last as long as the process */
@@ -67,9 +77,10 @@ typedef struct spr_method_facts {
     bool chooses;      /* it picks another method, as "auto" does */
     bool is_own;       /* it was registered */
     bool is_compared;  /* by a spr_compare that names no methods */
+    spr_aim aim;
 } spr_method_facts;
 #define SPR_METHOD_FACTS_INIT                                                                      \
-    { sizeof(spr_method_facts), NULL, NULL, false, false, false, false, false }
+    { sizeof(spr_method_facts), NULL, NULL, false, false, false, false, false, SPR_AIM_PRODUCT }
 
 /* Fails with SPR_ERROR_ARGUMENT, listing the methods, if none has that name. */
 SPR_API spr_status spr_method_describe(const char *name, spr_method_facts *facts, spr_error *error);

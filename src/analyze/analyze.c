@@ -7,7 +7,7 @@
 #include "formats/graph.h"
 #include "formats/match.h"
 
-static const uint64_t KNOWN_FEATURES = 2 * SPR_FEATURE_TRIANGLES - 1;
+static const uint64_t KNOWN_FEATURES = 2 * SPR_FEATURE_COLUMN_FILL - 1;
 static const uint64_t DEVICE_FEATURES = SPR_FEATURE_BAND | SPR_FEATURE_COMPONENTS;
 
 static spr_status measure_graph(const spr_matrix *csr, uint64_t wanted, spr_features *features,
@@ -37,6 +37,8 @@ static spr_status measure(const spr_matrix *csr, uint64_t wanted, spr_features *
         SPRI_TRY(spri_summarise_degrees(csr, SPR_ROWS, &features->row_degrees, error));
         SPRI_TRY(spri_summarise_degrees(csr, SPR_COLUMNS, &features->column_degrees, error));
     }
+    if (wanted & SPR_FEATURE_COLUMN_FILL)
+        SPRI_TRY(spri_count_column_fill(csr, &features->column_fill, error));
     if (csr->rows != csr->cols)
         return SPR_OK;
     if (wanted & SPR_FEATURE_SYMMETRY)

@@ -2,6 +2,7 @@
 #include "choose/trial.h"
 #include "core/sized.h"
 #include "formats/match.h"
+#include "formats/ordering.h"
 #include "multiply/plan.h"
 
 #include <stdio.h>
@@ -21,7 +22,7 @@ struct spr_comparison {
 };
 
 static spr_trial unmeasured(const char *method) {
-    return (spr_trial){method, NULL, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, NULL};
+    return (spr_trial){method, NULL, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, NULL, -1, -1};
 }
 
 static void enter(spr_comparison *self, const char *method) {
@@ -45,6 +46,8 @@ static spr_status enter_methods(spr_comparison *self, const spr_compare_options 
         if (facts.is_compared)
             enter(self, facts.name);
     }
+    if (options->ordering)
+        self->trials[self->count++] = unmeasured(SPRI_GIVEN_METHOD);
     return SPR_OK;
 }
 
@@ -91,35 +94,53 @@ static double setup_seconds(const spr_comparison *self, const spr_trial *trial) 
     return trial == self->trials ? 0 : trial->reorder_seconds + trial->permute_seconds;
 }
 
-static double seconds_a_call(const spr_comparison *self, const spr_trial *trial, int64_t calls) {
-    return trial->failure ? INFINITY
-                          : trial->product_seconds +
-                                (setup_seconds(self, trial) + trial->plan_seconds) / (double)calls;
+/* The lower the better. */
+static double score_of(const spr_comparison *self, const spr_trial *trial,
+                       const spri_testbed *testbed) {
+    if (trial->failure)
+        return INFINITY;
+    switch (testbed->options.rank_by) {
+    case SPR_AIM_BANDWIDTH: return (double)trial->bandwidth;
+    case SPR_AIM_PROFILE: return (double)trial->profile;
+    case SPR_AIM_FILL: return (double)(testbed->is_unsymmetric ? trial->column_fill : trial->fill);
+    default:
+        return trial->product_seconds +
+               (setup_seconds(self, trial) + trial->plan_seconds) / (double)testbed->plan.calls;
+    }
 }
 
-static void rank_trials(spr_comparison *self, int64_t calls) {
+static void rank_trials(spr_comparison *self, const spri_testbed *testbed) {
     const double baseline = self->trials[0].product_seconds;
     for (int i = 0; i < self->count; i++) {
         spr_trial *trial = &self->trials[i];
         const double gain = baseline - trial->product_seconds;
-        if (!trial->failure)
-            trial->payback_calls = i == 0 ? 0
-                                   : gain > NOISE * baseline
-                                       ? ceil(setup_seconds(self, trial) / gain)
-                                       : INFINITY;
+        if (i == 0)
+            trial->payback_calls = 0;
+        else if (!trial->failure)
+            trial->payback_calls =
+                gain > NOISE * baseline ? ceil(setup_seconds(self, trial) / gain) : INFINITY;
         int at = i;
-        for (; at > 0 && seconds_a_call(self, self->ranked[at - 1], calls) >
-                             seconds_a_call(self, trial, calls);
+        for (; at > 0 &&
+               score_of(self, self->ranked[at - 1], testbed) > score_of(self, trial, testbed);
              at--)
             self->ranked[at] = self->ranked[at - 1];
         self->ranked[at] = trial;
     }
-    self->recommended = self->ranked[0];
-    const double good_enough = seconds_a_call(self, self->ranked[0], calls) / (1 - NOISE);
-    for (int i = 1; i < self->count; i++)
-        if (seconds_a_call(self, self->ranked[i], calls) <= good_enough &&
-            setup_seconds(self, self->ranked[i]) < setup_seconds(self, self->recommended))
-            self->recommended = self->ranked[i];
+}
+
+static const spr_trial *recommend(const spr_comparison *self, const spri_testbed *testbed) {
+    const bool for_products = testbed->options.rank_by == SPR_AIM_PRODUCT;
+    const double good_enough =
+        score_of(self, self->ranked[0], testbed) / (for_products ? 1 - NOISE : 1);
+    const spr_trial *best = NULL;
+    for (int i = 0; i < self->count; i++) {
+        const spr_trial *trial = self->ranked[i];
+        const bool is_repaid = !for_products || trial->payback_calls <= (double)testbed->plan.calls;
+        if (is_repaid && score_of(self, trial, testbed) <= good_enough &&
+            (!best || setup_seconds(self, trial) < setup_seconds(self, best)))
+            best = trial;
+    }
+    return best ? best : self->trials;
 }
 
 static spr_status read_options(const spr_matrix *matrix, const spr_compare_options *given,
@@ -129,6 +150,11 @@ static spr_status read_options(const spr_matrix *matrix, const spr_compare_optio
     if (options->method_count < 0 || options->repeat < 0 || options->heatmap_side < 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "a comparison's counts and sizes cannot be negative");
+    if ((unsigned)options->rank_by > SPR_AIM_FILL)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "a comparison ranks by products, bandwidth, profile or fill");
+    if (options->ordering)
+        SPRI_TRY(spri_check_ordering_fits(matrix, options->ordering, SPR_BOTH_SIDES, error));
     SPRI_TRY(spri_check_order(options->order, error));
     return spri_resolve_plan_options(matrix, options->plan, &testbed->plan, error);
 }
@@ -152,11 +178,12 @@ spr_status spr_compare(const spr_matrix *matrix, const spr_compare_options *opti
             &call, matrix, (spri_implementations){"comparing", SPRI_TAKES_CSR, SPRI_TAKES_CSR}, &a);
     testbed.a = a;
     if (status == SPR_OK)
-        status = spri_reference_create(a, &testbed.plan, &testbed.reference, error);
+        status = spri_open_testbed(&testbed, error);
     if (status == SPR_OK)
         status = run_trials(self, &call, &testbed, &progress);
     if (status == SPR_OK) {
-        rank_trials(self, testbed.plan.calls);
+        rank_trials(self, &testbed);
+        self->recommended = recommend(self, &testbed);
         *comparison = self;
     } else {
         spr_comparison_free(self);

@@ -1,86 +1,106 @@
-#include "choose/reference.h"
+/* A plain product in double precision, to check others against. */
+#include "core/sized.h"
+#include "formats/array.h"
+#include "spreorder/compare.h"
+#include "spreorder/convert.h"
 
-static double x_at(int64_t index) {
-    return (double)(1 + index % 7);
+typedef struct exact {
+    spr_complex sum;
+    double bound; /* the row of |A| |x| */
+} exact;
+
+static spr_complex cell_of(const spr_array *array, int64_t row, int64_t col) {
+    const spri_dense dense = spri_dense_of(array);
+    return spri_load_value(array->type, dense.data,
+                           row * dense.row_stride + col * dense.col_stride);
 }
 
-static spr_status create_x(spr_context *context, int64_t length, const spr_plan_options *options,
-                           spr_array **x, spr_error *error) {
-    const spr_array_view shape = {options->type, SPR_ROW_MAJOR, length, options->columns, 0, NULL};
-    spr_array *on_host;
-    SPRI_TRY(spri_array_create(spri_host_of(context), shape, &on_host, error));
-    for (int64_t at = 0; at < length * options->columns; at++)
-        spri_store_value(options->type, on_host->buffer.data, at,
-                         (spr_complex){x_at(at / options->columns), 0});
-    const spr_status status = spr_array_copy(on_host, context, x, error);
-    spr_array_free(on_host);
-    return status;
+/* A real operand has no imaginary part, so that infinity times it is not NaN. */
+static double times(double a, double b, bool is_present) {
+    return is_present ? a * b : 0;
 }
 
-static long double multiply(const spr_matrix *a, spr_operation operation, spr_complex *y,
-                            double *bounds, int64_t length) {
+static void multiply_column(const spr_matrix *a, spr_operation operation, const spr_array *x,
+                            int64_t column, exact *y) {
     const bool transposed = operation != SPR_NO_TRANSPOSE;
-    memset(bounds, 0, (size_t)length * sizeof *bounds);
+    const bool complex_a = spri_is_complex(a->type);
+    const bool complex_x = spri_is_complex(x->type);
     for (int64_t row = 0; row < a->rows; row++) {
         for (int64_t k = spri_get(spri_offsets(a), row); k < spri_get(spri_offsets(a), row + 1);
              k++) {
             const int64_t col = spri_get(spri_col_indices(a), k);
-            const spr_complex value = spri_load_value(a->type, spri_values(a), k);
-            const double x = x_at(transposed ? row : col);
-            const int64_t to = transposed ? col : row;
-            y[to].real += value.real * x;
-            y[to].imag += (operation == SPR_CONJUGATE_TRANSPOSE ? -value.imag : value.imag) * x;
-            bounds[to] += (fabs(value.real) + fabs(value.imag)) * x;
+            spr_complex value = spri_load_value(a->type, spri_values(a), k);
+            value.imag *= operation == SPR_CONJUGATE_TRANSPOSE ? -1 : 1;
+            const spr_complex factor = cell_of(x, transposed ? row : col, column);
+            exact *to = &y[transposed ? col : row];
+            to->sum.real +=
+                value.real * factor.real - times(value.imag, factor.imag, complex_a && complex_x);
+            to->sum.imag += times(value.real, factor.imag, complex_x) +
+                            times(value.imag, factor.real, complex_a);
+            to->bound +=
+                (fabs(value.real) + fabs(value.imag)) * (fabs(factor.real) + fabs(factor.imag));
         }
     }
-    long double squares = 0;
-    for (int64_t i = 0; i < length; i++)
-        squares += isfinite(bounds[i]) ? (long double)bounds[i] * bounds[i] : 0;
-    return sqrtl(squares);
 }
 
-spr_status spri_reference_create(const spr_matrix *csr, const spr_plan_options *options,
-                                 spri_reference *reference, spr_error *error) {
-    const bool transposed = options->operation != SPR_NO_TRANSPOSE;
-    const int64_t length = transposed ? csr->cols : csr->rows;
-    spr_context *host = spri_host_of(csr->context);
-    SPRI_TRY(
-        create_x(csr->context, transposed ? csr->rows : csr->cols, options, &reference->x, error));
-    SPRI_TRY(spr_array_create(host, spr_vector_view(SPR_COMPLEX_F64, length, NULL),
-                              &reference->expected, error));
-    spr_matrix *a;
-    SPRI_TRY(spri_matrix_move(csr, host, &a, error));
-    spri_scratch scratch = spri_scratch_on(host, error);
-    double *bounds = spri_scratch_take(&scratch, length, sizeof *bounds);
-    if (scratch.status == SPR_OK)
-        reference->scale =
-            multiply(a, options->operation, reference->expected->buffer.data, bounds, length);
-    spr_matrix_free(a);
+/* The wider exponent keeps squares of 1e200 finite. */
+static long double squared(long double real, long double imag) {
+    return real * real + imag * imag;
+}
+
+static spr_status check_on_host(const spr_matrix *csr, spr_operation operation, const spr_array *x,
+                                const spr_array *y, spr_product_check *check, spr_error *error) {
+    spri_scratch scratch = spri_scratch_on(csr->context, error);
+    exact *right = spri_scratch_take(&scratch, y->rows, sizeof *right);
+    SPRI_TRY(scratch.status);
+    long double norm = 0, distance = 0, bound = 0;
+    for (int64_t col = 0; col < y->cols; col++) {
+        memset(right, 0, (size_t)y->rows * sizeof *right);
+        multiply_column(csr, operation, x, col, right);
+        for (int64_t row = 0; row < y->rows; row++) {
+            const spr_complex found = cell_of(y, row, col);
+            const spr_complex sum = right[row].sum;
+            norm += squared(found.real, found.imag);
+            if (isfinite(sum.real) && isfinite(sum.imag))
+                distance += squared(found.real - sum.real, found.imag - sum.imag);
+            bound += isfinite(right[row].bound) ? squared(right[row].bound, 0) : 0;
+        }
+    }
+    const spr_product_check found = {sizeof found, (double)sqrtl(norm),
+                                     (double)sqrtl(distance / (bound > 0 ? bound : 1))};
+    scratch.status = spri_give_results(check, &found, "spr_product_check", error);
     return spri_scratch_release(&scratch);
 }
 
-void spri_reference_release(spri_reference *reference) {
-    spr_array_free(reference->expected);
-    spr_array_free(reference->x);
-}
-
-spr_status spri_reference_check(const spri_reference *reference, const spr_array *y,
-                                double *relative_error, spr_error *error) {
-    const spr_complex *expected = reference->expected->buffer.data;
-    spr_array *found;
-    SPRI_TRY(spr_array_copy(y, reference->expected->context, &found, error));
-    long double squares = 0;
-    for (int64_t at = 0; at < y->rows * y->cols; at++) {
-        const spr_complex value = spri_load_value(y->type, found->buffer.data, at);
-        const spr_complex wanted = expected[at / y->cols];
-        const long double distance = hypot(value.real - wanted.real, value.imag - wanted.imag);
-        squares += isfinite(wanted.real) && isfinite(wanted.imag) ? distance * distance : 0;
-    }
-    spr_array_free(found);
-    *relative_error = (double)(sqrtl(squares / (long double)y->cols) /
-                               (reference->scale > 0 ? reference->scale : 1));
-    if (*relative_error <= (spri_is_single(y->type) ? 1e-3 : 1e-10))
-        return SPR_OK;
-    return SPRI_FAIL(error, SPR_ERROR_RANGE, "the product in %s has a relative error of %.2g",
-                     spr_type_name(y->type), *relative_error);
+spr_status spr_check_product(const spr_matrix *matrix, spr_operation operation, const spr_array *x,
+                             const spr_array *y, spr_product_check *check, spr_error *error) {
+    SPRI_REQUIRE(matrix, error);
+    SPRI_REQUIRE(x, error);
+    SPRI_REQUIRE(y, error);
+    SPRI_REQUIRE(check, error);
+    if ((unsigned)operation > SPR_CONJUGATE_TRANSPOSE)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the operation is unknown");
+    const bool transposed = operation != SPR_NO_TRANSPOSE;
+    if (x->rows != (transposed ? matrix->rows : matrix->cols) ||
+        y->rows != (transposed ? matrix->cols : matrix->rows) || x->cols != y->cols)
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "x is %" PRId64 " x %" PRId64 " and y is %" PRId64 " x %" PRId64
+                         ", which do not fit a matrix of %" PRId64 " x %" PRId64,
+                         x->rows, x->cols, y->rows, y->cols, matrix->rows, matrix->cols);
+    spr_context *host = spri_host_of(matrix->context);
+    spr_matrix *csr = NULL;
+    spr_array *host_x = NULL;
+    spr_array *host_y = NULL;
+    spr_status status = spr_matrix_convert(matrix, SPR_CSR, host, NULL, &csr, error);
+    if (status == SPR_OK && !spri_is_host(x->context))
+        status = spr_array_copy(x, host, &host_x, error);
+    if (status == SPR_OK && !spri_is_host(y->context))
+        status = spr_array_copy(y, host, &host_y, error);
+    if (status == SPR_OK)
+        status =
+            check_on_host(csr, operation, host_x ? host_x : x, host_y ? host_y : y, check, error);
+    spr_array_free(host_y);
+    spr_array_free(host_x);
+    spr_matrix_free(csr);
+    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef SPRI_CHOOSE_TRIAL_H
 #define SPRI_CHOOSE_TRIAL_H
 
-#include "choose/reference.h"
+#include "formats/array.h"
 #include "spreorder/compare.h"
 
 /* What all trials of a comparison share. */
@@ -11,10 +11,18 @@ typedef struct spri_testbed {
     spr_policy policy;
     spr_compare_options options;
     spr_plan_options plan; /* resolved */
-    spri_reference reference;
+    spr_matrix *on_host;
+    spr_array *x; /* beside `a` */
+    bool is_unsymmetric;
     struct spri_steps *baseline; /* what the first trial made */
     double baseline_seconds;
 } spri_testbed;
+
+/* The method of the trial of the caller's own ordering, known by its address. */
+extern const char SPRI_GIVEN_METHOD[];
+
+/* Fills in the rest, from `a`, `options` and `plan`. Close the testbed even if this fails. */
+spr_status spri_open_testbed(spri_testbed *testbed, spr_error *error);
 
 /* Fills in the measurements of `trial`, whose method is set. The caller frees its heatmap. */
 spr_status spri_run_trial(spri_testbed *testbed, spr_trial *trial, spr_error *error);

@@ -147,14 +147,6 @@ spr_status spr_context_synchronize(spr_context *context, spr_error *error) {
     return context->backend->synchronize(context, error);
 }
 
-spr_status spr_context_time(spr_context *context, spr_work_fn work, void *user, double *seconds,
-                            spr_error *error) {
-    SPRI_REQUIRE(work, error);
-    SPRI_REQUIRE(seconds, error);
-    context = spri_context_or_default(context);
-    return context->backend->time(context, work, user, seconds, error);
-}
-
 spr_status spr_cuda_device_count(int *count, spr_error *error) {
     SPRI_REQUIRE(count, error);
     return spri_cuda_count(count, error);

@@ -92,6 +92,7 @@ spr_status spri_read_plain(spri_reader *reader, const char *name) {
     spri_text head;
     SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
     spr_format format = binary_format_of(head);
+    reader->found.verbatim.has_byte_order_mark = spri_text_starts(head, SPRI_BYTE_ORDER_MARK, 3);
     if (format == SPR_FORMAT_NPY && spri_is_edge_list(given)) {
         SPRI_TRY(spri_begin_format(reader, given));
         return spri_read_edge_array(reader);
@@ -110,10 +111,10 @@ spr_status spri_read_plain(spri_reader *reader, const char *name) {
     case SPR_FORMAT_METIS: return spri_read_metis(reader);
     case SPR_FORMAT_HARWELL_BOEING: return spri_read_harwell_boeing(reader);
     case SPR_FORMAT_DIMACS: return spri_read_dimacs(reader);
-    case SPR_FORMAT_NPY: return spri_read_npy(reader);
+    case SPR_FORMAT_NPY: return spri_read_verbatim(reader, spri_read_npy);
     case SPR_FORMAT_MAT: return spri_read_mat(reader);
     case SPR_FORMAT_PETSC: return spri_read_petsc(reader);
-    case SPR_FORMAT_TEXT: return spri_read_text_array(reader);
+    case SPR_FORMAT_TEXT: return spri_read_verbatim(reader, spri_read_text_array);
     default: return spri_read_edge_list(reader);
     }
 }

@@ -26,6 +26,7 @@ void spri_metadata_clear(spr_metadata *metadata) {
     spr_array_free(metadata->vertex_weights);
     spr_array_free(metadata->ids);
     spr_names_free(metadata->names);
+    spri_buffer_release(&metadata->verbatim.bytes.buffer);
     *metadata = (spr_metadata){0};
 }
 

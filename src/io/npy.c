@@ -153,7 +153,9 @@ static spr_status adopt_bytes(spri_reader *reader, const header *file, spri_buff
 spr_status spri_npy_read(spri_reader *reader, spri_npy *result) {
     header file;
     SPRI_TRY(read_header(reader, &file));
-    *result = (spri_npy){.kind = file.kind};
+    *result = (spri_npy){.kind = file.kind,
+                         .item_size = file.item_size,
+                         .first = spri_input_position(reader->input)};
     if (type_for(&file) == SPR_TYPE_AUTO && file.kind != 'S' && file.kind != 'U')
         return SPRI_FAIL(reader->error, SPR_ERROR_UNSUPPORTED,
                          "NumPy's type %s%" PRId64 " is not read; save it as float32 or float64",
@@ -177,6 +179,8 @@ spr_status spri_read_npy(spri_reader *reader) {
     spri_npy found;
     SPRI_TRY(spri_npy_read(reader, &found));
     reader->array = found.array;
+    reader->found.verbatim.first = found.first;
+    reader->found.verbatim.item_size = found.item_size;
     if (!found.array)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the array holds text, not numbers");
     return SPR_OK;

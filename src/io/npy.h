@@ -6,7 +6,9 @@
 #include "io/writer.h"
 
 typedef struct spri_npy {
-    char kind;        /* NumPy's letter: b, i, u, f, c, or S and U for text */
+    char kind; /* NumPy's letter: b, i, u, f, c, or S and U for text */
+    int64_t item_size;
+    int64_t first;    /* the offset of its first value */
     char word[8];     /* the start of a text */
     spr_array *array; /* numbers, in the narrowest of our types that holds them */
 } spri_npy;

@@ -43,6 +43,9 @@ bool spri_looks_like_petsc(spri_text head);
 /* Whether the first row of numbers has just one. */
 bool spri_looks_like_vector(spri_text head);
 
+/* verbatim.c. Runs the reader of an array, and keeps the bytes that it read if the options ask. */
+spr_status spri_read_verbatim(spri_reader *reader, spr_status (*read)(spri_reader *reader));
+
 /* These read an input whose compression has been removed: a file in any format, or an archive. */
 spr_status spri_read_plain(spri_reader *reader, const char *name);
 spr_status spri_read_archive(spri_reader *reader);

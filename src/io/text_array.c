@@ -39,6 +39,9 @@ static spr_status parse_row(const void *format, spri_text line, spri_batch *batc
 spr_status spri_read_text_array(spri_reader *reader) {
     spri_table_layout file;
     SPRI_TRY(spri_find_table_layout(reader, &file));
+    reader->found.verbatim.first = spri_input_position(reader->input);
+    reader->found.verbatim.separator = file.dialect.separator;
+    reader->found.verbatim.has_row_names = file.has_row_names;
     spri_batch all = {.entries = spri_entries_of(reader->context, file.type, false, false),
                       .record_limit = INT64_MAX};
     spr_status status =

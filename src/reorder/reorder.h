@@ -10,7 +10,8 @@ typedef struct spri_method {
     spri_graph_method *order_graph; /* one of these, or neither for the identity */
     spri_matrix_method *order_matrix;
     int64_t gpu_vertices; /* a GPU orders fewer than this many; 0: it runs only on the host */
-    bool chooses;         /* it picks another method, which the layer `choose` does */
+    spr_aim aim;
+    bool chooses; /* it picks another method, which the layer `choose` does */
     bool is_compared_on_request;
     /* Only the first release's names are. A program may have registered any other as its own. */
     bool is_reserved;

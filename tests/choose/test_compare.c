@@ -115,7 +115,7 @@ START_TEST(a_comparison_is_ranked_with_failures_last) {
                                          (spr_order)(_i % 2),
                                          NULL,
                                          &plan,
-                                         8};
+                                         .heatmap_side = 8};
     spr_comparison *comparison;
     OK(spr_compare(a, &options, NULL, &comparison, &error));
     const spr_trial *baseline = spr_comparison_baseline(comparison);

@@ -160,9 +160,8 @@ class Contract(CommandTest):
         self.run_command("solve small.npz --solver cholesky", **capped)
 
     def test_one_output_does_not_replace_another(self):
-        self.run_command("reorder a.mtx --method rcm --perm alone.txt")
         self.assert_fails("reorder a.mtx --method rcm --perm p.txt -o ./p.txt", "two outputs", status=2)
-        self.assertEqual(self.read("p.txt"), self.read("alone.txt"))
+        self.assertFalse((self.folder / "p.txt").exists())
         self.run_command("reorder a.mtx --method rcm --perm /dev/null -o /dev/null --to mtx")
 
     def test_help_takes_a_commands_name(self):

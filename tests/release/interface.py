@@ -10,6 +10,7 @@ from typing import Any
 Node = dict[str, Any]
 HEADERS = ["spreorder/spreorder.h", "spreorder/cusparse.h", "spreorder/mmio/mmio.h"]
 OURS = re.compile(r"(spr|mm)_|Matrix", re.IGNORECASE)
+ALLOCATED_BY_US = {"spr_trial"}  # handed out by pointer alone, and documented to grow
 UNPINNED_MACROS = re.compile(r"SPR_VERSION_|SPR_API$")
 PREAMBLE = """\
 /* Written by tests/release/record.py; do not edit. Its `released_` structs are the release's. */
@@ -60,7 +61,8 @@ def _struct(node: Node) -> Iterator[str]:
     yield f"struct released_{tag} {{"
     yield from (f"__typeof__({field['type']['qualType']}) {field['name']};" for field in fields)
     yield "};"
-    yield f"{'MAY_GROW' if fields[0]['name'] == 'size' else 'FIXED'}({tag});"
+    may_grow = fields[0]["name"] == "size" or tag in ALLOCATED_BY_US
+    yield f"{'MAY_GROW' if may_grow else 'FIXED'}({tag});"
     yield from (f"FIELD({tag}, {field['name']});" for field in fields)
 
 

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 choose_sources(HAVE_PNG "/png\\.c$" "/no_png\\.c$")
+choose_sources(HAVE_JANSSON "/json\\.c$" "/no_json\\.c$")
 add_executable(spreorder_command ${sources})
 set_target_properties(spreorder_command PROPERTIES OUTPUT_NAME spreorder)
 target_include_directories(spreorder_command SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})

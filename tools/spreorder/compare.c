@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "escape.h"
+#include "wording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,42 +17,82 @@ static spr_status compute(job *run) {
     options.reorder = &chosen->reorder;
     options.plan = &chosen->plan;
     options.heatmap_side = chosen->html ? PAGE_PICTURE_SIDE : 0;
+    options.rank_by = chosen->rank_by;
+    options.ordering = run->given;
     TRY(job_transfer(run));
     return spr_compare(run->results.placed, &options, &run->policy, &run->results.comparison,
                        run->error);
 }
 
-static void put_advice(FILE *stream, const spr_comparison *comparison) {
-    const spr_trial *best = spr_comparison_recommended(comparison);
-    const spr_trial *baseline = spr_comparison_baseline(comparison);
-    const spr_trial *sparsest = baseline;
-    for (int i = 0; spr_comparison_trial(comparison, i); i++) {
-        const spr_trial *trial = spr_comparison_trial(comparison, i);
-        sparsest = trial->fill >= 0 && trial->fill < sparsest->fill ? trial : sparsest;
-    }
+static void advise_on_products(FILE *stream, const compared *one) {
+    const spr_trial *best = spr_comparison_recommended(one->comparison);
+    const spr_trial *baseline = spr_comparison_baseline(one->comparison);
     if (best == baseline)
         fputs("For products, keep the order as it is.", stream);
     else
-        fprintf(stream, "For products, use %s: %.2fx as fast, and repaid after %.0f of them.",
-                best->method, baseline->product_seconds / best->product_seconds,
-                best->payback_calls);
-    if (sparsest != baseline)
-        fprintf(stream, " For a factorisation, %s fills least.", sparsest->method);
+        fprintf(stream, "For products, use %s: %.2fx as fast, and repaid after %s of them.",
+                best->method, value_of(one, best, SPEED_UP),
+                cell_of(REPAID_AFTER, best->payback_calls).text);
+    if (best != baseline && is_shown(one, IN_OWN_ORDER) && best->original_order_seconds > 0)
+        fprintf(stream, " With x and y in your own order it is %.2fx.",
+                baseline->product_seconds / best->original_order_seconds);
+    const column fill = fill_column(one);
+    const spr_trial *sparsest = best_in(one, fill);
+    if (sparsest && value_of(one, sparsest, fill) < value_of(one, baseline, fill))
+        fprintf(stream, " For a factorisation%s, %s fills least.",
+                fill == FILL ? "" : " by LU or QR", sparsest->method);
+}
+
+static void put_advice(FILE *stream, const compared *one) {
+    if (one->ranked_by == SPR_AIM_PRODUCT) {
+        advise_on_products(stream, one);
+        return;
+    }
+    const spr_trial *best = spr_comparison_recommended(one->comparison);
+    const spr_trial *baseline = spr_comparison_baseline(one->comparison);
+    const column aim = ranked_column(one);
+    fprintf(stream, "For the least %s, ", column_name(aim));
+    if (best == baseline)
+        fputs("keep the order as it is.", stream);
+    else
+        fprintf(stream, "use %s: %s, down from %s.", best->method,
+                cell_of(aim, value_of(one, best, aim)).text,
+                cell_of(aim, value_of(one, baseline, aim)).text);
+}
+
+/* The flags that make the recommended command read and order the file as the comparison did. */
+static void put_flags(FILE *stream, const settings *chosen, const char *method,
+                      bool is_given_ordering) {
+    const unsigned sets = FLAGS_READ | FLAGS_SIDE |
+                          (is_given_ordering ? FLAGS_PERMUTATION | FLAGS_PERMUTATION_FORM
+                                             : FLAGS_TUNING | FLAGS_METIS | FLAGS_SEED);
+    for (const given_flag *each = chosen->given; each < chosen->given + chosen->given_count;
+         each++) {
+        if (!(each->option->set & sets) || !flag_serves(each->option, method))
+            continue;
+        fprintf(stream, " --%s%s", each->option->name, each->value ? " " : "");
+        if (each->value)
+            put_shell_word(stream, each->value);
+    }
 }
 
 static void put_command(FILE *stream, const settings *chosen, const compared *one) {
     const char *method = spr_comparison_recommended(one->comparison)->method;
-    const bool reorders = strcmp(method, "none") != 0;
-    fprintf(stream, "spreorder %s %s", reorders ? "reorder" : "spmv",
+    const bool is_given_ordering = strcmp(method, "given") == 0;
+    const bool keeps_order = strcmp(method, "none") == 0;
+    fprintf(stream, "spreorder %s %s",
+            is_given_ordering ? "permute"
+            : keeps_order     ? "spmv"
+                              : "reorder",
             one->file[0] == '-' && one->file[1] ? "./" : "");
     put_shell_word(stream, one->file);
-    fprintf(stream, " --method %s", method);
-    for (int i = 0; i < chosen->shaping_count; i++) {
-        fputc(' ', stream);
-        put_shell_word(stream, chosen->shaping[i]);
-    }
-    if (reorders)
-        fprintf(stream, " -o reordered.mtx --perm rows.txt%s",
+    if (!is_given_ordering)
+        fprintf(stream, " --method %s", method);
+    put_flags(stream, chosen, method, is_given_ordering);
+    if (!keeps_order)
+        fputs(" -o reordered.mtx", stream);
+    if (!keeps_order && !is_given_ordering)
+        fprintf(stream, " --perm rows.txt%s",
                 one->shape.rows == one->shape.cols ? "" : " --column-perm columns.txt");
 }
 
@@ -59,7 +100,7 @@ static spr_status conclude(job *run, compared *one) {
     size_t length;
     FILE *stream = open_memstream(&one->advice, &length);
     if (stream) {
-        put_advice(stream, one->comparison);
+        put_advice(stream, one);
         fclose(stream);
     }
     stream = open_memstream(&one->command, &length);
@@ -68,7 +109,11 @@ static spr_status conclude(job *run, compared *one) {
         fclose(stream);
     }
     one->comments = strdup(spr_metadata_comments(run->metadata));
-    return one->advice && one->command && one->comments
+    char notes[2 * sizeof run->error->message];
+    snprintf(notes, sizeof notes, "%s", spr_metadata_notes(run->metadata));
+    name_flags(notes, sizeof notes, READING);
+    one->notes = strdup(notes);
+    return one->advice && one->command && one->comments && one->notes
                ? SPR_OK
                : FAIL(run->error, SPR_ERROR_MEMORY, "out of memory");
 }
@@ -76,6 +121,7 @@ static spr_status conclude(job *run, compared *one) {
 static spr_status compare_file(job *run, compared *one) {
     job_forget_input(run);
     TRY(job_read_matrix(run, one->file));
+    TRY(job_read_ordering(run));
     TRY(job_compute(run, compute));
     one->comparison = run->results.comparison;
     run->results.comparison = NULL;
@@ -104,15 +150,16 @@ static spr_status write_text(job *run, const compared *all, bool as_page, const 
     return status;
 }
 
-/* A file that fails does not stop the others, and a file that cannot be written loses no result. */
+/* A file that fails does not stop the others. */
 static spr_status compare_all(job *run, compared *all) {
     const settings *chosen = &run->settings;
     const int count = chosen->operand_count;
     int failures = 0;
     for (int i = 0; i < count; i++) {
         all[i].file = chosen->operands[i];
-        const spr_status status = compare_file(run, &all[i]);
-        if (status != SPR_OK && (count == 1 || status == SPR_ERROR_ARGUMENT || all[i].comparison))
+        all[i].ranked_by = chosen->rank_by;
+        const spr_status status = with_flags_named(compare_file(run, &all[i]), run->error, READING);
+        if (status != SPR_OK && (count == 1 || all[i].comparison))
             return status;
         if (status != SPR_OK) {
             all[i].failure = *run->error;
@@ -125,14 +172,14 @@ static spr_status compare_all(job *run, compared *all) {
         fputs(i > 0 ? "\n" : "", run->report.stream);
         print_table(run->report.stream, &all[i]);
     }
-    run->reports_after_failure = true;
     if (chosen->csv)
         TRY(write_text(run, all, false, chosen->csv));
     if (chosen->html)
         TRY(write_text(run, all, true, chosen->html));
-    return failures ? FAIL(run->error, SPR_ERROR_DATA, "%d of the %d files could not be compared",
-                           failures, count)
-                    : SPR_OK;
+    if (failures > 0)
+        set_error(&run->shortfall, SPR_ERROR_DATA, "%d of the %d files could not be compared",
+                  failures, count);
+    return SPR_OK;
 }
 
 static spr_status compare(job *run) {
@@ -144,6 +191,7 @@ static spr_status compare(job *run) {
     for (int i = 0; i < run->settings.operand_count; i++) {
         spr_comparison_free(all[i].comparison);
         free(all[i].comments);
+        free(all[i].notes);
         free(all[i].advice);
         free(all[i].command);
     }
@@ -151,14 +199,18 @@ static spr_status compare(job *run) {
     return status;
 }
 
-const command compare_command = {.name = "compare",
-                                 .usage = "A... [--methods M,...] [--html FILE] [--csv FILE]",
-                                 .summary = "Tries orderings side by side, and recommends one",
-                                 .example = "mesh.mtx --methods rcm,metis,amd --html report.html",
-                                 .details = "The ranking is by a product's time; with --calls N, "
-                                            "by the time of N products and their set-up.",
-                                 .operands = 1,
-                                 .takes_more = true,
-                                 .flag_sets = FLAGS_READ | FLAGS_COMPARE | FLAGS_METIS |
-                                              FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE | FLAGS_REPEAT,
-                                 .run = compare};
+const command compare_command = {
+    .name = "compare",
+    .usage = "A... [--methods M,...] [--rank-by R] [--html FILE] [--csv FILE]",
+    .summary = "Tries orderings side by side, and recommends one",
+    .example = "mesh.mtx --methods rcm,metis,amd --html report.html",
+    .details =
+        "Products are ranked by their time; with --calls N, by the time of N and their set-up.\n"
+        "--perm adds your own ordering, as the method \"given\".",
+    .operands = 1,
+    .takes_more = true,
+    .flag_sets = FLAGS_READ | FLAGS_COMPARE | FLAGS_METIS | FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE |
+                 FLAGS_REPEAT | FLAGS_PERMUTATION | FLAGS_PERMUTATION_FORM,
+    .multiplies = true,
+    .picks_methods = true,
+    .run = compare};

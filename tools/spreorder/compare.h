@@ -12,22 +12,47 @@ typedef struct compared {
     spr_comparison *comparison;
     spr_matrix_view shape;
     const char *device;
+    spr_aim ranked_by;
     char *comments;
+    char *notes;
     char *advice;
     char *command; /* that applies the recommendation */
 } compared;
 
-/* The cells of a trial's row for people, under COLUMN_NAMES. */
-enum { COLUMN_COUNT = 9 };
-extern const char *const COLUMN_NAMES[COLUMN_COUNT];
-typedef struct table_row {
-    char cells[COLUMN_COUNT][40];
-} table_row;
+/* compare_columns.c. What a table for people shows of each trial, after its method. */
+typedef enum column {
+    TO_ORDER,
+    BANDWIDTH,
+    PROFILE,
+    FILL,
+    COLUMN_FILL,
+    PRODUCT,
+    SPEED_UP,
+    IN_OWN_ORDER,
+    CUSPARSE,
+    REPAID_AFTER,
+    COLUMN_COUNT
+} column;
 
-table_row row_of(const compared *one, const spr_trial *trial);
+typedef struct cell {
+    char text[40];
+} cell;
 
-/* Such as "1.25 ms"; "-" if negative. */
-void format_seconds(char *text, size_t size, double seconds);
+const char *column_name(column which);
+bool is_a_time(column which);
+double value_of(const compared *one, const spr_trial *trial, column which); /* negative: none */
+cell cell_of(column which, double value);
+cell grouped(int64_t count); /* such as 1,234,567 */
+
+/* Whether any trial has a value that another column does not repeat. */
+bool is_shown(const compared *one, column which);
+
+/* The trial with the best value, or NULL if none has one. Of equals, it is the first by rank. */
+const spr_trial *best_in(const compared *one, column which);
+
+/* FILL, or COLUMN_FILL for a matrix that is far from symmetric. */
+column fill_column(const compared *one);
+column ranked_column(const compared *one);
 
 void print_table(FILE *stream, const compared *one);
 void report_comparisons(report *out, const compared *all, int count);

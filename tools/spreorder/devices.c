@@ -14,7 +14,7 @@ static spr_status report_gpu(job *run, int device) {
     report_count(out, "multiprocessors", info.multiprocessors);
     report_count(out, "memory_bytes", (int64_t)info.memory_bytes);
     report_count(out, "cache_bytes", (int64_t)info.cache_bytes);
-    report_close(out, '}');
+    report_close(out);
     return SPR_OK;
 }
 
@@ -22,7 +22,7 @@ static spr_status devices(job *run) {
     report *out = &run->report;
     report_open(out, "cpu", '{');
     report_count(out, "threads", spr_context_threads(run->cpu));
-    report_close(out, '}');
+    report_close(out);
     int count;
     spr_error absence;
     const bool found = spr_cuda_device_count(&count, &absence) == SPR_OK;
@@ -30,7 +30,7 @@ static spr_status devices(job *run) {
         report_open(out, "gpus", '[');
         for (int device = 0; device < count; device++)
             TRY(report_gpu(run, device));
-        report_close(out, ']');
+        report_close(out);
     }
     if (!found)
         report_text(out, "no_gpu_because", absence.message);

@@ -37,17 +37,12 @@ static void put_text(FILE *stream, const char *text, put_ascii_fn put_ascii) {
     }
 }
 
-static void put_in_json(FILE *stream, int character) {
-    if (character < ' ')
-        fprintf(stream, "\\u%04x", (unsigned)character);
-    else
-        fprintf(stream, "%s%c", character == '"' || character == '\\' ? "\\" : "", character);
+static void put_as_it_is(FILE *stream, int character) {
+    fputc(character, stream);
 }
 
-void put_json_string(FILE *stream, const char *text) {
-    fputc('"', stream);
-    put_text(stream, text, put_in_json);
-    fputc('"', stream);
+void put_utf8_text(FILE *stream, const char *text) {
+    put_text(stream, text, put_as_it_is);
 }
 
 static void put_in_html(FILE *stream, int character) {

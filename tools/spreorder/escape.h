@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-void put_json_string(FILE *stream, const char *text);
+void put_utf8_text(FILE *stream, const char *text);
 void put_html_text(FILE *stream, const char *text);
 void put_csv_text(FILE *stream, const char *text);
 void put_terminal_text(FILE *stream, const char *text); /* control characters become ? */

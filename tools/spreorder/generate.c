@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "terminal.h"
 
 #include <string.h>
 
@@ -7,25 +6,32 @@ typedef struct kind {
     const char *name;
     const char *family;
     int64_t size;
+    bool has_degree;
     bool scramble;
     spr_generated_values values;
 } kind;
 
 /* The default sizes are those of the benchmark suite. */
 static const kind KINDS[] = {
-    {"box27", "box27", 128, false, SPR_VALUES_RANDOM},
-    {"star5", "star5", 3072, false, SPR_VALUES_RANDOM},
-    {"star7", "star7", 128, false, SPR_VALUES_RANDOM},
-    {"rgg2d", "rgg2d", 1 << 22, false, SPR_VALUES_RANDOM},
-    {"fem3", "fem3", 500000, false, SPR_VALUES_RANDOM},
-    {"rmat", "rmat", 21, true, SPR_VALUES_RANDOM},
-    {"rmat21", "rmat", 21, true, SPR_VALUES_RANDOM},
-    {"laplacian", "star5", 800, false, SPR_VALUES_LAPLACIAN},
-    {NULL, NULL, 0, false, SPR_VALUES_RANDOM},
+    {"box27", "box27", 128, false, false, SPR_VALUES_RANDOM},
+    {"star5", "star5", 3072, false, false, SPR_VALUES_RANDOM},
+    {"star7", "star7", 128, false, false, SPR_VALUES_RANDOM},
+    {"rgg2d", "rgg2d", 1 << 22, true, false, SPR_VALUES_RANDOM},
+    {"fem3", "fem3", 500000, true, false, SPR_VALUES_RANDOM},
+    {"rmat", "rmat", 21, true, true, SPR_VALUES_RANDOM},
+    {"rmat21", "rmat", 21, true, true, SPR_VALUES_RANDOM},
+    {"laplacian", "star5", 800, false, false, SPR_VALUES_LAPLACIAN},
+    {NULL, NULL, 0, false, false, SPR_VALUES_RANDOM},
 };
 
-static spr_status generate(job *run) {
+static spr_status make_matrix(job *run) {
     const settings *chosen = &run->settings;
+    return spr_generate(run->cpu, chosen->operands[0], chosen->size, &chosen->generate,
+                        &run->matrix, run->error);
+}
+
+static spr_status generate(job *run) {
+    settings *chosen = &run->settings;
     const kind *found = KINDS;
     while (found->name && strcmp(found->name, chosen->operands[0]) != 0)
         found++;
@@ -33,19 +39,22 @@ static spr_status generate(job *run) {
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "there is no kind '%s'", chosen->operands[0]);
     if (!chosen->output)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "generate needs -o");
+    if (is_given(chosen, "degree") && !found->has_degree)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--degree is not for a grid such as %s",
+                    found->name);
+    if (is_given(chosen, "values") && found->values > chosen->generate.values)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "%s has its own values; star5 takes --values",
+                    found->name);
     TRY(job_choose_device(run, false));
-    spr_generate_options options = chosen->generate;
-    options.type = chosen->type;
-    options.scramble |= found->scramble;
+    chosen->operands[0] = (char *)found->family;
+    chosen->size = chosen->size ? chosen->size : found->size;
+    chosen->generate.type = chosen->type;
+    chosen->generate.scramble |= found->scramble;
     if (found->values != SPR_VALUES_RANDOM)
-        options.values = found->values;
-    const double start = seconds_now();
-    TRY(spr_generate(run->cpu, found->family, chosen->size ? chosen->size : found->size, &options,
-                     &run->matrix, run->error));
-    job_add_seconds(run, "generate", seconds_now() - start);
+        chosen->generate.values = found->values;
+    TRY(job_stage(run, "generate", make_matrix));
     TRY(job_write_matrix(run, run->matrix, chosen->output));
     job_report_shape(run, run->matrix);
-    job_report_seconds(run);
     return SPR_OK;
 }
 
@@ -64,4 +73,5 @@ const command generate_command = {
                "  rmat 21        symmetrised R-MAT graph of 2^size rows, always scrambled",
     .operands = 1,
     .flag_sets = FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_GENERATE | FLAGS_SEED,
+    .output = MATRIX_FILE,
     .run = generate};

@@ -1,9 +1,9 @@
 #include "commands.h"
-#include "terminal.h"
+#include "wording.h"
 
 #include <inttypes.h>
 
-enum { USUAL_BLOCKS = 8, MAX_HEATMAP = 4096 };
+enum { MAX_HEATMAP = 4096 };
 
 static const uint64_t USUAL_FEATURES = SPR_FEATURE_BAND | SPR_FEATURE_COMPONENTS |
                                        SPR_FEATURE_SYMMETRY | SPR_FEATURE_STRUCTURE |
@@ -28,8 +28,8 @@ static void report_degrees(report *out, const char *key, const spr_degrees *degr
         if (degrees->distribution[i] > 0)
             report_count(out, range, degrees->distribution[i]);
     }
-    report_close(out, '}');
-    report_close(out, '}');
+    report_close(out);
+    report_close(out);
 }
 
 static void report_structure(report *out, const spr_features *found) {
@@ -95,42 +95,92 @@ static spr_status write_jaccard(job *run, const spr_matrix *a) {
     return status;
 }
 
-static spr_status info(job *run) {
-    const settings *chosen = &run->settings;
-    if (chosen->size > MAX_HEATMAP)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--heatmap can be at most %d", MAX_HEATMAP);
-    TRY(job_choose_device(run, false));
-    TRY(job_read_matrix(run, chosen->operands[0]));
+static const spr_matrix *subject(const job *run) {
+    return run->results.permuted ? run->results.permuted : run->results.placed;
+}
+
+static spr_status analyze(job *run) {
+    TRY(report_features(run, subject(run)));
+    return report_grid(run, subject(run));
+}
+
+static spr_status load(job *run, const char *path) {
+    job_forget_input(run);
+    TRY(job_read_matrix(run, path));
+    TRY(job_read_ordering(run));
     TRY(job_transfer(run));
-    if (chosen->method) {
-        TRY(job_reorder(run));
-        TRY(job_permute(run));
-    }
-    const spr_matrix *a = chosen->method ? run->results.permuted : run->results.placed;
+    if (!run->settings.method && !run->given)
+        return SPR_OK;
+    TRY(job_reorder(run));
+    return job_permute(run);
+}
+
+static spr_status describe(job *run) {
     report *out = &run->report;
-    report_text(out, "file", chosen->operands[0]);
     report_text(out, "format", spr_format_name(spr_metadata_format(run->metadata)));
     report_text(out, "stored_as", spr_symmetry_name(spr_metadata_symmetry(run->metadata)));
     report_text(out, "type", spr_type_name(spr_matrix_get_view(run->matrix).type));
     job_report_shape(run, run->matrix);
     report_count(out, "csr_bytes", (int64_t)spr_matrix_bytes(run->matrix));
-    if (chosen->method)
+    if (run->results.ordering)
         job_report_method(run);
-    const double start = seconds_now();
-    TRY(report_features(run, a));
-    TRY(report_grid(run, a));
-    job_add_seconds(run, "analyze", seconds_now() - start);
-    if (chosen->jaccard)
-        TRY(write_jaccard(run, a));
-    job_report_seconds(run);
+    TRY(job_stage(run, "analyze", analyze));
+    return run->settings.jaccard ? write_jaccard(run, subject(run)) : SPR_OK;
+}
+
+/* A file that cannot be read does not stop the others. */
+static spr_status describe_each(job *run) {
+    const settings *chosen = &run->settings;
+    report *out = &run->report;
+    int failures = 0;
+    if (chosen->json)
+        report_open(out, "files", '[');
+    for (int i = 0; i < chosen->operand_count; i++) {
+        if (chosen->json)
+            report_open(out, NULL, '{');
+        else if (i > 0)
+            fputc('\n', out->stream);
+        report_text(out, "file", chosen->operands[i]);
+        const spr_status status =
+            with_flags_named(load(run, chosen->operands[i]), run->error, READING);
+        failures += status != SPR_OK;
+        if (status != SPR_OK || chosen->json)
+            report_text(out, "error", status == SPR_OK ? NULL : run->error->message);
+        if (status == SPR_OK) {
+            TRY(describe(run));
+            job_report_seconds(run);
+        }
+        if (chosen->json)
+            report_close(out);
+    }
+    if (chosen->json)
+        report_close(out);
+    job_forget_input(run);
+    if (failures > 0)
+        set_error(&run->shortfall, SPR_ERROR_DATA, "%d of the %d files could not be described",
+                  failures, chosen->operand_count);
     return SPR_OK;
 }
 
-const command info_command = {.name = "info",
-                              .usage = "A [--method M] [--fill] [--triangles] [--jaccard OUT]",
-                              .summary = "Describes a matrix, as it is or under an ordering",
-                              .example = "road.mtx.gz --method amd --fill --json",
-                              .operands = 1,
-                              .flag_sets = FLAGS_READ | FLAGS_INFO | FLAGS_METHOD | FLAGS_METIS |
-                                           FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE,
-                              .run = info};
+static spr_status info(job *run) {
+    const settings *chosen = &run->settings;
+    if (chosen->size > MAX_HEATMAP)
+        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--heatmap can be at most %d", MAX_HEATMAP);
+    TRY(job_choose_device(run, false));
+    if (chosen->operand_count > 1)
+        return describe_each(run);
+    TRY(load(run, chosen->operands[0]));
+    report_text(&run->report, "file", run->path);
+    return describe(run);
+}
+
+const command info_command = {
+    .name = "info",
+    .usage = "A... [--method M | --perm P] [--fill] [--triangles] [--jaccard OUT]",
+    .summary = "Describes matrices, as they are or under an ordering",
+    .example = "road.mtx.gz --method amd --fill --json",
+    .operands = 1,
+    .takes_more = true,
+    .flag_sets = FLAGS_READ | FLAGS_INFO | FLAGS_METHOD | FLAGS_METIS | FLAGS_TUNING | FLAGS_SEED |
+                 FLAGS_SIDE | FLAGS_PERMUTATION | FLAGS_PERMUTATION_FORM,
+    .run = info};

@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "memory.h"
+#include "signals.h"
 #include "terminal.h"
 
 #include <stdarg.h>
@@ -20,8 +21,8 @@ spr_status job_begin(job *run) {
     run->policy.progress = terminal_progress;
     if (run->settings.explain)
         TRY(spr_route_create(false, &run->policy.route, run->error));
-    if (!report_begin(&run->report, run->settings.json))
-        return FAIL(run->error, SPR_ERROR_MEMORY, "out of memory");
+    TRY(report_begin(&run->report, run->settings.json, run->error));
+    TRY(spr_staging_create(&run->staging, run->error));
     return spr_metadata_create(&run->metadata, run->error);
 }
 
@@ -39,6 +40,8 @@ void job_drop_results(job *run) {
     spr_array_free(made->permuted_x);
     spr_array_free(made->x);
     spr_plan_free(made->plan);
+    spr_names_free(made->column_names);
+    spr_names_free(made->row_names);
     spr_matrix_free(made->permuted);
     spr_ordering_free(made->ordering);
     spr_matrix_free(made->placed);
@@ -51,6 +54,9 @@ void job_forget_input(job *run) {
     spr_array_free(run->guess);
     spr_array_free(run->array);
     spr_matrix_free(run->matrix);
+    spr_names_free(run->names);
+    run->names = NULL;
+    run->stage_count = 0;
     run->given = NULL;
     run->guess = run->array = NULL;
     run->matrix = NULL;
@@ -73,6 +79,8 @@ void job_end(job *run) {
     if (run->policy.route)
         explain(run->policy.route);
     job_forget_input(run);
+    spr_staging_free(run->staging);
+    signals_set_writing(false);
     spr_metadata_free(run->metadata);
     spr_route_free(run->policy.route);
     spr_context_free(run->gpu);

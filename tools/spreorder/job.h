@@ -5,9 +5,8 @@
 #include "report.h"
 #include "settings.h"
 
-#include <sys/stat.h>
-
-enum { MAX_STAGES = 12, MAX_OUTPUTS = 8 };
+enum { MAX_STAGES = 12 };
+enum { USUAL_BLOCKS = 8 }; /* along the diagonal, where entries outside them are counted */
 
 typedef struct stage_time {
     const char *name;
@@ -20,6 +19,8 @@ typedef struct results {
     spr_ordering *ordering;
     spr_choice choice; /* its reason is empty unless the method is auto */
     spr_matrix *permuted;
+    spr_names *row_names; /* these two once a permuted matrix or array is written */
+    spr_names *column_names;
     spr_plan *plan;
     spr_array *x;
     spr_array *permuted_x;
@@ -28,8 +29,7 @@ typedef struct results {
     spr_comparison *comparison;
     spr_solver *solver;
     spr_solve_report solved;
-    spr_error unconverged; /* why the x that --keep-last asks for is not a solution */
-    double *history;       /* each iteration's residual */
+    double *history; /* each iteration's residual */
     int64_t history_length;
 } results;
 
@@ -38,16 +38,19 @@ typedef struct job {
     spr_error *error;
     report report;
     bool stdout_is_taken; /* by a file, so the report goes to standard error */
-    bool reports_after_failure;
-    struct stat outputs[MAX_OUTPUTS]; /* the regular files written so far */
-    int output_count;
+    /* Fails the job, though its files are written and its report is printed. */
+    spr_error shortfall;
+    spr_staging *staging;
+    bool reads_b;
     spr_context *cpu;
     spr_context *gpu;
     spr_context *context; /* where work runs */
     spr_policy policy;
     stage_time stages[MAX_STAGES];
     int stage_count;
+    const char *path; /* of the input */
     spr_metadata *metadata;
+    spr_names *names;    /* of the input's rows, if a flag needs them */
     spr_matrix *matrix;  /* the input, on the CPU */
     spr_array *array;    /* a dense input, on the CPU */
     spr_array *guess;    /* at x, on the CPU */
@@ -84,12 +87,14 @@ spr_status job_stage(job *run, const char *name, job_step step);
 /* The same for queued work, which is always warmed up and is timed on the device. */
 spr_status job_queued_stage(job *run, const char *name, spr_work_fn work);
 
-void job_add_seconds(job *run, const char *name, double seconds);
+/* Runs `work` once, and adds its time to a stage's. */
+spr_status job_time(job *run, const char *name, spr_work_fn work, void *user);
+
 void job_report_seconds(job *run);
 
 /* stages.c. Each fills one of the results. */
 spr_status job_transfer(job *run);
-spr_status job_reorder(job *run);
+spr_status job_reorder(job *run); /* by --method, or as `given` */
 spr_status job_permute(job *run);
 
 /* Reports the method that ran, and why auto chose it. */
@@ -98,21 +103,37 @@ void job_report_method(job *run);
 /* Reports rows, cols and nnz. */
 void job_report_shape(job *run, const spr_matrix *matrix);
 
-/* files.c. `-` is standard input or output. */
+/* reading.c. `-` is standard input. */
 spr_status job_read_matrix(job *run, const char *path);
+void job_pass_on_notes(job *run); /* which reading does itself, unless it keeps the bytes */
 spr_status job_read_either(job *run, const char *path); /* sets `array` if the file is dense */
 spr_status job_read_array(job *run, const char *path, spr_type type, spr_array **array);
 /* An array of `rows` rows; a single row is taken as a column. */
 spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows,
                             spr_array **array);
+
+/* writing.c. `-` is standard output. */
+bool is_standard_output(const char *path);
+bool is_table(spr_format format); /* an edge list or an array, in text */
+spr_format format_to_write(const char *path, spr_format given, bool is_array);
+spr_status job_check_writing(job *run, const char *path, spr_write_options options, bool is_array);
+
 spr_status job_write_matrix(job *run, const spr_matrix *matrix, const char *path);
-spr_status job_write_permuted(job *run); /* to --output, with any vertex weights permuted too */
 spr_status job_write_array(job *run, const spr_array *array, const char *path);
 spr_status job_write_list(job *run, const spr_array *array, const char *path); /* ignores --to */
-
 spr_status job_write_bytes(job *run, const void *data, size_t bytes, const char *path);
 
-/* permutations.c. Sets `given` from --perm and --column-perm, for the input that has been read. */
+/* These write to --output: the permuted matrix, with its vertices' weights and names, or the
+ * input's own bytes with their rows moved. */
+spr_status job_write_permuted(job *run);
+spr_status job_write_table(job *run);
+spr_status job_move_names(job *run);
+
+/* Writes any id map, and puts all files in place. */
+spr_status job_commit_outputs(job *run);
+
+/* permutations.c. Sets `given` from any --perm and --column-perm, for the input that has been read.
+ */
 spr_status job_read_ordering(job *run);
 spr_status job_write_permutation(job *run, bool of_columns, const char *path);
 

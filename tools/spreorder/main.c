@@ -1,6 +1,7 @@
 #include "help.h"
 #include "signals.h"
 #include "terminal.h"
+#include "wording.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,23 +13,31 @@ const command *const COMMANDS[] = {&info_command,     &convert_command,   &reord
                                    &spy_command,      &partition_command, &solve_command,
                                    &generate_command, &devices_command,   NULL};
 
+static spr_status work(const command *chosen, job *run) {
+    TRY(job_begin(run));
+    TRY(check_outputs(chosen, run));
+    TRY(chosen->run(run));
+    TRY(job_commit_outputs(run));
+    if (run->stage_count > 0 && chosen != &compare_command) /* each trial has its own */
+        job_report_seconds(run);
+    return SPR_OK;
+}
+
 static spr_status execute(const command *chosen, job *run) {
-    if (run->settings.operand_count < chosen->operands ||
-        (run->settings.operand_count > chosen->operands && !chosen->takes_more))
-        return FAIL(run->error, SPR_ERROR_ARGUMENT, "usage: spreorder %s %s", chosen->name,
-                    chosen->usage);
+    settings *given = &run->settings;
+    if (chosen->ends_with_output && given->operand_count > 0)
+        given->output = given->operands[given->operand_count - 1];
+    TRY(check_usage(chosen, given, run->error));
+    given->method = method_of(chosen, given);
     signals_begin();
-    spr_status status = job_begin(run);
-    if (status == SPR_OK)
-        status = chosen->run(run);
+    const spr_status status = work(chosen, run);
     job_end(run);
-    FILE *stream = !run->stdout_is_taken                        ? stdout
-                   : run->settings.quiet && !run->settings.json ? NULL
-                                                                : stderr;
-    if (!report_end(&run->report, status == SPR_OK || run->reports_after_failure ? stream : NULL) &&
-        status == SPR_OK)
+    FILE *stream = !run->stdout_is_taken ? stdout : given->quiet && !given->json ? NULL : stderr;
+    if (!report_end(&run->report, status == SPR_OK ? stream : NULL) && status == SPR_OK)
         return FAIL(run->error, SPR_ERROR_IO, "cannot print the result: %s", strerror(errno));
-    return status;
+    TRY(status);
+    *run->error = run->shortfall;
+    return run->shortfall.status;
 }
 
 static int run_command(const command *chosen, int count, char **words) {
@@ -42,7 +51,7 @@ static int run_command(const command *chosen, int count, char **words) {
         printf("spreorder %s\n", spr_version());
     else if (status == SPR_OK)
         status = execute(chosen, &run);
-    if (status != SPR_OK)
+    if (with_flags_named(status, &error, READING) != SPR_OK)
         terminal_say(error.message);
     signals_end();
     if (status != SPR_ERROR_ARGUMENT)
@@ -61,7 +70,7 @@ static const command *find_command(const char *name) {
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
     if (find_command(name))
-        return run_command(find_command(name), count - 2, words + 2);
+        return run_command(find_command(name), count - 1, words + 1);
     if (strcmp(name, "--version") == 0) {
         printf("spreorder %s\n", spr_version());
         return EXIT_DONE;

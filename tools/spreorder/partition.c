@@ -25,8 +25,10 @@ static spr_status partition(job *run) {
         TRY(job_read_array(run, chosen->vertex_weights, SPR_TYPE_AUTO, &run->array));
     run->results.quality = (spr_partition_quality)SPR_PARTITION_QUALITY_INIT;
     TRY(job_stage(run, "partition", cut));
+    run->settings.write.comments = NULL;
+    run->settings.write.vertex_weights = NULL;
     if (chosen->output)
-        TRY(job_write_list(run, run->results.y, chosen->output));
+        TRY(job_write_array(run, run->results.y, chosen->output));
     if (chosen->permutation)
         TRY(job_write_permutation(run, false, chosen->permutation));
     const spr_partition_quality *quality = &run->results.quality;
@@ -35,7 +37,6 @@ static spr_status partition(job *run) {
     report_real(&run->report, "edge_cut", quality->edge_cut, 15);
     report_real(&run->report, "imbalance", quality->imbalance, 4);
     report_count(&run->report, "empty_parts", quality->empty_parts);
-    job_report_seconds(run);
     return SPR_OK;
 }
 
@@ -46,6 +47,9 @@ const command partition_command = {
     .example = "mesh.graph --parts 8 -o parts.txt",
     .details = "A METIS graph's own weights are used. --perm saves the ordering by part.",
     .operands = 1,
-    .flag_sets =
-        FLAGS_READ | FLAGS_OUTPUT | FLAGS_METIS | FLAGS_PARTITION | FLAGS_SEED | FLAGS_REPEAT,
+    .flag_sets = FLAGS_READ | FLAGS_OUTPUT | FLAGS_METIS | FLAGS_PARTITION | FLAGS_SEED |
+                 FLAGS_REPEAT | FLAGS_PERMUTATION_FORM | FLAGS_NAMES,
+    .output = LIST_FILE,
+    .writes_permutation = true,
+    .picks_methods = true,
     .run = partition};

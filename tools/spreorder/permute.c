@@ -23,6 +23,8 @@ static spr_status permute_dense(job *run) {
         status = spr_array_borrow(run->cpu, transposed(spr_array_get_view(by_both)), &result,
                                   run->error);
     if (status == SPR_OK)
+        status = job_move_names(run);
+    if (status == SPR_OK)
         status = job_write_array(run, result, run->settings.output);
     spr_array_free(result);
     spr_array_free(by_both);
@@ -31,15 +33,36 @@ static spr_status permute_dense(job *run) {
     return status;
 }
 
-static spr_status permute(job *run) {
+/* Whether the output is the input over again, but for the order. */
+static bool keeps_format(const job *run) {
     const settings *chosen = &run->settings;
-    if (!chosen->output || (!chosen->permutation && !chosen->column_permutation))
+    const spr_format read = spr_metadata_format(run->metadata);
+    const spr_format written = format_to_write(chosen->output, chosen->write.format, true);
+    if (!chosen->read.keep_bytes || (read != SPR_FORMAT_NPY && read != SPR_FORMAT_TEXT))
+        return false;
+    if (read == SPR_FORMAT_NPY || !is_table(written))
+        return written == read;
+    const spr_format named = spr_format_of_name(run->path);
+    const bool has_own_separator = named == SPR_FORMAT_CSV || named == SPR_FORMAT_TSV ||
+                                   written == SPR_FORMAT_CSV || written == SPR_FORMAT_TSV;
+    return written == SPR_FORMAT_AUTO || written == named || !has_own_separator;
+}
+
+static spr_status permute(job *run) {
+    settings *chosen = &run->settings;
+    if (!chosen->output || !has_permutation(chosen))
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "permute needs --perm and -o");
     TRY(job_choose_device(run, false));
+    chosen->read.keep_bytes = chosen->type == SPR_TYPE_AUTO && !chosen->keeps_ids;
     TRY(job_read_either(run, chosen->operands[0]));
+    if (chosen->read.keep_bytes && !keeps_format(run))
+        job_pass_on_notes(run);
     TRY(job_read_ordering(run));
     TRY(spr_ordering_copy(run->given, run->context, &run->results.ordering, run->error));
-    if (run->array) {
+    if (keeps_format(run)) {
+        TRY(job_move_names(run));
+        TRY(job_write_table(run));
+    } else if (run->array) {
         TRY(permute_dense(run));
     } else {
         TRY(job_transfer(run));
@@ -47,7 +70,6 @@ static spr_status permute(job *run) {
         TRY(job_write_permuted(run));
     }
     job_report_shape(run, run->matrix);
-    job_report_seconds(run);
     return SPR_OK;
 }
 
@@ -58,5 +80,6 @@ const command permute_command = {
     .example = "y.txt --perm rcm.txt --inverse -o y-original.txt",
     .operands = 1,
     .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_PERMUTATION | FLAGS_SIDE |
-                 FLAGS_INVERSE | FLAGS_REPEAT,
+                 FLAGS_INVERSE | FLAGS_REPEAT | FLAGS_PERMUTATION_FORM | FLAGS_NAMES,
+    .output = MATRIX_OR_ARRAY_FILE,
     .run = permute};

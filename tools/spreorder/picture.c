@@ -1,5 +1,7 @@
 #include "picture.h"
 
+#include "lettering.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +35,31 @@ static void draw_panel(spr_array_view map, int64_t zoom, int64_t fullest, uint8_
                    shade_of(counts[y / zoom * map.cols + col], fullest), (size_t)zoom);
 }
 
-spr_status draw_heatmaps(const spr_array *const *heatmaps, int count, int64_t side, picture *drawn,
-                         spr_error *error) {
+enum { SIDE_PER_LETTER_DOT = 400 }; /* lettering grows with the picture */
+
+/* The room that each panel's caption takes, or 0 if it gets none. */
+static int64_t caption_width(const caption *captions, int count, int64_t side, int64_t dot) {
+    int64_t title = 0;
+    for (int i = 0; captions && i < count; i++)
+        title = (int64_t)fmax((double)title, (double)strlen(captions[i].title));
+    if (!captions || title * LETTER_WIDTH * dot > side)
+        return 0;
+    return (int64_t)fmin(fmax((double)title, (double)strlen(captions[0].size)) * LETTER_WIDTH *
+                             (double)dot,
+                         (double)side);
+}
+
+spr_status draw_heatmaps(const spr_array *const *heatmaps, const caption *captions, int count,
+                         int64_t side, picture *drawn, spr_error *error) {
     const spr_array_view shape = spr_array_get_view(heatmaps[0]);
     const int64_t longer = shape.rows > shape.cols ? shape.rows : shape.cols;
     const int64_t zoom = side > longer ? side / longer : 1;
-    const int64_t pitch = shape.cols * zoom + 2 + GAP;
-    *drawn = (picture){count * pitch - GAP, shape.rows * zoom + 2, NULL};
+    const int64_t dot = side > SIDE_PER_LETTER_DOT ? side / SIDE_PER_LETTER_DOT : 1;
+    const int64_t lettered = caption_width(captions, count, side, dot);
+    const int64_t pitch = (lettered > shape.cols * zoom ? lettered : shape.cols * zoom) + 2 + GAP;
+    const int64_t height = shape.rows * zoom + 2;
+    *drawn =
+        (picture){count * pitch - GAP, height + (lettered ? 2 * dot * LETTER_HEIGHT : 0), NULL};
     drawn->pixels = calloc((size_t)drawn->width, (size_t)drawn->height);
     if (!drawn->pixels)
         return FAIL(error, SPR_ERROR_MEMORY, "out of memory for the picture");
@@ -51,5 +71,12 @@ spr_status draw_heatmaps(const spr_array *const *heatmaps, int count, int64_t si
     for (int i = 0; i < count; i++)
         draw_panel(spr_array_get_view(heatmaps[i]), zoom, fullest, drawn->pixels + i * pitch,
                    drawn->width);
+    for (int i = 0; lettered && i < count; i++) {
+        uint8_t *corner = drawn->pixels + height * drawn->width + i * pitch;
+        draw_letters(captions[i].title, dot, FRAME, corner, drawn->width);
+        if ((int64_t)strlen(captions[i].size) * LETTER_WIDTH * dot <= lettered)
+            draw_letters(captions[i].size, dot, FRAME, corner + dot * LETTER_HEIGHT * drawn->width,
+                         drawn->width);
+    }
     return SPR_OK;
 }

@@ -6,7 +6,7 @@
 spr_status encode_png(picture drawn, void **data, size_t *bytes, spr_error *error) {
     static const int LIGHTEST[] = {158, 202, 240};
     static const int DARKEST[] = {8, 32, 96};
-    uint8_t palette[PALETTE_SIZE][3] = {[PAPER] = {255, 255, 255}, [FRAME] = {150, 150, 150}};
+    uint8_t palette[PALETTE_SIZE][3] = {[PAPER] = {255, 255, 255}, [FRAME] = {90, 90, 90}};
     for (int ink = LIGHTEST_INK; ink < PALETTE_SIZE; ink++)
         for (int i = 0; i < 3; i++)
             palette[ink][i] =

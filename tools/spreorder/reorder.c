@@ -9,19 +9,34 @@ static spr_status compute(job *run) {
     return job_permute(run);
 }
 
-static spr_status report_band(job *run, const char *key, const spr_matrix *matrix,
-                              int64_t *bandwidth) {
+/* The band, and the figure that the method sets out to lower. */
+static spr_status report_figures(job *run, const char *key, const spr_matrix *matrix, spr_aim aim,
+                                 int64_t *bandwidth) {
+    const uint64_t wanted = SPR_FEATURE_BAND | (aim == SPR_AIM_FILL ? SPR_FEATURE_FILL : 0) |
+                            (aim == SPR_AIM_COLUMN_FILL ? SPR_FEATURE_COLUMN_FILL : 0);
     spr_features features = SPR_FEATURES_INIT;
-    TRY(spr_matrix_analyze(matrix, SPR_FEATURE_BAND, &run->policy, &features, run->error));
-    report_open(&run->report, key, '{');
-    report_count(&run->report, "bandwidth", features.bandwidth);
-    report_count(&run->report, "profile", features.profile);
-    report_close(&run->report, '}');
+    TRY(spr_matrix_analyze(matrix, wanted, &run->policy, &features, run->error));
+    report *out = &run->report;
+    report_open(out, key, '{');
+    report_count(out, "bandwidth", features.bandwidth);
+    report_count(out, "profile", features.profile);
+    if (aim == SPR_AIM_FILL)
+        report_count(out, "fill", features.fill);
+    if (aim == SPR_AIM_COLUMN_FILL)
+        report_count(out, "column_fill", features.column_fill);
+    if (aim == SPR_AIM_OFF_BLOCKS) {
+        const int64_t parts = run->settings.reorder.metis_parts;
+        int64_t outside;
+        TRY(spr_matrix_count_off_blocks(matrix, parts ? parts : USUAL_BLOCKS, &run->policy,
+                                        &outside, run->error));
+        report_count(out, "blocks", parts ? parts : USUAL_BLOCKS);
+        report_count(out, "off_block_nnz", outside);
+    }
+    report_close(out);
     *bandwidth = features.bandwidth;
     return SPR_OK;
 }
 
-/* The permutations go first: without them, a permuted matrix that replaced its input is lost. */
 static spr_status write_results(job *run) {
     const settings *chosen = &run->settings;
     const spr_matrix_view a = spr_matrix_get_view(run->matrix);
@@ -47,15 +62,14 @@ static spr_status reorder(job *run) {
     job_report_method(run);
     report_text(&run->report, "device", spr_context_name(run->context));
     int64_t before, after;
-    TRY(report_band(run, "before", run->results.placed, &before));
-    TRY(report_band(run, "after", run->results.permuted, &after));
+    TRY(report_figures(run, "before", run->results.placed, facts.aim, &before));
+    TRY(report_figures(run, "after", run->results.permuted, facts.aim, &after));
     if (after > before && strcmp(method, "rcm") == 0)
         job_note(run,
                  "rcm made the band wider, from %" PRId64 " to %" PRId64
                  "; --effort high never does",
                  before, after);
     TRY(write_results(run));
-    job_report_seconds(run);
     return SPR_OK;
 }
 
@@ -66,5 +80,8 @@ const command reorder_command = {
     .example = "mesh.mtx --method rcm -o banded.mtx --perm rcm.txt",
     .operands = 1,
     .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
-                 FLAGS_TUNING | FLAGS_SEED | FLAGS_PERMUTATION | FLAGS_SIDE | FLAGS_REPEAT,
+                 FLAGS_TUNING | FLAGS_SEED | FLAGS_PERMUTATION | FLAGS_SIDE | FLAGS_REPEAT |
+                 FLAGS_PERMUTATION_FORM | FLAGS_NAMES,
+    .output = MATRIX_FILE,
+    .writes_permutation = true,
     .run = reorder};

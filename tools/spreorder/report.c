@@ -6,120 +6,122 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { INDENT = 2, VALUE_COLUMN = 24, JSON_DIGITS = 17 };
+enum { INDENT = 2, VALUE_COLUMN = 24 };
 
-bool report_begin(report *out, bool json) {
-    *out = (report){.json = json, .is_first = true, .depth = json};
+spr_status report_begin(report *out, bool as_json, spr_error *error) {
+    *out = (report){0};
+    if (as_json)
+        return json_tree_create(&out->tree, error);
     out->stream = open_memstream(&out->text, &out->length);
-    if (out->stream && json)
-        fputc('{', out->stream);
-    return out->stream != NULL;
+    return out->stream ? SPR_OK : FAIL(error, SPR_ERROR_MEMORY, "out of memory");
 }
 
 bool report_end(report *out, FILE *stream) {
-    if (!out->stream)
-        return true;
-    if (out->json)
-        fputs("\n}\n", out->stream);
-    bool printed = fclose(out->stream) == 0;
-    if (stream)
-        printed = printed && fputs(out->text, stream) >= 0 && fflush(stream) == 0;
+    bool printed = true;
+    if (out->tree)
+        printed = json_tree_end(out->tree, stream);
+    else if (out->stream)
+        printed = fclose(out->stream) == 0 && (!stream || fputs(out->text, stream) >= 0);
     free(out->text);
-    return printed;
+    return printed && (!stream || fflush(stream) == 0);
 }
 
 static void put_key(report *out, const char *key) {
     const int indent = INDENT * out->depth;
-    if (!out->json)
-        fprintf(out->stream, "%*s%-*s ", indent, "", VALUE_COLUMN - indent - 1, key);
-    else
-        fprintf(out->stream, "%s\n%*s", out->is_first ? "" : ",", indent, "");
-    if (out->json && key)
-        fprintf(out->stream, "\"%s\": ", key);
-    out->is_first = false;
+    fprintf(out->stream, "%*s%-*s ", indent, "", VALUE_COLUMN - indent - 1, key ? key : "");
 }
 
-static void put_plain(report *out, const char *key, const char *value) {
-    put_key(out, key);
-    fprintf(out->stream, out->json ? "%s" : "%s\n", value ? value : out->json ? "null" : "-");
-}
-
-void report_text(report *out, const char *key, const char *value) {
-    if (!value) {
-        put_plain(out, key, NULL);
+static void put(report *out, const char *key, json_value value, const char *text) {
+    if (out->tree) {
+        json_tree_add(out->tree, key, value);
         return;
     }
     put_key(out, key);
-    (out->json ? put_json_string : put_terminal_text)(out->stream, value);
-    fputs(out->json ? "" : "\n", out->stream);
+    put_terminal_text(out->stream, text);
+    fputc('\n', out->stream);
+}
+
+void report_text(report *out, const char *key, const char *value) {
+    put(out, key, (json_value){value ? A_STRING : A_NULL, .text = value}, value ? value : "-");
 }
 
 void report_words(report *out, const char *key, const char *const *words, int count) {
-    put_key(out, key);
-    fputs(out->json ? "[" : count == 0 ? "-" : "", out->stream);
-    for (int i = 0; i < count; i++) {
-        fputs(i > 0 ? ", " : "", out->stream);
-        (out->json ? put_json_string : put_terminal_text)(out->stream, words[i]);
+    if (out->tree) {
+        report_open(out, key, '[');
+        for (int i = 0; i < count; i++)
+            report_text(out, NULL, words[i]);
+        report_close(out);
+        return;
     }
-    fputs(out->json ? "]" : "\n", out->stream);
+    put_key(out, key);
+    for (int i = 0; i < count; i++)
+        fprintf(out->stream, "%s%s", i > 0 ? ", " : "", words[i]);
+    fputs(count == 0 ? "-\n" : "\n", out->stream);
 }
 
 void report_count(report *out, const char *key, int64_t value) {
     char text[24];
     snprintf(text, sizeof text, "%" PRId64, value);
-    put_plain(out, key, value < 0 ? NULL : text);
+    if (value < 0)
+        report_text(out, key, NULL);
+    else
+        put(out, key, (json_value){AN_INTEGER, .integer = value}, text);
 }
 
 void report_truth(report *out, const char *key, bool value) {
-    put_plain(out, key, value ? "true" : "false");
+    put(out, key, (json_value){A_TRUTH, .integer = value}, value ? "true" : "false");
 }
 
 void report_real(report *out, const char *key, double value, int digits) {
     char text[32];
-    snprintf(text, sizeof text, "%.*g", out->json ? JSON_DIGITS : digits, value);
-    put_plain(out, key, out->json && !isfinite(value) ? NULL : text);
+    snprintf(text, sizeof text, "%.*g", digits, value);
+    /* A reader that expects an integer for a count such as edge_cut may refuse 2.0. */
+    if (value == trunc(value) && fabs(value) < 0x1p53)
+        put(out, key, (json_value){AN_INTEGER, .integer = (int64_t)value}, text);
+    else
+        put(out, key, (json_value){isfinite(value) ? A_REAL : A_NULL, .real = value}, text);
 }
 
 void report_measure(report *out, const char *key, double value, int digits) {
     if (value < 0)
-        put_plain(out, key, NULL);
+        report_text(out, key, NULL);
     else
         report_real(out, key, value, digits);
 }
 
 void report_grid_of_counts(report *out, const char *key, const int64_t *counts, int64_t side) {
     int width = 0;
-    for (int64_t cell = 0; cell < side * side && !out->json; cell++)
+    for (int64_t cell = 0; cell < side * side && !out->tree; cell++)
         width = (int)fmax(width, snprintf(NULL, 0, "%" PRId64, counts[cell]));
     report_open(out, key, '[');
     for (int64_t row = 0; row < side; row++) {
-        if (out->json)
-            put_key(out, NULL);
+        report_open(out, NULL, '[');
         for (int64_t col = 0; col < side; col++)
-            fprintf(out->stream, "%s%*" PRId64,
-                    !out->json ? "  "
-                    : col > 0  ? ", "
-                               : "[",
-                    width, counts[row * side + col]);
-        fputs(out->json ? "]" : "\n", out->stream);
+            if (out->tree)
+                report_count(out, NULL, counts[row * side + col]);
+            else
+                fprintf(out->stream, "  %*" PRId64 "%s", width, counts[row * side + col],
+                        col + 1 < side ? "" : "\n");
+        report_close(out);
     }
-    report_close(out, ']');
+    report_close(out);
 }
 
 void report_open(report *out, const char *key, char bracket) {
-    if (out->json) {
-        put_key(out, key);
-        fputc(bracket, out->stream);
-    } else if (key) {
+    if (out->tree)
+        json_tree_add(out->tree, key, (json_value){.kind = bracket == '{' ? AN_OBJECT : AN_ARRAY});
+    else if (key)
         fprintf(out->stream, "%*s%s\n", INDENT * out->depth, "", key);
-    }
     out->depth++;
-    out->is_first = true;
 }
 
-void report_close(report *out, char bracket) {
+void report_close(report *out) {
+    if (out->tree)
+        json_tree_close(out->tree);
     out->depth--;
-    if (out->json)
-        fprintf(out->stream, "\n%*s%c", INDENT * out->depth, "", bracket);
-    out->is_first = false;
+}
+
+void report_note(report *out, const char *file, const char *note) {
+    if (out->tree)
+        json_tree_note(out->tree, file, note);
 }

@@ -2,20 +2,17 @@
 #ifndef SPREORDER_TOOL_REPORT_H
 #define SPREORDER_TOOL_REPORT_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include "json.h"
 
 typedef struct report {
-    FILE *stream;
+    FILE *stream; /* for text */
     char *text;
     size_t length;
-    bool json;
-    bool is_first; /* in its group */
     int depth;
+    json_tree *tree; /* NULL for text */
 } report;
 
-bool report_begin(report *out, bool json);
+spr_status report_begin(report *out, bool as_json, spr_error *error);
 
 /* Prints to `stream`, unless that is NULL, and frees the report. False if printing failed. */
 bool report_end(report *out, FILE *stream);
@@ -31,6 +28,9 @@ void report_grid_of_counts(report *out, const char *key, const int64_t *counts, 
 
 /* `bracket` is { or [. An item of a list has no key. */
 void report_open(report *out, const char *key, char bracket);
-void report_close(report *out, char bracket);
+void report_close(report *out);
+
+/* Adds to JSON's `notes`. Text has none, as they go to standard error. */
+void report_note(report *out, const char *file, const char *note);
 
 #endif

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,55 +40,108 @@ static spr_status store_number(const flag *option, const char *text, void *field
     return SPR_OK;
 }
 
-/* Parses the flag at words[*at], and steps over its value. */
-static spr_status parse_flag(int count, char **words, int *at, unsigned flag_sets, settings *parsed,
-                             spr_error *error) {
-    const char *word = words[*at];
-    const char *name = strcmp(word, "-o") == 0   ? "output"
-                       : strcmp(word, "-h") == 0 ? "help"
-                                                 : word + 2;
-    const size_t length = strcspn(name, "=");
-    const flag *option = NULL;
-    for (int i = 0; FLAGS[i].name && (word[1] == '-' || name != word + 2); i++)
-        if ((FLAGS[i].set & flag_sets) && strlen(FLAGS[i].name) == length &&
-            strncmp(FLAGS[i].name, name, length) == 0)
-            option = &FLAGS[i];
-    if (!option)
-        return FAIL(error, SPR_ERROR_ARGUMENT, "this command has no flag %s", word);
-    const bool shapes =
-        option->set & (FLAGS_READ | FLAGS_TUNING | FLAGS_METIS | FLAGS_SEED | FLAGS_SIDE);
-    const int word_count = option->kind == SWITCH || name[length] || *at + 1 == count ? 1 : 2;
-    for (int i = 0; shapes && i < word_count && parsed->shaping_count < MAX_LISTED; i++)
-        parsed->shaping[parsed->shaping_count++] = words[*at + i];
+static spr_status store(const flag *option, const char *text, settings *parsed, spr_error *error) {
+    int at = 0;
+    while (at < parsed->given_count && parsed->given[at].option != option)
+        at++;
+    parsed->given[at] = (given_flag){option, text};
+    parsed->given_count += at == parsed->given_count;
     void *field = (char *)parsed + option->offset;
-    if (option->kind == SWITCH) {
-        *(bool *)field = true;
-        return name[length] ? FAIL(error, SPR_ERROR_ARGUMENT, "--%s takes no value", option->name)
-                            : SPR_OK;
+    switch (option->kind) {
+    case SWITCH: *(bool *)field = true; return SPR_OK;
+    case TEXT: *(const char **)field = text; return SPR_OK;
+    case CHOICE: return store_choice(option, text, field, error);
+    default: return store_number(option, text, field, error);
     }
-    const char *text = name[length] ? name + length + 1 : ++*at < count ? words[*at] : NULL;
-    if (!text)
-        return FAIL(error, SPR_ERROR_ARGUMENT, "%s needs a value: %s", word, option->value);
-    if (option->kind == TEXT) {
-        *(const char **)field = text;
-        return SPR_OK;
-    }
-    return (option->kind == CHOICE ? store_choice : store_number)(option, text, field, error);
 }
 
-static spr_status parse_fields(const char *text, spr_read_options *read, spr_error *error) {
-    int *const fields[] = {&read->source_field, &read->target_field, &read->weight_field};
-    char *end = (char *)text;
-    int count = 0;
-    for (bool more = true; more && count < 3; count++) {
-        const long field = strtol(end + (count > 0), &end, 10);
-        if (field < 1 || field > INT_MAX)
-            return FAIL(error, SPR_ERROR_ARGUMENT, "--fields counts from 1, as in 1,2,4");
-        *fields[count] = (int)field;
-        more = *end == ',';
+bool is_given(const settings *chosen, const char *name) {
+    for (int i = 0; i < chosen->given_count; i++)
+        if (strcmp(chosen->given[i].option->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* The flag that a word spells in full. getopt_long would take any unique start of a name, and a
+ * script that relied on one would break when a flag is added. */
+static const flag *flag_of(const char *word, unsigned flag_sets) {
+    const char *name = word[1] == 'o'            ? "output"
+                       : strcmp(word, "-h") == 0 ? "help"
+                       : word[1] == '-'          ? word + 2
+                                                 : "";
+    for (const flag *each = FLAGS; each->name; each++)
+        if ((each->set & flag_sets) && strlen(each->name) == strcspn(name, "=") &&
+            strncmp(each->name, name, strlen(each->name)) == 0)
+            return each;
+    return NULL;
+}
+
+static spr_status parse_words(int count, char **words, unsigned flag_sets, settings *parsed,
+                              spr_error *error) {
+    enum { OPERAND = 1 };
+    struct option known[MAX_LISTED + 1] = {{0}};
+    int known_count = 0;
+    for (const flag *each = FLAGS; each->name && known_count < MAX_LISTED; each++)
+        if (each->set & flag_sets)
+            known[known_count++] = (struct option){
+                each->name, each->kind == SWITCH ? no_argument : required_argument, NULL, 0};
+    for (;;) {
+        const char *word = words[optind];
+        const int found = getopt_long(count, words, "-:o:h", known, NULL);
+        if (found == -1)
+            break;
+        if (found == OPERAND) {
+            parsed->operands[parsed->operand_count++] = optarg;
+            continue;
+        }
+        const flag *option = flag_of(word, flag_sets);
+        /* "-output" is a slip, not a file called "utput". */
+        if (!option || (word[1] == 'o' && word[2]))
+            return FAIL(error, SPR_ERROR_ARGUMENT, "this command has no flag %s", word);
+        if (found == ':')
+            return FAIL(error, SPR_ERROR_ARGUMENT, "%s needs a value: %s", word, option->value);
+        if (found == '?')
+            return FAIL(error, SPR_ERROR_ARGUMENT, "--%s takes no value", option->name);
+        TRY(store(option, option->kind == SWITCH ? NULL : optarg, parsed, error));
     }
-    if (*end || count < 2)
-        return FAIL(error, SPR_ERROR_ARGUMENT, "--fields takes S,T or S,T,W, not '%s'", text);
+    while (optind < count)
+        parsed->operands[parsed->operand_count++] = words[optind++];
+    return SPR_OK;
+}
+
+/* Up to three positive numbers between commas. Returns how many, or 0 if the text is not that. */
+static int parse_list(const char *text, int64_t most, int64_t numbers[3]) {
+    for (int count = 0; count < 3; count++) {
+        char *end;
+        numbers[count] = strtoll(text, &end, 10);
+        if (numbers[count] < 1 || numbers[count] > most || (*end && *end != ','))
+            return 0;
+        if (!*end)
+            return count + 1;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static spr_status settle_file_options(settings *parsed, spr_error *error) {
+    spr_read_options *read = &parsed->read;
+    int64_t fields[3] = {0};
+    int64_t shape[3] = {0};
+    if (parsed->fields && parse_list(parsed->fields, INT_MAX, fields) < 2)
+        return FAIL(error, SPR_ERROR_ARGUMENT,
+                    "--fields takes S,T or S,T,W and counts from 1, as in 1,2,4; not '%s'",
+                    parsed->fields);
+    if (parsed->shape && parse_list(parsed->shape, INT64_MAX, shape) != 2)
+        return FAIL(error, SPR_ERROR_ARGUMENT, "--shape takes ROWS,COLS, not '%s'", parsed->shape);
+    read->source_field = (int)fields[0];
+    read->target_field = (int)fields[1];
+    read->weight_field = (int)fields[2];
+    memcpy(read->shape, shape, sizeof read->shape);
+    read->decimal_mark = "\0.,"[parsed->decimal_mark];
+    read->overrides_base = is_given(parsed, "base");
+    read->type = parsed->type;
+    parsed->write.mat_7_3 = parsed->mat_version;
+    parsed->write.wide_indices = parsed->petsc_indices;
     return SPR_OK;
 }
 
@@ -112,7 +166,7 @@ static spr_status parse_methods(const char *list, settings *parsed, spr_error *e
 
 spr_status parse_settings(int count, char **words, unsigned flag_sets, settings *parsed,
                           spr_error *error) {
-    *parsed = (settings){.operands = words,
+    *parsed = (settings){.operands = words + 1,
                          .device = "auto",
                          .seed = 1,
                          .order = SPR_PERMUTED_ORDER,
@@ -122,22 +176,10 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
                          .plan = SPR_PLAN_OPTIONS_INIT,
                          .solve = SPR_SOLVE_OPTIONS_INIT,
                          .generate = SPR_GENERATE_OPTIONS_INIT};
-    bool flags_ended = false;
-    for (int at = 0; at < count; at++) {
-        if (!flags_ended && strcmp(words[at], "--") == 0)
-            flags_ended = true;
-        else if (!flags_ended && words[at][0] == '-' && words[at][1])
-            TRY(parse_flag(count, words, &at, flag_sets, parsed, error));
-        else
-            words[parsed->operand_count++] = words[at];
-    }
+    TRY(parse_words(count, words, flag_sets, parsed, error));
     parsed->reorder.seed = parsed->generate.seed = (uint64_t)parsed->seed;
     parsed->reorder.auto_calls = parsed->plan.calls;
-    parsed->read.decimal_mark = "\0.,"[parsed->decimal_mark];
-    if (parsed->fields)
-        TRY(parse_fields(parsed->fields, &parsed->read, error));
-    if (parsed->id_map && !parsed->read.compact)
-        return FAIL(error, SPR_ERROR_ARGUMENT, "--id-map goes with --compact");
+    TRY(settle_file_options(parsed, error));
     if (parsed->method_list)
         TRY(parse_methods(parsed->method_list, parsed, error));
     return parsed->method

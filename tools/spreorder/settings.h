@@ -27,20 +27,43 @@ enum {
     FLAGS_PARTITION = 1 << 16,
     FLAGS_COMPARE = 1 << 17,
     FLAGS_SOLVE = 1 << 18,
-    FLAGS_STORAGE = 1 << 19
+    FLAGS_STORAGE = 1 << 19,
+    FLAGS_PERMUTATION_FORM = 1 << 20,
+    FLAGS_NAMES = 1 << 21
 };
 
 enum { MAX_LISTED = 96 };
 
 typedef enum answer { UNSAID, YES, NO } answer;
 
+typedef enum flag_kind { SWITCH, TEXT, INT, INT64, REAL, CHOICE } flag_kind;
+
+typedef struct flag {
+    unsigned set;
+    flag_kind kind;
+    const char *name;
+    /* What the value looks like. For a CHOICE: the words for `first`, first + 1, ..., between |. */
+    const char *value;
+    int first; /* for a number: the least allowed */
+    size_t offset;
+    /* That of a method's parameter starts with the methods that read it, and a colon. */
+    const char *help;
+} flag;
+
+extern const flag FLAGS[]; /* ends in one with no name */
+
+typedef struct given_flag {
+    const flag *option;
+    const char *value; /* NULL for a switch */
+} given_flag;
+
 typedef struct settings {
     char **operands;
     int operand_count;
     const char *methods[MAX_LISTED];
     int method_count;
-    const char *shaping[MAX_LISTED]; /* the words that change how a file is read or ordered */
-    int shaping_count;
+    given_flag given[MAX_LISTED]; /* each flag once, with its last value */
+    int given_count;
     bool help;
     bool version;
     bool json;
@@ -50,6 +73,7 @@ typedef struct settings {
     bool own_b;
     bool fill;
     bool triangles;
+    bool keeps_ids;
     const char *device;
     const char *output;
     const char *method;
@@ -59,7 +83,9 @@ typedef struct settings {
     const char *guess;
     const char *history;
     const char *id_map;
+    const char *ids;
     const char *fields;
+    const char *shape;
     const char *method_list;
     const char *jaccard;
     const char *html;
@@ -70,6 +96,11 @@ typedef struct settings {
     int repeat;
     int decimal_mark;
     int output_layout;
+    int permutation_base;
+    int permutation_direction; /* 0: new of old */
+    int mat_version;           /* these two count their choices from 0 */
+    int petsc_indices;
+    spr_aim rank_by;
     int64_t seed;
     int64_t size;
     int64_t blocks;
@@ -85,24 +116,15 @@ typedef struct settings {
     spr_generate_options generate;
 } settings;
 
-/* Parses the words after the subcommand. It moves the operands to their front. Wrong usage is
- * SPR_ERROR_ARGUMENT. */
+/* Parses the words from the subcommand's name on. It moves the operands to follow that name. Wrong
+ * usage is SPR_ERROR_ARGUMENT. */
 spr_status parse_settings(int count, char **words, unsigned flag_sets, settings *parsed,
                           spr_error *error);
 
-typedef enum flag_kind { SWITCH, TEXT, INT, INT64, REAL, CHOICE } flag_kind;
+bool is_given(const settings *chosen, const char *name);
 
-typedef struct flag {
-    unsigned set;
-    flag_kind kind;
-    const char *name;
-    /* What the value looks like. For a CHOICE: the words for `first`, first + 1, ..., between |. */
-    const char *value;
-    int first; /* for a number: the least allowed */
-    size_t offset;
-    const char *help;
-} flag;
-
-extern const flag FLAGS[]; /* ends in one with no name */
+static inline bool has_permutation(const settings *chosen) {
+    return chosen->permutation || chosen->column_permutation;
+}
 
 #endif

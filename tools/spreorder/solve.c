@@ -37,6 +37,7 @@ static spr_status read_own_b(job *run, const char *path) {
                     "--own-b reads the bundle twice, so it takes a file");
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     options.member = "*_b";
+    options.max_dimension = run->settings.read.max_dimension;
     return spr_array_read(run->cpu, spr_from_path(path), &options, &run->array, run->error);
 }
 
@@ -62,12 +63,13 @@ static spr_status load_b(job *run) {
 
 static spr_status load(job *run) {
     const settings *chosen = &run->settings;
+    run->reads_b = chosen->operand_count == 2;
     TRY(job_read_matrix(run, chosen->operands[0]));
     TRY(load_b(run));
     if (chosen->guess)
         TRY(job_read_operand(run, chosen->guess, "a guess", spr_matrix_get_view(run->matrix).cols,
                              &run->guess));
-    return chosen->permutation || chosen->column_permutation ? job_read_ordering(run) : SPR_OK;
+    return job_read_ordering(run);
 }
 
 /* The history doubles whenever its length is a power of two. */
@@ -119,7 +121,7 @@ static spr_status find_x(job *run) {
         made->solver, run->array, run->guess, &run->policy, made->x, &made->solved, run->error);
     if (status != SPR_ERROR_NOT_CONVERGED || !run->settings.solve.keeps_last)
         return status;
-    made->unconverged = *run->error;
+    run->shortfall = *run->error;
     return SPR_OK;
 }
 
@@ -154,20 +156,18 @@ static const char *flag_for_iterating(const settings *chosen) {
                                              : NULL;
 }
 
-static spr_status check_flags(job *run) {
-    const settings *chosen = &run->settings;
+static spr_status check_flags(const settings *chosen, spr_error *error) {
     const spr_solver_kind kind = chosen->solve.kind;
     if (chosen->operand_count > 2 - chosen->own_b)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT,
-                    "solve takes A, and at most one of B and --own-b");
-    if (chosen->method && (chosen->permutation || chosen->column_permutation))
-        return FAIL(run->error, SPR_ERROR_ARGUMENT, "give --method or --perm, not both");
-    if (kind != SPR_SOLVER_AUTO && !spr_solver_is_iterative(kind) && flag_for_iterating(chosen))
-        return FAIL(run->error, SPR_ERROR_ARGUMENT,
-                    "%s is for an iterative solver, and %s is direct", flag_for_iterating(chosen),
+        return FAIL(error, SPR_ERROR_ARGUMENT, "solve takes A, and at most one of B and --own-b");
+    if (is_given(chosen, "rank-tolerance") && kind != SPR_SOLVER_AUTO && kind != SPR_SOLVER_QR)
+        return FAIL(error, SPR_ERROR_ARGUMENT, "--rank-tolerance is for qr, not %s",
                     spr_solver_name(kind));
+    if (kind != SPR_SOLVER_AUTO && !spr_solver_is_iterative(kind) && flag_for_iterating(chosen))
+        return FAIL(error, SPR_ERROR_ARGUMENT, "%s is for an iterative solver, and %s is direct",
+                    flag_for_iterating(chosen), spr_solver_name(kind));
     if (chosen->solve.restart && kind != SPR_SOLVER_AUTO && kind != SPR_SOLVER_GMRES)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--restart is for gmres, not %s",
+        return FAIL(error, SPR_ERROR_ARGUMENT, "--restart is for gmres, not %s",
                     spr_solver_name(kind));
     return SPR_OK;
 }
@@ -219,7 +219,6 @@ static void report_solution(job *run) {
     report_real(out, "backward_error", solved->backward_error, 3);
     report_count(out, "iterations", solved->iterations);
     report_count(out, "rank", solved->rank);
-    job_report_seconds(run);
 }
 
 static spr_status solve(job *run) {
@@ -229,7 +228,6 @@ static spr_status solve(job *run) {
     const bool is_automatic = strcmp(chosen->device, "auto") == 0;
     const bool may_iterate =
         chosen->solve.kind == SPR_SOLVER_AUTO || spr_solver_is_iterative(chosen->solve.kind);
-    TRY(check_flags(run));
     if (!is_automatic)
         TRY(job_choose_device(run, true));
     TRY(load(run));
@@ -246,16 +244,12 @@ static spr_status solve(job *run) {
     if (chosen->history)
         TRY(write_history(run));
     report_solution(run);
-    if (run->results.solved.converged)
-        return SPR_OK;
-    run->reports_after_failure = true;
-    *run->error = run->results.unconverged;
-    return run->error->status;
+    return SPR_OK;
 }
 
 const command solve_command = {
     .name = "solve",
-    .usage = "A [B] [-o X] [--solver S] [--method M]",
+    .usage = "A [B] [-o X] [--solver S] [--method M | --perm P]",
     .summary = "Solves A x = b, or its least-squares problem",
     .example = "stiffness.mtx load.txt -o x.txt",
     .details = "Without B, b is A times ones. B may have several columns.",
@@ -263,5 +257,8 @@ const command solve_command = {
     .takes_more = true,
     .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
                  FLAGS_TUNING | FLAGS_SEED | FLAGS_PERMUTATION | FLAGS_SOLVE | FLAGS_STORAGE |
-                 FLAGS_REPEAT,
+                 FLAGS_REPEAT | FLAGS_PERMUTATION_FORM | FLAGS_NAMES,
+    .output = VECTOR_FILE,
+    .picks_methods = true,
+    .check = check_flags,
     .run = solve};

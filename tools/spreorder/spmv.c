@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "reference.h"
 
 static bool is_complex(spr_type type) {
     return type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64;
@@ -27,8 +26,12 @@ static spr_status load(job *run) {
     const spr_type asked = chosen->type;
     if (asked == SPR_I32 || asked == SPR_I64)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "products are computed in floating point");
-    chosen->type = asked == SPR_PATTERN ? SPR_PATTERN : SPR_TYPE_AUTO;
+    if (asked > SPR_PATTERN) {
+        chosen->read.type = SPR_F64;
+        chosen->read.keep_type = true;
+    }
     TRY(job_read_matrix(run, chosen->operands[0]));
+    TRY(job_read_ordering(run));
     const spr_matrix_view a = spr_matrix_get_view(run->matrix);
     TRY(load_x(run, is_transposed(run) ? a.rows : a.cols));
     const spr_array_view x = spr_array_get_view(run->array);
@@ -90,9 +93,7 @@ static spr_status compute(job *run) {
 }
 
 static spr_status spmv(job *run) {
-    settings *chosen = &run->settings;
-    if (!chosen->method)
-        chosen->method = chosen->reorder.side == SPR_BOTH_SIDES ? "auto" : "rcm";
+    const settings *chosen = &run->settings;
     TRY(job_choose_device(run, true));
     if (run->context == run->cpu && chosen->plan.kernel != SPR_KERNEL_TUNED)
         return FAIL(run->error, SPR_ERROR_ARGUMENT, "the %s kernel runs only on a GPU",
@@ -104,9 +105,9 @@ static spr_status spmv(job *run) {
         chosen->plan.storage == SPR_TYPE_AUTO ? chosen->plan.type : chosen->plan.storage;
     if (storage != chosen->plan.type)
         job_note(run, "--storage f32 rounds A's values to 24 bits, so y has about 7 right digits");
-    product_check check;
-    TRY(check_product(run->matrix, chosen->plan.operation, run->array, made->y, &check,
-                      run->error));
+    spr_product_check check = SPR_PRODUCT_CHECK_INIT;
+    TRY(spr_check_product(run->matrix, chosen->plan.operation, run->array, made->y, &check,
+                          run->error));
     if (chosen->output)
         TRY(job_write_array(run, made->y, chosen->output));
     report *out = &run->report;
@@ -120,16 +121,18 @@ static spr_status spmv(job *run) {
     report_count(out, "plan_bytes", (int64_t)spr_plan_bytes(made->plan));
     report_real(out, "norm_y", check.norm_y, 15);
     report_real(out, "relative_error", check.relative_error, 2);
-    job_report_seconds(run);
     return SPR_OK;
 }
 
 const command spmv_command = {.name = "spmv",
-                              .usage = "A [--x X] [-o Y] [--method M] [--kernel K]",
+                              .usage = "A [--x X] [-o Y] [--method M | --perm P] [--kernel K]",
                               .summary = "Reorders, multiplies, and gives y in A's original order",
                               .example = "mesh.mtx --method rcm --x x.txt -o y.txt",
                               .operands = 1,
                               .flag_sets = FLAGS_READ | FLAGS_WRITE | FLAGS_OUTPUT | FLAGS_METHOD |
                                            FLAGS_METIS | FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE |
-                                           FLAGS_PRODUCT | FLAGS_STORAGE | FLAGS_REPEAT,
+                                           FLAGS_PRODUCT | FLAGS_STORAGE | FLAGS_REPEAT |
+                                           FLAGS_PERMUTATION | FLAGS_PERMUTATION_FORM | FLAGS_NAMES,
+                              .output = VECTOR_FILE,
+                              .multiplies = true,
                               .run = spmv};

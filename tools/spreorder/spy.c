@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "picture.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,14 +57,35 @@ static void print_heatmaps(job *run, const spr_array *const *maps, int count) {
             fprintf(run->report.stream, "%s\n", line);
     }
     if (run->settings.json)
-        report_close(&run->report, ']');
+        report_close(&run->report);
 }
 
-static spr_status write_heatmaps(job *run, const spr_array *const *maps, int count, int64_t side) {
+/* Two lines under each picture. */
+static void write_captions(const job *run, int count, caption captions[2]) {
+    const spr_matrix_view a = spr_matrix_get_view(run->matrix);
+    for (int i = 0; i < count; i++) {
+        snprintf(captions[i].title, sizeof captions[i].title, "%s%s",
+                 count == 1 ? "as given"
+                 : i == 0   ? "before"
+                            : "after: ",
+                 i > 0 ? run->results.choice.method : "");
+        snprintf(captions[i].size, sizeof captions[i].size,
+                 "%" PRId64 " x %" PRId64 ", %" PRId64 " entries", a.rows, a.cols, a.nnz);
+    }
+}
+
+static void print_captions(job *run, const caption *captions, int count, int64_t cells) {
+    if (!run->settings.json && count == 2)
+        fprintf(run->report.stream, "%-*s %s\n", (int)(2 * cells + 2), captions[0].title,
+                captions[1].title);
+}
+
+static spr_status write_heatmaps(job *run, const spr_array *const *maps, const caption *captions,
+                                 int count, int64_t side) {
     picture drawn;
     void *data;
     size_t bytes;
-    TRY(draw_heatmaps(maps, count, side, &drawn, run->error));
+    TRY(draw_heatmaps(maps, captions, count, side, &drawn, run->error));
     spr_status status = encode_png(drawn, &data, &bytes, run->error);
     if (status == SPR_OK)
         status = job_write_bytes(run, data, bytes, run->settings.output);
@@ -85,28 +107,37 @@ static spr_status draw(job *run, int count, int64_t side) {
                                     llround(fmax((double)a.cols * scale, 1)), &run->policy,
                                     &maps[i], run->error);
     const spr_array *const shown[] = {maps[0], maps[1]};
-    if (status == SPR_OK && run->settings.output)
-        status = write_heatmaps(run, shown, count, side);
-    else if (status == SPR_OK)
+    caption captions[2];
+    write_captions(run, count, captions);
+    if (status == SPR_OK && run->settings.output) {
+        status = write_heatmaps(run, shown, captions, count, side);
+    } else if (status == SPR_OK) {
         print_heatmaps(run, shown, count);
+        print_captions(run, captions, count, spr_array_get_view(maps[0]).cols);
+    }
     spr_array_free(maps[1]);
     spr_array_free(maps[0]);
     return status;
 }
 
-static spr_status spy(job *run) {
-    const settings *chosen = &run->settings;
-    const int count = chosen->method ? 2 : 1;
+static spr_status check_flags(const settings *chosen, spr_error *error) {
     const int limit = chosen->output ? MAX_PIXELS : MAX_CHARACTERS;
     if (chosen->size > limit)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT, "--size can be at most %d here", limit);
+        return FAIL(error, SPR_ERROR_ARGUMENT, "--size can be at most %d here", limit);
     const char *ending = chosen->output ? strrchr(chosen->output, '.') : NULL;
     if (ending && !strchr(ending, '/') && strcasecmp(ending, ".png") != 0)
-        return FAIL(run->error, SPR_ERROR_ARGUMENT,
-                    "spy writes PNG, so end the name in .png, not %s", ending);
+        return FAIL(error, SPR_ERROR_ARGUMENT, "spy writes PNG, so end the name in .png, not %s",
+                    ending);
+    return SPR_OK;
+}
+
+static spr_status spy(job *run) {
+    const settings *chosen = &run->settings;
+    const int count = chosen->method || has_permutation(chosen) ? 2 : 1;
     TRY(job_choose_device(run, false));
     TRY(job_read_matrix(run, chosen->operands[0]));
-    if (chosen->method) {
+    TRY(job_read_ordering(run));
+    if (count == 2) {
         TRY(job_transfer(run));
         TRY(job_reorder(run));
     }
@@ -115,19 +146,21 @@ static spr_status spy(job *run) {
              : chosen->output ? USUAL_PIXELS
                               : cells_in_terminal(count)));
     job_report_shape(run, run->matrix);
-    if (chosen->method)
+    if (count == 2)
         job_report_method(run);
-    job_report_seconds(run);
     return SPR_OK;
 }
 
 const command spy_command = {
     .name = "spy",
-    .usage = "A [--method M] [-o FILE.png]",
+    .usage = "A [--method M | --perm P] [-o FILE.png]",
     .summary = "Draws the pattern, and beside it the pattern under an ordering",
     .example = "mesh.mtx --method rcm -o mesh.png",
     .details = "Without -o it draws in the terminal. Darker cells hold more entries.",
     .operands = 1,
     .flag_sets = FLAGS_READ | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS | FLAGS_TUNING |
-                 FLAGS_SEED | FLAGS_SIDE | FLAGS_PICTURE,
+                 FLAGS_SEED | FLAGS_SIDE | FLAGS_PICTURE | FLAGS_PERMUTATION |
+                 FLAGS_PERMUTATION_FORM,
+    .output = REPORT_FILE,
+    .check = check_flags,
     .run = spy};

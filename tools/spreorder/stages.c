@@ -16,6 +16,10 @@ static spr_status reorder(job *run) {
     results *made = &run->results;
     spr_ordering_free(made->ordering);
     made->choice = (spr_choice)SPR_CHOICE_INIT;
+    if (run->given) {
+        made->choice.method = "given";
+        return spr_ordering_copy(run->given, run->context, &made->ordering, run->error);
+    }
     return spr_reorder_for_products(made->placed, chosen->method, &chosen->reorder, chosen->order,
                                     &chosen->plan, &run->policy, &made->ordering, &made->choice,
                                     run->error);

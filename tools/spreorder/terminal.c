@@ -14,7 +14,7 @@ static bool shows_bar;
 static bool bar_is_drawn;
 static double last_drawn;
 
-double seconds_now(void) {
+static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;

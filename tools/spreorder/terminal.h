@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-double seconds_now(void);
-
 void terminal_begin(bool wants_bar);
 
 /* An spr_progress_fn. It cancels once a signal has come. */

@@ -3,6 +3,8 @@
  * Row i of the factor is the part of the elimination tree that joins i to its earlier neighbours.
  * Taken in postorder, each neighbour adds the path up to where it meets the one before. */
 #include "analyze/host/host.h"
+#include "formats/graph.h"
+#include "formats/host/host.h"
 
 enum { NONE = -1 };
 
@@ -89,4 +91,36 @@ spr_status spri_count_fill(const spr_matrix *graph, int64_t *fill, spr_error *er
     find_postorder(&t);
     *fill = count_paths(graph, &t);
     return spri_scratch_release(&scratch);
+}
+
+/* In A^T A a row's columns are all joined. Joining only the first to the others gives the same
+ * factor, since eliminating it joins the rest, and takes no more edges than A has entries. */
+spr_status spri_count_column_fill(const spr_matrix *csr, int64_t *fill, spr_error *error) {
+    spr_matrix stars = {.context = csr->context,
+                        .layout = SPR_COO,
+                        .widths = csr->widths,
+                        .type = SPR_PATTERN,
+                        .rows = csr->cols,
+                        .cols = csr->cols,
+                        .nnz = csr->nnz};
+    stars.parts[SPRI_COL_INDICES] = csr->parts[SPRI_COL_INDICES];
+    SPRI_TRY(spri_buffer_create(csr->context, csr->nnz,
+                                spri_size_of_part(&stars, SPRI_ROW_INDICES).item_size,
+                                &stars.parts[SPRI_ROW_INDICES], error));
+    for (int64_t row = 0; row < csr->rows; row++) {
+        const int64_t begin = spri_get(spri_offsets(csr), row);
+        for (int64_t k = begin; k < spri_get(spri_offsets(csr), row + 1); k++)
+            spri_set(spri_row_indices(&stars), k, spri_get(spri_col_indices(csr), begin));
+    }
+    spr_matrix *upper = NULL;
+    spr_matrix *graph = NULL;
+    spr_status status = spri_host_assemble(&stars, &upper, error);
+    spri_buffer_release(&stars.parts[SPRI_ROW_INDICES]);
+    if (status == SPR_OK)
+        status = spri_graph_of(upper, &graph, error);
+    if (status == SPR_OK)
+        status = spri_count_fill(graph, fill, error);
+    spr_matrix_free(graph);
+    spr_matrix_free(upper);
+    return status;
 }

@@ -47,6 +47,11 @@ spr_status spri_input_peek(spri_input *input, size_t wanted, spri_text *ahead, s
 /* Fills `to` unless the input ends first. */
 spr_status spri_input_read(spri_input *input, void *to, size_t room, size_t *got, spr_error *error);
 
+/* The offset of the next byte to be taken. */
+static inline int64_t spri_input_position(const spri_input *input) {
+    return input->pulled - (int64_t)(input->end - input->begin);
+}
+
 /* The next line, without its ending, valid until the next call. `line->at` is NULL at the end. */
 spr_status spri_input_peek_line(spri_input *input, spri_text *line, spr_error *error);
 spr_status spri_input_take_line(spri_input *input, spri_text *line, spr_error *error);

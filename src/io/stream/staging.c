@@ -43,8 +43,10 @@ spr_status spr_staging_add(spr_staging *staging, const char *path, spr_sink *sin
         free(added);
         return status;
     }
-    added->next = staging->files;
-    staging->files = added;
+    staged **end = &staging->files;
+    while (*end)
+        end = &(*end)->next;
+    *end = added;
     *sink = (spr_sink){added->path, added->file.stream};
     return SPR_OK;
 }

@@ -544,7 +544,7 @@ struct released_spr_trial {
     __typeof__(double) payback_calls;
     __typeof__(const spr_array *) heatmap;
 };
-FIXED(spr_trial);
+MAY_GROW(spr_trial);
 FIELD(spr_trial, method);
 FIELD(spr_trial, failure);
 FIELD(spr_trial, bandwidth);

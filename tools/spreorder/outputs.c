@@ -1,0 +1,154 @@
+/* Checking a job's outputs before its work starts. */
+#include "commands.h"
+#include "wording.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct named_file {
+    const char *path; /* NULL if it was not asked for */
+    file_kind kind;
+    const char *role;
+} named_file;
+
+/* A regular file, or the place for a new one. */
+typedef struct place {
+    struct stat facts; /* of the folder, if `name` is set */
+    char name[NAME_MAX + 1];
+} place;
+
+static bool find_place(const char *path, place *found) {
+    found->name[0] = 0;
+    if (!path || strcmp(path, "-") == 0)
+        return false;
+    if (stat(path, &found->facts) == 0)
+        return S_ISREG(found->facts.st_mode);
+    char folder[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, sizeof folder, "%s", path);
+    snprintf(found->name, sizeof found->name, "%s", slash ? slash + 1 : path);
+    return stat(dirname(folder), &found->facts) == 0;
+}
+
+static bool same_file(const char *first, const char *second) {
+    place a, b;
+    return find_place(first, &a) && find_place(second, &b) && a.facts.st_dev == b.facts.st_dev &&
+           a.facts.st_ino == b.facts.st_ino && strcmp(a.name, b.name) == 0;
+}
+
+static spr_status check_input(job *run, named_file output, named_file input) {
+    const bool is_alike = output.kind == input.kind
+                              ? output.kind != LIST_FILE
+                              : output.kind == MATRIX_OR_ARRAY_FILE && input.kind == MATRIX_FILE;
+    if (is_alike || !same_file(output.path, input.path))
+        return SPR_OK;
+    return FAIL(run->error, SPR_ERROR_ARGUMENT, "%s: %s would replace %s, which is an input",
+                output.path, output.role, input.role);
+}
+
+static spr_status check_inputs(const command *chosen, job *run, named_file output) {
+    const settings *given = &run->settings;
+    const bool reads_permutation = !chosen->writes_permutation;
+    const named_file inputs[] = {
+        {given->x, VECTOR_FILE, "x"},
+        {given->guess, VECTOR_FILE, "the guess"},
+        {given->vertex_weights, LIST_FILE, "the vertex weights"},
+        {given->ids, ID_FILE, "the id map"},
+        {reads_permutation ? given->permutation : NULL, LIST_FILE, "the permutation"},
+        {reads_permutation ? given->column_permutation : NULL, LIST_FILE, "the permutation"}};
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        TRY(check_input(run, output, inputs[i]));
+    const int operands = given->operand_count - chosen->ends_with_output;
+    for (int i = 0; i < operands && (chosen->flag_sets & FLAGS_READ); i++)
+        TRY(check_input(run, output,
+                        i > 0 && chosen == &solve_command
+                            ? (named_file){given->operands[i], VECTOR_FILE, "b"}
+                            : (named_file){given->operands[i], MATRIX_FILE, "the matrix"}));
+    return SPR_OK;
+}
+
+/* `--html *.mtx` makes the first matrix the output, and no input. A list with ids beside it would
+ * pass for an edge list, so only a report is kept from replacing one of those. */
+static bool holds_a_matrix(job *run, named_file output) {
+    place found;
+    if (!find_place(output.path, &found) || found.name[0] || found.facts.st_size == 0)
+        return false;
+    const spr_format named = spr_format_of_name(output.path);
+    if (output.kind == REPORT_FILE ? !is_table(named) : is_table(named))
+        return output.kind == REPORT_FILE;
+    spr_read_options options =
+        output.kind == REPORT_FILE ? run->settings.read : (spr_read_options)SPR_READ_OPTIONS_INIT;
+    options.keep_dense = true;
+    spr_matrix *matrix;
+    const bool is_read =
+        spr_matrix_read(run->cpu, spr_from_path(output.path), &options, &matrix, NULL) == SPR_OK;
+    const bool is_matrix =
+        is_read && spr_matrix_get_view(matrix).cols > 1 && spr_matrix_get_view(matrix).rows > 1;
+    spr_matrix_free(matrix);
+    return is_matrix;
+}
+
+static spr_status check_format(job *run, named_file output) {
+    const spr_write_options *options = &run->settings.write;
+    const bool is_matrix = output.kind == MATRIX_FILE || output.kind == MATRIX_OR_ARRAY_FILE ||
+                           output.kind == DERIVED_MATRIX_FILE;
+    if (output.kind == REPORT_FILE)
+        return SPR_OK;
+    if (output.path != run->settings.output && !is_matrix)
+        return with_flags_named(spr_write_check(output.path, NULL, true, run->error), run->error,
+                                WRITING);
+    if (output.kind == MATRIX_OR_ARRAY_FILE &&
+        job_check_writing(run, output.path, *options, true) == SPR_OK)
+        return SPR_OK;
+    return job_check_writing(run, output.path, *options, !is_matrix);
+}
+
+static spr_status check_folder(job *run, const char *path) {
+    spr_staging *trial;
+    spr_sink sink;
+    TRY(spr_staging_create(&trial, run->error));
+    const spr_status status = spr_staging_add(trial, path, &sink, run->error);
+    spr_staging_free(trial);
+    return status;
+}
+
+spr_status check_outputs(const command *chosen, job *run) {
+    const settings *given = &run->settings;
+    const bool permutes = chosen->writes_permutation;
+    const named_file outputs[] = {
+        {given->output, chosen->output, "the output"},
+        {permutes ? given->permutation : NULL, LIST_FILE, "--perm"},
+        {permutes ? given->column_permutation : NULL, LIST_FILE, "--column-perm"},
+        {given->id_map, ID_FILE, "--id-map"},
+        {given->history, LIST_FILE, "--history"},
+        {given->jaccard, DERIVED_MATRIX_FILE, "--jaccard"},
+        {given->csv, REPORT_FILE, "--csv"},
+        {given->html, REPORT_FILE, "--html"}};
+    for (const named_file *each = outputs; each < outputs + sizeof outputs / sizeof *outputs;
+         each++) {
+        if (!each->path)
+            continue;
+        const bool is_standard = is_standard_output(each->path);
+        if (is_standard && run->stdout_is_taken)
+            return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
+        run->stdout_is_taken |= is_standard;
+        for (const named_file *other = outputs; other < each; other++)
+            if (same_file(each->path, other->path))
+                return FAIL(run->error, SPR_ERROR_ARGUMENT, "%s: two outputs cannot go to one file",
+                            each->path);
+        TRY(check_inputs(chosen, run, *each));
+        const bool is_no_matrix =
+            each->kind == LIST_FILE || each->kind == ID_FILE || each->kind == REPORT_FILE;
+        if (is_no_matrix && holds_a_matrix(run, *each))
+            return FAIL(
+                run->error, SPR_ERROR_ARGUMENT,
+                "%s holds a matrix, which %s would replace; remove it first if that is meant",
+                each->path, each->role);
+        TRY(check_format(run, *each));
+        if (!is_standard)
+            TRY(check_folder(run, each->path));
+    }
+    return SPR_OK;
+}
