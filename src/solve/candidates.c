@@ -57,6 +57,9 @@ static void add_iterations(const spri_problem *problem, spri_candidates *candida
 /* cuSPARSE needs three rows, and its pivoting stays within partitions, so LAPACK stands behind it.
  */
 static void add_tridiagonal(const spri_problem *problem, spri_candidates *candidates) {
+    if (problem->given || problem->options.method)
+        SPRI_ADD_SENTENCE(candidates->account, "The tridiagonal solver finds its own order, "
+                                               "whichever ordering was asked for.");
     if (spri_is_on_gpu(&problem->home) && problem->home.view.rows >= 3)
         add_direct(candidates, SPR_SOLVER_TRIDIAGONAL, false);
     add_direct(candidates, SPR_SOLVER_TRIDIAGONAL, true);

@@ -13,7 +13,8 @@ static const struct {
 } READERS[] = {{"auto", SPR_FORMAT_AUTO},         {"mtx", SPR_FORMAT_MATRIX_MARKET},
                {"edges", SPR_FORMAT_EDGE_LIST},   {"metis", SPR_FORMAT_METIS},
                {"hb", SPR_FORMAT_HARWELL_BOEING}, {"npz", SPR_FORMAT_NPZ},
-               {"npy", SPR_FORMAT_NPY},           {"text", SPR_FORMAT_TEXT}};
+               {"npy", SPR_FORMAT_NPY},           {"text", SPR_FORMAT_TEXT},
+               {"petsc", SPR_FORMAT_PETSC},       {"dimacs", SPR_FORMAT_DIMACS}};
 enum { MMIO = sizeof READERS / sizeof *READERS, MEMORY_LIMIT = 16 << 20 };
 
 const char *fuzz_target_name(int index) {
@@ -48,21 +49,37 @@ static const char *check_round_trip(const spr_matrix *matrix) {
                        : NULL;
 }
 
-/* The input's size picks the options, so that a saved input replays as it ran. */
+static void vary_edge_options(spr_read_options *options, size_t size) {
+    options->compact = size % 3 == 1;
+    options->symmetrize = size % 4 == 1;
+    options->count_repeats = size % 23 == 1;
+    if (size % 29 == 1)
+        options->shape[0] = options->shape[1] = 9;
+    if (size % 19 == 1) {
+        options->source_field = 3;
+        options->target_field = 1;
+        options->weight_field = 2;
+    }
+}
+
+/* The input's size picks the options, so that a saved input replays as it ran. A format gets only
+ * those that it takes, as any other is refused before the parser runs. */
 static spr_read_options options_for(spr_format format, size_t size) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     options.format = format;
-    options.compact = format == SPR_FORMAT_EDGE_LIST && size % 3 == 1;
-    options.symmetrize = format == SPR_FORMAT_EDGE_LIST && size % 4 == 1;
     options.type = size % 5 == 1 ? SPR_F32 : size % 11 == 1 ? SPR_I64 : SPR_TYPE_AUTO;
-    options.header = size % 7 <= SPR_HEADER_ABSENT ? (spr_header)(size % 7) : SPR_HEADER_AUTO;
     options.decimal_mark = size % 13 == 1 ? ',' : 0;
-    options.symmetry = size % 17 <= SPR_HERMITIAN ? (spr_symmetry)(size % 17) : SPR_SYMMETRY_AUTO;
-    if (size % 19 == 1) {
-        options.source_field = 3;
-        options.target_field = 1;
-        options.weight_field = 2;
-    }
+    if (format == SPR_FORMAT_EDGE_LIST)
+        vary_edge_options(&options, size);
+    if ((format == SPR_FORMAT_EDGE_LIST || format == SPR_FORMAT_TEXT) &&
+        size % 7 <= SPR_HEADER_ABSENT)
+        options.header = (spr_header)(size % 7);
+    const bool holds_triangles = format != SPR_FORMAT_METIS && format != SPR_FORMAT_DIMACS &&
+                                 format != SPR_FORMAT_NPY && format != SPR_FORMAT_TEXT;
+    if (holds_triangles && size % 17 <= SPR_HERMITIAN)
+        options.symmetry = (spr_symmetry)(size % 17);
+    if ((format == SPR_FORMAT_PETSC || format == SPR_FORMAT_HARWELL_BOEING) && size % 3 == 1)
+        options.member = "*_b";
     return options;
 }
 

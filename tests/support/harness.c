@@ -266,6 +266,8 @@ int main(void) {
     add_solve_loop_tests();
     add_matrix_market_tests();
     add_table_tests();
+    add_edge_tests();
+    add_output_tests();
     add_format_tests();
     add_real_matrix_tests();
     add_mmio_tests();

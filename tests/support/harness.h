@@ -83,6 +83,8 @@ void add_preconditioner_tests(void);
 void add_solve_loop_tests(void);
 void add_matrix_market_tests(void);
 void add_table_tests(void);
+void add_edge_tests(void);
+void add_output_tests(void);
 void add_format_tests(void);
 void add_real_matrix_tests(void);
 void add_mmio_tests(void);

@@ -74,7 +74,7 @@ static bool names_role(spri_text cell, int role) {
 bool spri_may_name_weights(spri_text cell) {
     return names_role(cell, SPRI_WEIGHT) ||
            spri_text_is_one_of(cell, "weights values cost length distance capacity score strength "
-                                     "count rating x v v3 c 2");
+                                     "count rating x v v3 c");
 }
 
 bool spri_is_edge_header(spri_text row, char separator) {

@@ -278,7 +278,8 @@ static spr_status doubt_weights(spri_reader *reader, const lead *top,
     spri_text cells[SPRI_ROLES];
     spri_split_edge(header, &fields, cells);
     if (reader->options.source_field || !fields.of[SPRI_WEIGHT] || unnamed < 0 ||
-        spri_text_length(cells[SPRI_WEIGHT]) == 0 || spri_may_name_weights(cells[SPRI_WEIGHT]))
+        spri_text_length(cells[SPRI_WEIGHT]) == 0 || is_weight(cells[SPRI_WEIGHT]) ||
+        spri_may_name_weights(cells[SPRI_WEIGHT]))
         return SPR_OK;
     return spri_note(reader,
                      "field %d, '%s', was read as the weight; " SPRI_FIELD_OPTIONS

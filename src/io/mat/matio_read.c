@@ -179,27 +179,30 @@ static spr_status copy_sparse(const matvar_t *variable, spr_matrix *a, spr_error
                : copy_values(variable, sparse->data, a->nnz, a->type, spri_values(a), error);
 }
 
+static double claim_of(const matvar_t *variable) {
+    const double rows = (double)variable->dims[0];
+    const double cols = (double)variable->dims[1];
+    return fmax(fmax(rows, cols), variable->class_type == MAT_C_SPARSE ? 0 : rows * cols);
+}
+
 static spr_status take_variable(const choice *found, mat_t *file, int64_t bytes) {
     spri_reader *reader = found->reader;
     matvar_t *variable = found->best;
-    const double rows = (double)variable->dims[0];
-    const double cols = (double)variable->dims[1];
-    const bool is_sparse = variable->class_type == MAT_C_SPARSE;
-    const double claim = fmax(fmax(rows, cols), is_sparse ? 0 : rows * cols);
-    SPRI_TRY(spri_check_dimension(reader, claim, ENTRIES_PER_BYTE * bytes, ""));
+    SPRI_TRY(spri_check_dimension(reader, claim_of(variable), ENTRIES_PER_BYTE * bytes, ""));
     const bool is_read = variable->data || found->matio->Mat_VarReadDataAll(file, variable) == 0;
     SPRI_TRY(spri_matio_check(is_read, SPR_ERROR_PARSE, "read it", reader->error));
-    if (!is_sparse) {
-        const spr_array_view view = {
-            type_of(variable), SPR_COLUMN_MAJOR, (int64_t)rows, (int64_t)cols, 0, NULL};
+    /* Version 4 gives a sparse matrix's shape only with its entries. */
+    const double claim = claim_of(variable);
+    SPRI_TRY(spri_check_dimension(reader, claim, ENTRIES_PER_BYTE * bytes, ""));
+    const int64_t rows = (int64_t)variable->dims[0];
+    const int64_t cols = (int64_t)variable->dims[1];
+    if (variable->class_type != MAT_C_SPARSE) {
+        const spr_array_view view = {type_of(variable), SPR_COLUMN_MAJOR, rows, cols, 0, NULL};
         SPRI_TRY(spr_array_create(reader->context, view, &reader->array, reader->error));
         return copy_values(variable, variable->data, view.rows * view.cols, view.type,
                            reader->array->buffer.data, reader->error);
     }
-    spr_matrix a = {.context = reader->context,
-                    .layout = SPR_CSC,
-                    .rows = (int64_t)rows,
-                    .cols = (int64_t)cols};
+    spr_matrix a = {.context = reader->context, .layout = SPR_CSC, .rows = rows, .cols = cols};
     spr_status status = copy_sparse(variable, &a, reader->error);
     if (status == SPR_OK)
         status = spri_check_dimension(reader, claim, a.nnz + a.cols, "");
