@@ -59,6 +59,10 @@ class Reading(CommandTest):
         self.assert_fails("convert g.csv out.mtx", "--compact")
         self.assert_reads("g.csv", self.read("g.csv"), "4 4 3|1 2|3 4|4 1", "--compact")
 
+    def test_a_name_cannot_hold_a_line_break(self):
+        self.write("g.csv", 'source,target\na,b\n"x\ny",z\n')
+        self.assert_fails("convert g.csv out.mtx --compact", "quote is not closed")
+
     def test_each_note_names_flags_that_settle_it(self):
         cases = [
             ("3 3 2\n1 2 .5\n2 3 .5\n", "--header yes|--base 1", "3 3 2|1 2 0.5|2 3 0.5"),

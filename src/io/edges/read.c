@@ -39,6 +39,13 @@ static spr_status parse_end(const edge_format *file, spri_text cell, int64_t *en
     return SPR_OK;
 }
 
+static bool has_open_quote(spri_text line) {
+    bool open = false;
+    for (const char *at = line.at; at < line.end; at++)
+        open ^= *at == '"';
+    return open;
+}
+
 static spr_status parse_edge(const void *format, spri_text line, spri_batch *batch,
                              spr_error *error) {
     const edge_format *file = format;
@@ -58,8 +65,9 @@ static spr_status parse_edge(const void *format, spri_text line, spri_batch *bat
                          fields->of[SPRI_WEIGHT] ? " and a weight" : " and, as above, no weight");
     for (int role = 0; role < SPRI_ROLES; role++)
         if (fields->of[role] && cells[role].at == cells[role].end)
-            return SPRI_FAIL(error, SPR_ERROR_PARSE, "field %d, the %s, is missing",
-                             fields->of[role], role == SPRI_WEIGHT ? "weight" : "vertex id");
+            return SPRI_FAIL(error, SPR_ERROR_PARSE, "field %d, the %s, is missing%s",
+                             fields->of[role], role == SPRI_WEIGHT ? "weight" : "vertex id",
+                             has_open_quote(line) ? ", as a quote is not closed on its line" : "");
     int64_t source, target;
     spri_value weight = {0};
     SPRI_TRY(parse_end(file, cells[SPRI_SOURCE], &source, error));
