@@ -34,10 +34,12 @@ static const char HEAD[] =
     "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:.3em .7em;text-align:right;white-space:nowrap;border-bottom:1px solid #d8dee4}\n"
     "th:first-child,td.failed,.text{text-align:left}\n"
+    "#summary th{white-space:normal;vertical-align:bottom}\n"
+    "#summary tbody th{overflow-wrap:anywhere;min-width:12em}\n"
     "th button{all:unset;cursor:pointer}\nth button:focus-visible{outline:2px solid #0969da}\n"
-    "th button::after{content:' \\2195';color:#8c959f}\n"
-    "[aria-sort=ascending] button::after{content:' \\2191';color:inherit}\n"
-    "[aria-sort=descending] button::after{content:' \\2193';color:inherit}\n"
+    "th button::after{content:'\\a0\\2195';color:#8c959f}\n"
+    "[aria-sort=ascending] button::after{content:'\\a0\\2191';color:inherit}\n"
+    "[aria-sort=descending] button::after{content:'\\a0\\2193';color:inherit}\n"
     ".recommended{background:#e6f2ff}\n.best{font-weight:700;color:#116329}\n"
     ".failed{color:#a40e26}\n.note{color:#7d4e00}\n"
     ".bar{height:5px;min-width:1px;margin-left:auto;background:#0969da}\n"
@@ -101,10 +103,15 @@ static void print_summary(FILE *stream, const compared *all, int count) {
     const struct {
         const char *name, *suffix;
         bool is_text;
-    } headings[] = {
-        {"file", "", true},        {"rows", "", false},           {"entries", "", false},
-        {"recommended", "", true}, {AIMS[aim], " before", false}, {"after", "", false},
-        {"gain", "", false},       {"in own order", "", false},   {"least fill", "", true}};
+    } headings[] = {{"file", "", true},
+                    {"rows", "", false},
+                    {"entries", "", false},
+                    {"recommended", "", true},
+                    {AIMS[aim], " before", false},
+                    {"after", "", false},
+                    {"gain", "", false},
+                    {"gain in own order", "", false},
+                    {"least fill", "", true}};
     const int columns =
         (int)(sizeof headings / sizeof *headings) - (aim == SPR_AIM_PRODUCT ? 0 : 2);
     fputs("<div class=\"wide\"><table id=\"summary\">\n<thead><tr>", stream);
