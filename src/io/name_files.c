@@ -70,7 +70,7 @@ static spr_status read_lines(spri_input *input, char separator, spr_names *names
         if (!spri_skip_blanks(&line) || spri_text_is(line, "# no values"))
             continue;
         char room[SPRI_MAX_NAME];
-        spri_text name;
+        spri_text name = {0};
         SPRI_TRY(spri_on_line(
             input->lines_taken,
             spri_parse_name(spri_first_cell(line, '\n'), separator, room, &name, error), error));

@@ -180,7 +180,8 @@ void spri_observe_cell(spri_evidence *evidence, spri_text cell) {
     evidence->is_complex |= spri_is_complex_cell(cell);
     if (!evidence->inexact.at && loses_digits(cell))
         evidence->inexact = cell;
-    cell.at += cell.at < cell.end && (*cell.at == '-' || *cell.at == '+');
+    if (cell.at < cell.end && (*cell.at == '-' || *cell.at == '+'))
+        cell.at++;
     const char *comma = memchr(cell.at, ',', spri_text_length(cell));
     evidence->point |= memchr(cell.at, '.', spri_text_length(cell)) != NULL;
     if (!comma)
