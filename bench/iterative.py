@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Solves positive definite .npz matrices on the GPU, beside CuPy's cg with Jacobi.
 
-docs/performance.md explains the columns. Needs a build with CUDA, SciPy and CuPy.
+Needs a build with CUDA, SciPy and CuPy.
 """
 
 import argparse
