@@ -56,10 +56,11 @@ class Analysis(CommandTest):
 
     def test_auto_is_the_default_and_says_why(self):
         self.run_command("generate star5 --size 500 --scramble -o grid.mtx")
-        found = self.result("spmv grid.mtx")
+        found = self.result("spmv grid.mtx --device cpu")  # a GPU has other candidates
         self.assertEqual(found["method"], "rcm")
         self.assertIn("miss the cache", found["reason"])
-        self.assertEqual(self.result("reorder grid.mtx --method auto --calls 2")["method"], "none")
+        few = self.result("reorder grid.mtx --method auto --calls 2 --device cpu")
+        self.assertEqual(few["method"], "none")
 
     def test_spy_shows_before_and_after(self):
         self.write("b.mtx", HEADER + "3 3 2\n1 3 1\n3 3 1\n")

@@ -30,8 +30,10 @@ class Releases(CommandTest):
         self.check_each("flags", check)
 
     def test_every_json_key_is_still_there_with_its_kind(self):
-        # These have a value, or are null, according to the machine and the clock.
-        unsteady = {".no_gpu_because: string", ".results[].payback_calls: number"}
+        # This has a value, or is null, according to the clock.
+        unsteady = {".results[].payback_calls: number"}
+        if self.result("devices")["gpus"]:
+            unsteady |= {".no_gpu_because", ".no_gpu_because: string"}
 
         def check(line, recorded):
             self.assertEqual(set(recorded) - unsteady - set(keys_in(self.result(line))), set())
