@@ -3,7 +3,7 @@ choose_sources(HAVE_CUDA "\\.cu$" "/no_cuda\\.c$")
 choose_sources(HAVE_METIS "/metis_call\\.c$" "/no_metis\\.c$")
 choose_sources(HAVE_AMD "/amd\\.c$" "/no_amd\\.c$")
 choose_sources(HAVE_LIBARCHIVE "^io/stream/(gzip|unpack|pack)\\.c$" "/no_libarchive\\.c$")
-choose_sources(HAVE_MATIO "^io/mat/matio_" "/no_matio\\.c$")
+choose_sources(HAVE_MATIO "/matio\\.c$" "/no_matio\\.c$")
 choose_sources(HAVE_LAPACK "/lapack\\.c$" "/no_lapack\\.c$")
 choose_sources(HAVE_DIRECT "^solve/suitesparse/" "/no_suitesparse\\.c$")
 set(solve_sources ${sources})
@@ -52,7 +52,7 @@ set_target_properties(spreorder_objects PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
   COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-set_source_files_properties(io/mat/matio_library.c PROPERTIES
+set_source_files_properties(io/mat/matio.c PROPERTIES
   COMPILE_DEFINITIONS SPRI_MATIO_PATH="${MATIO_PATH}")
 # A few bytes of spilled registers cost a product up to a third of its speed. The kernels are sized
 # for Hopper, and ptxas cannot be told to check one architecture among several.

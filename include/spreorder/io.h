@@ -62,8 +62,8 @@ SPR_API spr_source spr_from_stream(FILE *stream, const char *name);
 SPR_API spr_source spr_from_memory(const void *data, size_t bytes, const char *name);
 
 /** Where bytes go; the name's ending picks the format and the compression. A path is written
- * beside its target and renamed into place, so a failure leaves the old file whole. For a memory
- * buffer, pass a stream from open_memstream. */
+ * beside its target, synced and renamed into place, so a failure or a power cut leaves the old file
+ * or the new one, whole. For a memory buffer, pass a stream from open_memstream. */
 typedef struct spr_sink {
     const char *name; /**< the path, or what to call the stream */
     FILE *stream;     /**< NULL for a path */
@@ -85,7 +85,8 @@ typedef struct spr_staging spr_staging;
 SPR_API spr_status spr_staging_create(spr_staging **staging, spr_error *error);
 
 /** Opens a temporary file for `path` in `staging`, and sets `sink` to write to it.
- * @retval SPR_ERROR_IO The path cannot be written. */
+ * @retval SPR_ERROR_IO The path cannot be written.
+ * @retval SPR_ERROR_ARGUMENT An earlier path of the staging leads to the same file. */
 SPR_API spr_status spr_staging_add(spr_staging *staging, const char *path, spr_sink *sink,
                                    spr_error *error);
 
@@ -119,6 +120,10 @@ SPR_API spr_symmetry spr_metadata_symmetry(const spr_metadata *metadata);
 
 /** Whether the file of `metadata` holds a dense array. */
 SPR_API bool spr_metadata_is_dense(const spr_metadata *metadata);
+
+/** Whether the file of `metadata` holds data that the read left out, such as other variables or
+ * further columns. Writing the matrix over that file would lose them. */
+SPR_API bool spr_metadata_is_partial(const spr_metadata *metadata);
 
 /** The rows or the columns, as `side` says, of the blocks in a BSR file. It is 0 if `metadata`
  * describes any other file. */
@@ -214,12 +219,15 @@ typedef struct spr_write_options {
     const spr_names *column_names; /**< an edge list's targets; NULL: the same as `row_names` */
     bool wide_indices;             /**< PETSc: for a build with 64-bit indices */
     bool mat_7_3;                  /**< .mat: version 7.3, which variables over 2 GiB get anyway */
+    /** A plain-text array of several columns gets no "# dense:" line, without which it reads back
+     * as a matrix only as SPR_FORMAT_TEXT. */
+    bool bare_rows;
 } spr_write_options;
 /** The initial value of an spr_write_options. */
 #define SPR_WRITE_OPTIONS_INIT                                                                     \
     {                                                                                              \
         sizeof(spr_write_options), SPR_FORMAT_AUTO, SPR_GENERAL, 0, NULL, NULL, false, NULL, NULL, \
-            NULL, NULL, false, false                                                               \
+            NULL, NULL, false, false, false                                                        \
     }
 
 /** Reads `source` into a new `matrix` on `context`. The file may be sparse or dense.

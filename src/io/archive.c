@@ -51,6 +51,7 @@ static spr_status read_member(spri_reader *reader, const char *path) {
     if (status == SPR_OK)
         status = spri_read_plain(reader, name);
     spri_input_close(&reader->input, archive);
+    reader->found.is_partial = true;
     if (status != SPR_OK)
         spri_error_prefix(reader->error, "%s", name);
     return status;

@@ -12,9 +12,15 @@ static bool take_count(spri_text *text, int64_t *count) {
 static bool is_own(spri_text key, spri_text rest, spri_declarations *declared) {
     int64_t rows = 0;
     int64_t cols = 0;
-    if (spri_text_is(key, "shape:") && take_count(&rest, &rows) && take_count(&rest, &cols)) {
-        *declared = (spri_declarations){SPRI_OWN_WRITER, rows, cols, -1,
-                                        .integer_weights = declared->integer_weights};
+    if (spri_text_is_one_of(key, "shape: dense:") && take_count(&rest, &rows) &&
+        take_count(&rest, &cols)) {
+        *declared =
+            (spri_declarations){spri_text_is(key, "dense:") ? SPRI_OWN_DENSE : SPRI_OWN_WRITER,
+                                rows,
+                                cols,
+                                -1,
+                                .integer_weights = declared->integer_weights,
+                                .says_undirected = declared->says_undirected};
         return true;
     }
     const bool says_integers =
@@ -57,12 +63,22 @@ static bool is_octaves(spri_text key, spri_text rest, spri_declarations *declare
     return declared->origin >= SPRI_OCTAVE_SPARSE && count && take_count(&rest, count);
 }
 
+bool spri_says_undirected(spri_text comment) {
+    if (!spri_text_is_one_of(spri_take_word(&comment),
+                             "undirected undirected: undirected, undirected."))
+        return false;
+    spri_text answer = spri_take_word(&comment);
+    if (spri_text_is_one_of(answer, "= :"))
+        answer = spri_take_word(&comment);
+    return !spri_text_is_one_of(answer, "no false 0");
+}
+
 /* `comment` comes after its mark. KONECT's is %, which the edge-list writer never uses, so a copy
  * that has been renumbered does not pass for the original. */
 static bool is_declaration(spri_text comment, spri_declarations *declared) {
     const char mark = comment.at[-1];
+    declared->says_undirected |= spri_says_undirected(comment);
     const spri_text key = spri_take_word(&comment);
-    declared->says_undirected |= spri_text_is_one_of(key, "undirected undirected:");
     return is_own(key, comment, declared) ||
            (mark == '%' ? is_konects : is_octaves)(key, comment, declared);
 }
@@ -97,6 +113,8 @@ spr_format spri_declared_format(spri_text head) {
         else if (line.at < line.end)
             break;
     }
+    if (declared.origin == SPRI_OWN_DENSE)
+        return SPR_FORMAT_TEXT;
     /* Octave indents a dense row, and an edge list that merely inherited its comments does not. */
     if (declared.origin == SPRI_OCTAVE_DENSE)
         return is_indented ? SPR_FORMAT_TEXT : SPR_FORMAT_AUTO;

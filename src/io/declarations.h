@@ -7,6 +7,7 @@
 typedef enum spri_origin {
     SPRI_UNKNOWN_ORIGIN,
     SPRI_OWN_WRITER,    /* "# shape: ROWS COLS", which outranks the others */
+    SPRI_OWN_DENSE,     /* "# dense: ROWS COLS" */
     SPRI_KONECT,        /* "% sym|asym|bip WEIGHTS", then "% EDGES ROWS COLS"; ids count from 1 */
     SPRI_OCTAVE_SPARSE, /* "# type: sparse matrix", "# nnz:", "# rows:" and "# columns:"; likewise
                          */
@@ -27,6 +28,9 @@ typedef struct spri_declarations {
 
 /* Takes in a line that holds no data: records what it declares, or else keeps it as a comment. */
 spr_status spri_take_comment(spri_reader *reader, spri_text line, spri_declarations *declared);
+
+/* Whether a comment, given without its mark, calls the graph undirected. */
+bool spri_says_undirected(spri_text comment);
 
 /* The format that the first comments of a text show, or SPR_FORMAT_AUTO. */
 spr_format spri_declared_format(spri_text head);

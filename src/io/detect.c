@@ -53,13 +53,9 @@ static spr_format guess_from_name(const spri_reader *reader, const char *name, s
 }
 
 static spr_format binary_format_of(spri_text head) {
-    enum {
-        MAT_HEADER = 128
-    }; /* it ends with a version, and two letters that show the byte order */
     if (spri_text_starts(head, "\x93NUMPY", 6))
         return SPR_FORMAT_NPY;
-    if (spri_text_length(head) >= MAT_HEADER && memchr(head.at + MAT_HEADER - 4, 0, 2) &&
-        (!memcmp(head.at + MAT_HEADER - 2, "IM", 2) || !memcmp(head.at + MAT_HEADER - 2, "MI", 2)))
+    if (spri_looks_like_mat(head))
         return SPR_FORMAT_MAT;
     return spri_looks_like_petsc(head) ? SPR_FORMAT_PETSC : SPR_FORMAT_AUTO;
 }
@@ -87,7 +83,7 @@ static spr_status detect_text_format(spri_reader *reader, const char *name, spr_
     return SPR_OK;
 }
 
-spr_status spri_read_plain(spri_reader *reader, const char *name) {
+static spr_status detect_and_read(spri_reader *reader, const char *name) {
     const spr_format given = reader->options.format;
     spri_text head;
     SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
@@ -117,4 +113,22 @@ spr_status spri_read_plain(spri_reader *reader, const char *name) {
     case SPR_FORMAT_TEXT: return spri_read_verbatim(reader, spri_read_text_array);
     default: return spri_read_edge_list(reader);
     }
+}
+
+spr_status spri_read_plain(spri_reader *reader, const char *name) {
+    static const char OCTAVES[] = "# Created by Octave";
+    spri_text head;
+    SPRI_TRY(spri_input_peek(reader->input, SPRI_WINDOW, &head, reader->error));
+    const bool is_octaves = spri_text_starts(head, OCTAVES, strlen(OCTAVES)) ||
+                            spri_text_starts(head, "# name: ", strlen("# name: "));
+    const spr_status status = detect_and_read(reader, name);
+    if (!is_octaves || !reader->error ||
+        (status != SPR_ERROR_PARSE && !(status == SPR_ERROR_ARGUMENT && reader->options.member)))
+        return status;
+    /* The advice for other tables would not help here. */
+    const spr_error cause = *reader->error;
+    return SPRI_FAIL(reader->error, status,
+                     "%.*s; Octave's text is read only if it holds one real matrix, so write the "
+                     "file with save -v7",
+                     (int)strcspn(cause.message, ";"), cause.message);
 }

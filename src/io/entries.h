@@ -6,6 +6,11 @@
 #include "formats/array.h"
 #include "spreorder/io.h"
 
+static inline bool spri_is_exact_as_double(int64_t value) {
+    const double rounded = (double)value;
+    return rounded < 0x1p63 && (int64_t)rounded == value;
+}
+
 typedef struct spri_entries {
     spr_matrix coo; /* its layout is SPR_DENSE for values alone; its shape is set at the end */
     int64_t capacity;

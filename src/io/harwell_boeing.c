@@ -164,6 +164,7 @@ static spr_status read_header(spri_reader *reader, header *file, header *b) {
     }
     SPRI_TRY(next_line(reader, "header", &line));
     SPRI_TRY(spri_on_line(reader->input->lines_taken, take_formats(&line, file, error), error));
+    reader->found.is_partial = has_b;
     if (b && !has_b)
         return SPRI_FAIL(error, SPR_ERROR_PARSE, "the file holds no right-hand side");
     while (b && (b->values.width == 0 || (file->type == SPR_PATTERN && spri_skip_blanks(&line))))

@@ -151,10 +151,6 @@ static spr_status read_header(spri_reader *reader, header *found) {
     spri_text line;
     SPRI_TRY(spri_input_peek(input, SPRI_WINDOW, &line, error));
     const bool has_banner = spri_looks_like_matrix_market(line);
-    if (!has_banner && found->symmetry == SPR_SYMMETRY_AUTO)
-        return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "line 1: there is no %%%%MatrixMarket banner; `symmetry = SPR_GENERAL` or "
-                         "`symmetry = SPR_SYMMETRIC` reads the file without one");
     while (has_banner) {
         SPRI_TRY(spri_input_take_line(input, &line, error));
         if (take_banner_word(&line)) {
@@ -167,6 +163,14 @@ static spr_status read_header(spri_reader *reader, header *found) {
     SPRI_TRY(spri_take_header_line(reader, "its line of sizes", &line));
     if (!has_banner)
         found->is_array = spri_count_words(line) == 2;
+    if (!has_banner && found->symmetry == SPR_SYMMETRY_AUTO) {
+        found->symmetry = SPR_GENERAL;
+        return SPRI_FAIL(error, SPR_ERROR_PARSE, "line 1: there is no %%%%MatrixMarket banner%s",
+                         parse_sizes(line, found, NULL) != SPR_OK
+                             ? ", and no line of sizes, so this is another format"
+                             : "; `symmetry = SPR_GENERAL` or `symmetry = SPR_SYMMETRIC` reads "
+                               "the file without one");
+    }
     SPRI_TRY(spri_on_line(input->lines_taken, parse_sizes(line, found, error), error));
     if (!has_banner || reader->options.type != SPR_TYPE_AUTO)
         SPRI_TRY(infer_type(reader, found));

@@ -11,14 +11,14 @@ typedef struct stored {
 } stored;
 
 static spr_status write_banner(spri_writer *writer, const char *form, spr_type type,
-                               spr_symmetry symmetry) {
+                               spr_symmetry symmetry, const spr_matrix *csr) {
     const char *field = type == SPR_PATTERN     ? "pattern"
                         : spri_is_integer(type) ? "integer"
                         : spri_is_complex(type) ? "complex"
                                                 : "real";
     SPRI_TRY(spri_write_text(writer, "%%%%MatrixMarket matrix %s %s %s\n", form, field,
                              spr_symmetry_name(symmetry)));
-    return spri_write_comments(writer, '%');
+    return spri_write_comments(writer, '%', csr);
 }
 
 /* A skew-symmetric file lists no diagonal, so it would lose a stored zero there. */
@@ -92,7 +92,7 @@ static int64_t count_lower_triangle(const stored *file) {
 spr_status spri_write_matrix_market(spri_writer *writer, const spr_matrix *csr) {
     stored file = {.csr = csr};
     SPRI_TRY(choose_symmetry(writer, csr, &file.symmetry));
-    SPRI_TRY(write_banner(writer, "coordinate", csr->type, file.symmetry));
+    SPRI_TRY(write_banner(writer, "coordinate", csr->type, file.symmetry, csr));
     SPRI_TRY(
         spri_write_text(writer, "%" PRId64 " %" PRId64 " %" PRId64 "\n", csr->rows, csr->cols,
                         file.symmetry == SPR_GENERAL ? csr->nnz : count_lower_triangle(&file)));
@@ -123,7 +123,7 @@ spr_status spri_write_matrix_market_array(spri_writer *writer, const spr_array *
         spr_matrix_free(csr);
         SPRI_TRY(status);
     }
-    SPRI_TRY(write_banner(writer, "array", array->type, file.symmetry));
+    SPRI_TRY(write_banner(writer, "array", array->type, file.symmetry, NULL));
     SPRI_TRY(spri_write_text(writer, "%" PRId64 " %" PRId64 "\n", array->rows, array->cols));
     return spri_write_items(writer, array->rows * array->cols, SPRI_ENTRY_CHARS, format_cells,
                             &file);

@@ -54,6 +54,10 @@ bool spr_metadata_is_dense(const spr_metadata *metadata) {
     return metadata && metadata->is_dense;
 }
 
+bool spr_metadata_is_partial(const spr_metadata *metadata) {
+    return metadata && metadata->is_partial;
+}
+
 int64_t spr_metadata_block_size(const spr_metadata *metadata, spr_side side) {
     return metadata ? metadata->block_size[side == SPR_COLUMNS] : 0;
 }

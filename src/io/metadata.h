@@ -33,6 +33,7 @@ struct spr_metadata {
     spr_format format;
     spr_symmetry symmetry;
     bool is_dense;
+    bool is_partial;
     int64_t block_size[2];
     spri_lines comments;
     spri_lines notes;

@@ -106,6 +106,7 @@ spr_status spri_read_metis(spri_reader *reader) {
     SPRI_TRY(spri_on_line(reader->input->lines_taken, parse_header(line, &file, reader->error),
                           reader->error));
     reader->found.symmetry = SPR_SYMMETRIC;
+    reader->found.is_partial = file.has_sizes;
     spri_batch all = {.entries = spri_entries_of(reader->context,
                                                  file.has_edge_weights ? SPR_I64 : SPR_PATTERN,
                                                  true, false),
@@ -201,7 +202,7 @@ static spr_status write_graph(spri_writer *writer, const spr_matrix *csr,
     SPRI_TRY(check_weights(csr, weights, writer->error));
     const graph file = {csr, weights ? spri_dense_of(weights) : (spri_dense){0}};
     const bool has_edge_weights = csr->type != SPR_PATTERN;
-    SPRI_TRY(spri_write_comments(writer, '%'));
+    SPRI_TRY(spri_write_comments(writer, '%', csr));
     SPRI_TRY(spri_write_text(writer, "%" PRId64 " %" PRId64, csr->rows,
                              (csr->nnz - count_loops(csr)) / 2));
     if (file.weights.cols > 0)

@@ -4,10 +4,10 @@
 #include "io/text/fields.h"
 #include "spreorder/convert.h"
 
-enum { FORMAT, SHAPE, DATA, INDPTR, INDICES, ROW, COL, OFFSETS, MEMBER_COUNT };
+enum { FORMAT, SHAPE, DATA, INDPTR, INDICES, ROW, COL, OFFSETS, COORDS, MEMBER_COUNT };
 static const char *const MEMBERS[MEMBER_COUNT] = {"format.npy", "shape.npy",   "data.npy",
                                                   "indptr.npy", "indices.npy", "row.npy",
-                                                  "col.npy",    "offsets.npy"};
+                                                  "col.npy",    "offsets.npy", "coords.npy"};
 
 /* SciPy's name for a layout, and the member that holds each of its buffers. */
 static const struct {
@@ -20,9 +20,11 @@ static const struct {
 
 static spr_status read_members(spri_reader *reader, const char *name, spri_npy *members) {
     while (name) {
+        bool is_known = !strcmp(name, "_is_array.npy");
         for (int i = 0; i < MEMBER_COUNT; i++) {
             if (strcmp(name, MEMBERS[i]) != 0 || members[i].kind)
                 continue;
+            is_known = true;
             spri_text rest; /* reaching a member's end checks its checksum */
             spr_status status = spri_npy_read(reader, i == DATA ? 3 : 2, &members[i]);
             if (status == SPR_OK)
@@ -32,6 +34,7 @@ static spr_status read_members(spri_reader *reader, const char *name, spri_npy *
                 return status;
             }
         }
+        reader->found.is_partial |= !is_known;
         SPRI_TRY(spri_next_member(reader->input, &name, reader->error));
     }
     return SPR_OK;
@@ -73,7 +76,11 @@ static spr_type matrix_type_of(const spri_npy *data) {
 /* All but the layout and the number of entries. */
 static spr_status read_shape(spri_reader *reader, spri_npy *members, spr_matrix *a) {
     spr_error *error = reader->error;
-    SPRI_TRY(check_member(members, SHAPE, 2, error));
+    SPRI_TRY(check_member(members, SHAPE, ANY_LENGTH, error));
+    if (members[SHAPE].array->rows != 2)
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
+                         "this sparse array is %" PRId64 "-D, and a matrix is 2-D",
+                         members[SHAPE].array->rows);
     SPRI_TRY(check_member(members, DATA, ANY_SHAPE, error));
     SPRI_TRY(recast(&members[SHAPE], SPR_I64, error));
     const int64_t *shape = members[SHAPE].array->buffer.data;
@@ -194,6 +201,25 @@ static spr_status build_from_diagonals(spri_reader *reader, spri_npy *members, s
     return status;
 }
 
+/* A COO may hold its rows and its columns as the two rows of one array. */
+static spr_status split_coordinates(spri_npy *members, spr_error *error) {
+    SPRI_TRY(check_member(members, COORDS, ANY_SHAPE, error));
+    const spr_array *both = members[COORDS].array;
+    const spri_dense cells = spri_dense_of(both);
+    if (both->rows != 2)
+        return SPRI_FAIL(error, SPR_ERROR_PARSE, "%s lacks its two rows", MEMBERS[COORDS]);
+    for (int side = 0; side < 2; side++) {
+        spr_array **half = &members[ROW + side].array;
+        SPRI_TRY(spri_array_create(both->context, spr_vector_view(both->type, both->cols, NULL),
+                                   half, error));
+        for (int64_t k = 0; k < both->cols; k++)
+            spri_move_value((*half)->buffer.data, k, cells.data,
+                            side * cells.row_stride + k * cells.col_stride,
+                            spr_type_size(both->type));
+    }
+    return SPR_OK;
+}
+
 static spr_status build(spri_reader *reader, spri_npy *members) {
     const char *format = members[FORMAT].word;
     if (!members[FORMAT].kind)
@@ -217,6 +243,8 @@ static spr_status build(spri_reader *reader, spri_npy *members) {
     if (a.layout == SPR_BSR)
         return build_from_blocks(reader, members, a);
     SPRI_TRY(check_member(members, DATA, ANY_LENGTH, reader->error));
+    if (members[COORDS].array && !members[ROW].array && !members[COL].array)
+        SPRI_TRY(split_coordinates(members, reader->error));
     return admit(reader, members, a, &reader->matrix);
 }
 

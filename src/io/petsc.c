@@ -98,14 +98,75 @@ static spr_status read_pattern(spri_reader *reader, object *found) {
     return read_integers(reader, a->nnz, found->width, &a->parts[SPR_COL_INDICES]);
 }
 
+static bool is_about_one(double value, double factor) {
+    return fabs(value) >= 1 / factor && fabs(value) < factor;
+}
+
+/* A pair of floats is as long as a double. It shows in a low half that is an ordinary float, which
+ * one double in four has, and more so if both halves end in zeros, as a double's digits do not
+ * pause. Adds up those odds, as bits, over the first distinct values. */
+static bool look_like_pairs_of_floats(const uint64_t *words, int64_t count) {
+    enum { SAMPLE = 64, FOR = 2, AGAINST = 8, MOST_ROUND = 12, ENOUGH = 16 };
+    uint64_t seen[SAMPLE];
+    int found = 0;
+    int bits = 0;
+    for (int64_t k = 0; k < spri_min(count, SAMPLE * SAMPLE) && found < SAMPLE; k++) {
+        float low;
+        memcpy(&low, &words[k], sizeof low);
+        seen[found] = words[k] << 1;
+        int at = 0;
+        while (seen[at] != seen[found])
+            at++;
+        if (at < found || low == 0)
+            continue;
+        found++;
+        if (!is_about_one(low, 0x1p32))
+            bits -= AGAINST;
+        else
+            bits += FOR + __builtin_ctzll(words[k] >> 32 | words[k] | 1 << MOST_ROUND);
+    }
+    return bits >= ENOUGH;
+}
+
+/* A quad is as long as a complex double. Its exponent is four bits longer, so as one it has a real
+ * part near 2, and an imaginary part that is zero or absurd. */
+static bool look_like_quads(const spr_complex *values, int64_t count) {
+    bool has_absurd_part = false;
+    bool are_all_near_two = true;
+    bool are_all_two = true;
+    for (int64_t k = 0; k < count; k++) {
+        const double size = fabs(values[k].real);
+        if (size != 0 && !is_about_one(size / 2, 16))
+            return false;
+        has_absurd_part |= values[k].imag != 0 && !is_about_one(values[k].imag, 1e100);
+        are_all_near_two &= values[k].imag == 0 && (size == 0 || (size >= 1.5 && size < 2.75));
+        are_all_two &= size == 0 || size == 2;
+    }
+    return has_absurd_part || (are_all_near_two && !are_all_two);
+}
+
+static spr_status doubt_scalars(spri_reader *reader, const spr_matrix *a) {
+    const spr_type given = reader->options.type;
+    if (a->type == SPR_F64 && given != SPR_F64 && look_like_pairs_of_floats(spri_values(a), a->nnz))
+        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
+                         "the values look like single-precision complex numbers; `type = "
+                         "SPR_COMPLEX_F32` reads them so, and `type = SPR_F64` as doubles");
+    if (a->type == SPR_COMPLEX_F64 && given != a->type && look_like_quads(spri_values(a), a->nnz))
+        return SPRI_FAIL(reader->error, SPR_ERROR_UNSUPPORTED,
+                         "the values look like quad precision, which is not read; `type = "
+                         "SPR_COMPLEX_F64` reads them as complex doubles");
+    return SPR_OK;
+}
+
 /* The scalars are of the first size that ends where the file does, or the next object starts. A
- * file of doubles that was cut in half would pass for floats, so those must be asked for. */
+ * file of doubles could pass for either kind of floats, so those must be asked for. */
 static spr_status read_scalars(spri_reader *reader, object *found) {
-    static const spr_type TYPES[] = {SPR_F32, SPR_F64, SPR_COMPLEX_F64};
+    const spr_type given = reader->options.type;
+    const spr_type types[] = {SPR_F32, given == SPR_COMPLEX_F32 ? given : SPR_F64, SPR_COMPLEX_F64};
     spr_matrix *a = &found->matrix;
     int64_t have = 0;
-    for (int i = reader->options.type != SPR_F32 || a->nnz == 0; i < SPRI_COUNT(TYPES); i++) {
-        a->type = TYPES[i];
+    for (int i = given != SPR_F32 || a->nnz == 0; i < SPRI_COUNT(types); i++) {
+        a->type = types[i];
         const int64_t bytes = a->nnz * (int64_t)spr_type_size(a->type);
         const spr_status status = spri_read_bytes(reader, have, bytes, &a->parts[SPR_VALUES]);
         if (status == SPR_ERROR_PARSE)
@@ -116,8 +177,8 @@ static spr_status read_scalars(spri_reader *reader, object *found) {
         spri_text ahead;
         SPRI_TRY(spri_input_peek(reader->input, sizeof(int64_t), &ahead, reader->error));
         if (ahead.at == ahead.end || class_at(ahead, found->width)) {
-            spri_swap_bytes(spri_values(a), bytes, a->type == SPR_F32 ? 4 : 8);
-            return SPR_OK;
+            spri_swap_bytes(spri_values(a), bytes, spri_is_single(a->type) ? 4 : 8);
+            return doubt_scalars(reader, a);
         }
     }
     return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
@@ -163,6 +224,7 @@ spr_status spri_read_petsc(spri_reader *reader) {
                          reader->options.member);
     int next;
     SPRI_TRY(read_object(reader, &next));
+    const bool has_more = next != 0;
     if (wants_b) {
         if (next != VECTOR)
             return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
@@ -173,6 +235,7 @@ spr_status spri_read_petsc(spri_reader *reader) {
     } else if (next && !(reader->matrix && next == VECTOR)) {
         SPRI_TRY(spri_note(reader, "the file holds further objects; only the first was read"));
     }
+    reader->found.is_partial = has_more;
     return spri_complete_triangle(reader);
 }
 

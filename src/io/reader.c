@@ -2,6 +2,7 @@
 #include "io/reader.h"
 
 #include "io/format_names.h"
+#include "io/symmetry.h"
 #include "io/text/fields.h"
 
 #include <stdarg.h>
@@ -104,6 +105,9 @@ spr_status spri_complete_triangle(spri_reader *reader) {
     reader->found.symmetry = symmetry;
     spri_entries entries = {0};
     spr_status status = spri_entries_from(reader->matrix, &entries, reader->error);
+    /* PETSc stores the blocks on the diagonal whole. */
+    if (status == SPR_OK && reader->found.format == SPR_FORMAT_PETSC)
+        spri_drop_mirrors(reader->matrix, symmetry, &entries);
     spr_matrix_free(reader->matrix);
     reader->matrix = NULL;
     if (status == SPR_OK)

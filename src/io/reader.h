@@ -38,6 +38,7 @@ spr_status spri_read_npz(spri_reader *reader, const char *name);
 bool spri_looks_like_matrix_market(spri_text head);
 bool spri_looks_like_harwell_boeing(spri_text head);
 bool spri_looks_like_dimacs(spri_text head);
+bool spri_looks_like_mat(spri_text head);
 bool spri_looks_like_petsc(spri_text head);
 
 /* Whether the first row of numbers has just one. */

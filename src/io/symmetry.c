@@ -53,3 +53,20 @@ bool spri_find_asymmetry(const spr_matrix *csr, spr_symmetry symmetry, int64_t *
     *col = spri_get(cols, first);
     return true;
 }
+
+void spri_drop_mirrors(const spr_matrix *csr, spr_symmetry symmetry, spri_entries *entries) {
+    spr_matrix *coo = &entries->coo;
+    coo->nnz = 0;
+    for (int64_t k = 0; k < csr->nnz; k++) {
+        const int64_t row = spri_get(spri_row_indices(coo), k);
+        const int64_t col = spri_get(spri_col_indices(coo), k);
+        if (row > col && row < csr->cols &&
+            mirrors(csr, k, spri_find_entry(csr, col, row), symmetry))
+            continue;
+        spri_set(spri_row_indices(coo), coo->nnz, row);
+        spri_set(spri_col_indices(coo), coo->nnz, col);
+        spri_value value;
+        spri_move_value(&value, 0, spri_values(coo), k, spr_type_size(coo->type));
+        spri_move_value(spri_values(coo), coo->nnz++, &value, 0, spr_type_size(coo->type));
+    }
+}

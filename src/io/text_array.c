@@ -42,21 +42,29 @@ spr_status spri_read_text_array(spri_reader *reader) {
     reader->found.verbatim.first = spri_input_position(reader->input);
     reader->found.verbatim.separator = file.dialect.separator;
     reader->found.verbatim.has_row_names = file.has_row_names;
+    reader->found.is_partial = file.has_row_names && !reader->options.keep_bytes;
     spri_batch all = {.entries = spri_entries_of(reader->context, file.type, false, false),
                       .record_limit = INT64_MAX};
     spr_status status =
         spri_parse_lines(reader, (spri_line_parser){.parse = parse_row, .format = &file}, &all);
     const spri_declarations *declared = &file.declared;
-    if (status == SPR_OK && declared->origin == SPRI_OCTAVE_DENSE &&
-        (declared->rows != all.records || (all.records > 0 && declared->cols != file.cols)))
-        status =
-            SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                      "Octave's header gives %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64
-                      " follow; the file may be cut short, or hold several variables",
-                      declared->rows, declared->cols, all.records, file.cols);
+    const bool is_declared =
+        declared->origin == SPRI_OCTAVE_DENSE || declared->origin == SPRI_OWN_DENSE;
+    const bool is_empty =
+        is_declared && all.records == 0 && spri_min(declared->rows, declared->cols) == 0;
+    const int64_t rows = is_empty ? declared->rows : all.records;
+    const int64_t cols = is_empty ? declared->cols : file.cols;
+    if (status == SPR_OK && is_declared && (declared->rows != rows || declared->cols != cols))
+        status = SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
+                           "the header gives %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64
+                           " follow; the file may be cut short",
+                           declared->rows, declared->cols, rows, cols);
     if (status == SPR_OK)
-        status = spri_entries_to_array(&all.entries, SPR_ROW_MAJOR, all.records, file.cols,
-                                       &reader->array, reader->error);
+        status =
+            spri_check_dimension(reader, (double)spri_max(rows, cols), all.entries.coo.nnz, "");
+    if (status == SPR_OK)
+        status = spri_entries_to_array(&all.entries, SPR_ROW_MAJOR, rows, cols, &reader->array,
+                                       reader->error);
     spri_batch_release(&all);
     return status;
 }
@@ -88,8 +96,11 @@ spr_status spri_write_text_array(spri_writer *writer, const spr_array *array) {
     const array_output file = {array, writer->options.row_names,
                                spri_separator_of(writer->options.format)};
     SPRI_TRY(spri_check_names(file.names, array->rows, "rows", writer->error));
-    /* An empty file would look like a failed write. */
-    if (array->rows * array->cols == 0)
+    /* Unmarked, several columns would pass for an edge list, and none for a failed write. */
+    if (array->cols != 1 && !file.names && !writer->options.bare_rows)
+        SPRI_TRY(spri_write_text(writer, "# dense: %" PRId64 " %" PRId64 "\n%s", array->rows,
+                                 array->cols, array->type == SPR_I64 ? "# type: i64\n" : ""));
+    else if (array->rows * array->cols == 0)
         return spri_write_text(writer, "# no values\n");
     return spri_write_items(writer, array->rows * array->cols,
                             SPRI_ENTRY_CHARS + spri_name_chars(file.names), format_cells, &file);

@@ -48,8 +48,8 @@ static spr_status settle_options(spr_write_options *options, const spr_write_opt
     if (options->symmetry > SPR_GENERAL && options->format != SPR_FORMAT_MATRIX_MARKET)
         return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
                          "only Matrix Market files store one triangle");
-    if (options->format == SPR_FORMAT_MAT)
-        SPRI_TRY(spri_check_mat_support(error));
+    if (options->format == SPR_FORMAT_MAT && options->mat_7_3)
+        SPRI_TRY(spri_check_mat_7_3_support(error));
     return check_scopes(options, is_array, error);
 }
 

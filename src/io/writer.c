@@ -1,6 +1,7 @@
 /* Steps that the writers of all formats share. */
 #include "io/writer.h"
 
+#include "io/entries.h"
 #include "spreorder/names.h"
 
 spr_status spri_writer_put(spri_writer *writer, const void *data, size_t bytes, double fraction) {
@@ -30,8 +31,7 @@ spr_status spri_check_names(const spr_names *names, int64_t count, const char *u
 spr_status spri_check_exact_as_double(spr_type type, const void *values, int64_t at,
                                       spr_error *error) {
     const int64_t value = type == SPR_I64 ? ((const int64_t *)values)[at] : 0;
-    const double rounded = (double)value;
-    if (rounded >= 0x1p63 || (int64_t)rounded != value)
+    if (!spri_is_exact_as_double(value))
         return SPRI_FAIL(error, SPR_ERROR_RANGE,
                          "this format holds doubles, which would round the integer %" PRId64
                          "; write .mtx or .npz, or cast to f64 first",

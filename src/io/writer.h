@@ -27,7 +27,7 @@ spr_status spri_check_names(const spr_names *names, int64_t count, const char *u
 spr_status spri_check_exact_as_double(spr_type type, const void *values, int64_t at,
                                       spr_error *error);
 
-spr_status spri_check_mat_support(spr_error *error);
+spr_status spri_check_mat_7_3_support(spr_error *error);
 
 spr_status spri_write_matrix_market(spri_writer *writer, const spr_matrix *csr);
 spr_status spri_write_edge_list(spri_writer *writer, const spr_matrix *csr);

@@ -27,7 +27,8 @@ class CommandTest(unittest.TestCase):
         )
         if "this build" in done.stderr and "install lib" in done.stderr:
             self.skipTest(done.stderr)
-        self.assertEqual(done.returncode, status, done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
         return done
 
     def result(self, line, *more):

@@ -65,10 +65,7 @@ class Reading(CommandTest):
 
     def test_each_note_names_flags_that_settle_it(self):
         cases = [
-            ("3 3 2\n1 2 .5\n2 3 .5\n", "--header yes|--base 1", "3 3 2|1 2 0.5|2 3 0.5"),
             ("1,2,.5\n2,4,0\n", "--base 1|--shape 2,4", "2 4 2|1 2 0.5|2 4 0"),
-            ("# Undirected graph\n0 1\n", "--symmetrize", "2 2 2|1 2|2 1"),
-            ("2 1 0\n1 2 1\n0 0 3\n", "--from text", "3 3|2|1|0|1|2|0|0|1|3"),
             ("1 2\n", "--base 1", "2 2 1|1 2"),
             ("0 1\n0 1\n", "--count-repeats", "2 2 1|1 2 2"),
         ]
@@ -82,11 +79,97 @@ class Reading(CommandTest):
                 self.assertEqual(self.run_command("info a.txt --quiet").stderr, "")
                 self.assert_reads("a.txt", text, expected, flags.replace("|", " "))
 
-    def test_a_time_is_no_weight_once_the_fields_are_chosen(self):
-        text = "src,dst,timestamp\n0,1,1700000000\n"
-        self.assertIn("--fields", self.matrix("a.csv", text)[1])
-        self.assert_reads("a.csv", text, "2 2 1|1 2", "--fields 1,2")
-        self.assert_reads("a.csv", text, "2 2 1|1 2 1.7e+09", "--fields 1,2,3")
+    def test_each_refusal_names_flags_that_read_the_file(self):
+        ring = "4 4 8|1 2|1 4|2 1|2 3|3 2|3 4|4 1|4 3"
+        saved = "\n".join(" ".join(f"{each:.18e}" for each in row) for row in ((4, 0), (1, 3)))
+        cases = [
+            (
+                "3 3 2\n1 2 .5\n2 3 .5\n",
+                "--header yes|--shape 3,3|--base 1",
+                "3 3 2|1 2 0.5|2 3 0.5",
+            ),
+            ("2 5 1\n0 3 7\n", "--header yes|--shape 2,5|--base 0", "2 5 1|1 4 7"),
+            ("2 5 1\n0 3 7\n", "--header no", "6 6 2|1 4 7|3 6 1"),
+            ("5 2\n0 1\n2 3\n", "--header yes|--shape 5,5|--base 0", "5 5 2|1 2|3 4"),
+            ("4 3 2\n1 2\n2 3\n", "--header yes|--shape 4,3|--base 1", "4 3 2|1 2|2 3"),
+            (
+                "# n m nnz half\n3 3 2 0 0\n 0 0 4\n 1 1 5\n",
+                "--header yes|--shape 3,3|--base 0",
+                "3 3 2|1 1 4|2 2 5",
+            ),
+            ("2 1 0\n1 2 1\n0 0 3\n", "--from text", "3 3|2|1|0|1|2|0|0|1|3"),
+            ("2 1 0\n1 2 1\n0 0 3\n", "--from edges", "3 3 3|1 1 3|2 3 1|3 2 0"),
+            (saved, "--from text", "2 2|4|1|0|3"),
+            ("1,2,3,4\n5,6,7,8\n", "--from text", "2 4|1|5|2|6|3|7|4|8"),
+            ("0.5,2,3,4\n", "--from text", "1 4|0.5|2|3|4"),
+            ("3 2\n2\n1 3\n2\n", "--from metis", "3 3 4|1 2|2 1|2 3|3 2"),
+            ("4 4\n2 4\n1 3\n2 4\n1 3\n", "--from metis", ring),
+        ]
+        for text, flags, expected in cases:
+            with self.subTest(text):
+                self.write("a.txt", text)
+                said = self.run_command("info a.txt --quiet", status=1).stderr
+                for flag in flags.split("|"):
+                    self.assertIn(flag, said)
+                self.assert_reads("a.txt", text, expected, flags.replace("|", " "))
+
+    def test_no_advice_is_given_that_would_fail(self):
+        self.write("stiffness.mtx", "1,1, 1,1,  2.5e+00\n3,1, 1,1, -1.0e+00\n")
+        self.write("sizes.txt", "3 3 2 0 0\n0 0 4\n1 1 5\n")
+        for line, flag in (("stiffness.mtx", "--"), ("sizes.txt --fields 1,2,3", "--fields")):
+            self.assertNotIn(flag, self.run_command(f"info {line}", status=1).stderr)
+
+    def test_octaves_other_text_files_are_refused(self):
+        head = "# Created by Octave 9\n# name: S\n# type: sparse {}matrix\n# nnz: 1\n"
+        head += "# rows: 2\n# columns: 2\n"
+        second = "\n\n# name: v\n# type: matrix\n# rows: 1\n# columns: 3\n 1 2 3\n"
+        for text in (head.format("complex ") + "1 2 (1,2)\n", head.format("") + "1 2 5" + second):
+            self.write("a.mat", text)
+            self.assert_fails("info a.mat", "save -v7")
+
+    def test_no_named_edge_vanishes(self):
+        for name, text, edges in (
+            ("a.txt", "Bonn Kiel\nKiel Halle,_Saale\nUlm Halle,_Saale\n", 3),
+            ("a.txt", "eve #c\nmax #zig\nmax eve # a comment\n", 3),
+            ("a.txt", "eve #c\nmax #zig\n", 2),
+            ("a.csv", "Two cities\nfrom,to\nNew York,Bonn\nLos Angeles,Ulm\n", 2),
+        ):
+            self.write(name, text)
+            self.assertEqual(self.result(f"info {name} --compact")["nnz"], edges)
+        for name, text in (
+            ("a.csv", "source,target,weight\n#x,#y,3\neve,max,1\n"),
+            ("a.csv", "source,target\n#x,#y\n#y,#z\n1,2\n"),
+            ("a.txt", "#x eve\n# a comment\neve max\n"),
+        ):
+            self.write(name, text)
+            self.assert_fails(f"info {name} --compact", "double quotes around a name")
+            self.write(name, re.sub(r"(#[xyz])", r'"\1"', text))
+            edges = len(re.findall(r"#\w.#?\w|eve.max|1,2", text))
+            self.assertEqual(self.result(f"info {name} --compact")["nnz"], edges)
+
+    def test_a_time_is_no_weight_unless_it_is_chosen(self):
+        for head in ("src,dst,timestamp", "user,item,Time", "a,b,date", "# src dst created_at"):
+            text = head + ("\n0 1 1700000000\n" if "#" in head else "\n0,1,1700000000\n")
+            self.assert_reads("a.csv", text, "2 2 1|1 2")
+            self.assert_reads("a.csv", text, "2 2 1|1 2 1.7e+09", "--fields 1,2,3")
+            self.run_command("convert a.csv b.txt --fields 1,2,3")
+            self.assert_reads("b.txt", self.read("b.txt"), "2 2 1|1 2 1.7e+09")
+        self.assert_reads("a.csv", "src,dst,date\n0,1,2020-01-31\n", "2 2 1|1 2")
+
+    def test_an_undirected_graph_is_mirrored(self):
+        text = "# Undirected graph: a.txt\n0 1\n1 2\n2 1\n"
+        self.assert_reads("a.txt", text, "3 3 4|1 2|2 1|2 3|3 2")
+        self.assert_reads("a.txt", text, "3 3 3|1 2|2 3|3 2", "--symmetry general")
+        self.run_command("convert a.txt b.txt --symmetry general")
+        self.assertEqual(self.read("b.txt"), "0 1\n1 2\n2 1\n")
+        self.assert_reads("a.txt", "# undirected: false\n0 1\n", "2 2 1|1 2")
+
+    def test_integers_past_a_double_stay_exact(self):
+        self.assert_reads("a.txt", "0 0 9007199254740993\n", "1 1 1|1 1 9007199254740993")
+
+    def test_a_name_with_backquotes_stays_as_it_is(self):
+        said = self.run_command("info", "my `type` x.mtx", status=1).stderr
+        self.assertIn("my `type` x.mtx: cannot open", said)
 
     def test_a_flag_outranks_the_file(self):
         self.assert_reads("a.txt", "1 0 5\n", "2 2 2|1 2 5|2 1 5", "--symmetry symmetric")

@@ -86,9 +86,7 @@ class Writing(CommandTest):
         self.assertEqual(self.run_command("permute ids.csv --perm p.txt -o out.csv").stderr, "")
         moved = b"customer\r\n2.50\r\n100000\r\n1234567890123456789\r\n007\r\n"
         self.assertEqual((self.folder / "out.csv").read_bytes(), moved)
-        self.assertIn(
-            "--type i64", self.run_command("permute ids.csv --perm p.txt -o o.npy").stderr
-        )
+        self.assertIn("rounded", self.run_command("permute ids.csv --perm p.txt -o o.npy").stderr)
 
     def test_a_skew_file_has_no_diagonal(self):
         self.write("s.mtx", HEADER + "2 2 3\n1 1 0\n2 1 5\n1 2 -5\n")

@@ -10,11 +10,17 @@
 static const struct {
     const char *name;
     spr_format format;
-} READERS[] = {{"auto", SPR_FORMAT_AUTO},         {"mtx", SPR_FORMAT_MATRIX_MARKET},
-               {"edges", SPR_FORMAT_EDGE_LIST},   {"metis", SPR_FORMAT_METIS},
-               {"hb", SPR_FORMAT_HARWELL_BOEING}, {"npz", SPR_FORMAT_NPZ},
-               {"npy", SPR_FORMAT_NPY},           {"text", SPR_FORMAT_TEXT},
-               {"petsc", SPR_FORMAT_PETSC},       {"dimacs", SPR_FORMAT_DIMACS}};
+} READERS[] = {{"auto", SPR_FORMAT_AUTO},
+               {"mtx", SPR_FORMAT_MATRIX_MARKET},
+               {"edges", SPR_FORMAT_EDGE_LIST},
+               {"metis", SPR_FORMAT_METIS},
+               {"hb", SPR_FORMAT_HARWELL_BOEING},
+               {"npz", SPR_FORMAT_NPZ},
+               {"npy", SPR_FORMAT_NPY},
+               {"text", SPR_FORMAT_TEXT},
+               {"petsc", SPR_FORMAT_PETSC},
+               {"dimacs", SPR_FORMAT_DIMACS},
+               {"mat", SPR_FORMAT_MAT}};
 enum { MMIO = sizeof READERS / sizeof *READERS, MEMORY_LIMIT = 16 << 20 };
 
 const char *fuzz_target_name(int index) {
@@ -78,7 +84,9 @@ static spr_read_options options_for(spr_format format, size_t size) {
                                  format != SPR_FORMAT_NPY && format != SPR_FORMAT_TEXT;
     if (holds_triangles && size % 17 <= SPR_HERMITIAN)
         options.symmetry = (spr_symmetry)(size % 17);
-    if ((format == SPR_FORMAT_PETSC || format == SPR_FORMAT_HARWELL_BOEING) && size % 3 == 1)
+    if ((format == SPR_FORMAT_PETSC || format == SPR_FORMAT_HARWELL_BOEING ||
+         format == SPR_FORMAT_MAT) &&
+        size % 3 == 1)
         options.member = "*_b";
     return options;
 }

@@ -59,13 +59,8 @@ static const struct {
     int64_t rows, entries;
     const char *note;
 } DOUBTFUL[] = {
-    {"5 5 2\n1 2 0.5\n2 4 0.5\n", 6, 3, "may give the sizes"},
-    {"4 2\n0 1\n2 3\n", 5, 3, "`header = SPR_HEADER_PRESENT`"},
     {"1,1,2\n2,3,0.5\n3,6,0\n", 7, 3, "`shape = {3, 6}`"},
-    {"source,target,timestamp\n0,1,1700000000\n", 2, 1, "'timestamp', was read as the weight"},
-    {"# src dst time\n0 1 1700000000\n", 2, 1, "'time', was read as the weight"},
-    {"# Undirected graph: a.txt\n0 1\n", 2, 1, "`symmetrize`"},
-    {"4 1 0\n1 4 1\n0 1 4\n", 5, 3, "`format = SPR_FORMAT_TEXT`"},
+    {"source,target,flow\n0,1,3\n", 2, 1, "'flow', was read as the weight"},
     {"1 2\n2 3\n", 4, 2, "`index_base = 1`"},
     {"0 1\n1 2\n0 1\n", 3, 2, "`count_repeats`"},
     {"ann,bob\n0,1\n", 2, 1, "was skipped as a header"},
@@ -142,8 +137,13 @@ START_TEST(numbers_sort_before_names) {
     assert_names((const char *[]){"9", "10", "007", "a, \"x\"", "b"}, 5);
     ck_assert_ptr_null(spr_metadata_ids(options.metadata));
 
-    assert_same(read_list("007 5.0\n7 1e1\n", "a.txt"), MODEL(3, 3, {1, 0, 1}, {1, 2, 1}));
+    assert_same(read_list("7.0 5.0\n7 1e+1\n", "a.txt"), MODEL(3, 3, {1, 0, 1}, {1, 2, 1}));
     assert_values(spr_metadata_ids(options.metadata), (double complex[]){5, 7, 10});
+
+    read_list("from,to\n\"02134\",\"2134\"\n00601,2134\n", "a.csv");
+    assert_names((const char *[]){"2134", "00601", "02134"}, 3);
+    read_list("100000 1E5\n", "a.txt");
+    assert_names((const char *[]){"100000", "1E5"}, 2);
 
     read_list("18446744073709551617 18446744073709551616\n3 18446744073709551616\n", "a.txt");
     assert_names((const char *[]){"3", "18446744073709551616", "18446744073709551617"}, 3);

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char *content_of(const char *name) {
     char *text = temporary(256, 1);
@@ -30,6 +32,41 @@ START_TEST(staged_files_replace_their_targets_together) {
     spr_staging_free(staging);
     ck_assert_str_eq(content_of("a"), _i ? "one" : "old");
     ck_assert_int_eq(count_scratch_files(), 1 + _i);
+}
+END_TEST
+
+START_TEST(two_paths_to_one_file_are_refused) {
+    ck_assert_int_eq(symlink("later", scratch_path("link")), 0);
+    spr_staging *staging;
+    spr_sink sink;
+    OK(spr_staging_create(&staging, &error));
+    OK(spr_staging_add(staging, scratch_path("link"), &sink, &error));
+    FAILS(SPR_ERROR_ARGUMENT, "two outputs",
+          spr_staging_add(staging, scratch_path("./later"), &sink, &error));
+    spr_staging_free(staging);
+}
+END_TEST
+
+static const char *watched; /* a path, while a test watches the syncs */
+static off_t synced_bytes, target_bytes;
+
+/* Takes the place of the C library's, as the tests link the library statically. */
+int fsync(int descriptor) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+    struct stat synced, target;
+    if (watched && fstat(descriptor, &synced) == 0 && stat(watched, &target) == 0) {
+        synced_bytes = synced.st_size;
+        target_bytes = target.st_size;
+    }
+    return 0;
+}
+
+START_TEST(a_file_is_synced_whole_before_it_replaces_another) {
+    OK(spr_bytes_write("old", 3, spr_to_path(scratch_path("a")), &error));
+    watched = scratch_path("a");
+    OK(spr_bytes_write("newer", 5, spr_to_path(watched), &error));
+    watched = NULL;
+    ck_assert_int_eq(synced_bytes, 5);
+    ck_assert_int_eq(target_bytes, 3);
 }
 END_TEST
 
@@ -93,6 +130,8 @@ END_TEST
 
 void add_output_tests(void) {
     add_test(staged_files_replace_their_targets_together, ON_CPU, 2);
+    add_test(two_paths_to_one_file_are_refused, ON_CPU, 1);
+    add_test(a_file_is_synced_whole_before_it_replaces_another, ON_CPU, 1);
     add_test(a_write_is_checked_without_a_file, ON_CPU, 1);
     add_test(permuting_a_table_changes_only_the_order, ON_CPU, COUNT(TABLES));
     add_test(petsc_files_hold_every_type, EVERYWHERE, 2 * COUNT(MATRIX_TYPES));

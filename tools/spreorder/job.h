@@ -113,6 +113,9 @@ spr_status job_read_array(job *run, const char *path, spr_type type, spr_array *
 spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows,
                             spr_array **array);
 
+/* outputs.c. Fails if the output would replace an input that holds more than was read. */
+spr_status job_protect_input(job *run, const char *path, const spr_metadata *metadata);
+
 /* writing.c. `-` is standard output. */
 bool is_standard_output(const char *path);
 bool is_table(spr_format format); /* an edge list or an array, in text */

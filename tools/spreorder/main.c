@@ -69,6 +69,7 @@ static const command *find_command(const char *name) {
 
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
+    keep_as_typed(words);
     if (find_command(name))
         return run_command(find_command(name), count - 1, words + 1);
     if (strcmp(name, "--version") == 0) {

@@ -2,8 +2,6 @@
 #include "commands.h"
 #include "wording.h"
 
-#include <libgen.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -13,29 +11,25 @@ typedef struct named_file {
     const char *role;
 } named_file;
 
-/* A regular file, or the place for a new one. */
-typedef struct place {
-    struct stat facts; /* of the folder, if `name` is set */
-    char name[NAME_MAX + 1];
-} place;
-
-static bool find_place(const char *path, place *found) {
-    found->name[0] = 0;
-    if (!path || strcmp(path, "-") == 0)
-        return false;
-    if (stat(path, &found->facts) == 0)
-        return S_ISREG(found->facts.st_mode);
-    char folder[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, sizeof folder, "%s", path);
-    snprintf(found->name, sizeof found->name, "%s", slash ? slash + 1 : path);
-    return stat(dirname(folder), &found->facts) == 0;
+static bool find_regular_file(const char *path, struct stat *facts) {
+    return path && strcmp(path, "-") != 0 && stat(path, facts) == 0 && S_ISREG(facts->st_mode);
 }
 
 static bool same_file(const char *first, const char *second) {
-    place a, b;
-    return find_place(first, &a) && find_place(second, &b) && a.facts.st_dev == b.facts.st_dev &&
-           a.facts.st_ino == b.facts.st_ino && strcmp(a.name, b.name) == 0;
+    struct stat a, b;
+    return find_regular_file(first, &a) && find_regular_file(second, &b) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+spr_status job_protect_input(job *run, const char *path, const spr_metadata *metadata) {
+    const settings *given = &run->settings;
+    const bool drops_ids =
+        metadata == run->metadata && given->read.compact && !given->keeps_ids && !given->id_map;
+    if ((!drops_ids && !spr_metadata_is_partial(metadata)) || !same_file(path, given->output))
+        return SPR_OK;
+    return FAIL(run->error, SPR_ERROR_ARGUMENT,
+                "%s also holds %s, which replacing it would lose; write to another file", path,
+                spr_metadata_is_partial(metadata) ? "data that was not read" : "the vertices' ids");
 }
 
 static spr_status check_input(job *run, named_file output, named_file input) {
@@ -72,8 +66,8 @@ static spr_status check_inputs(const command *chosen, job *run, named_file outpu
 /* `--html *.mtx` makes the first matrix the output, and no input. A list with ids beside it would
  * pass for an edge list, so only a report is kept from replacing one of those. */
 static bool holds_a_matrix(job *run, named_file output) {
-    place found;
-    if (!find_place(output.path, &found) || found.name[0] || found.facts.st_size == 0)
+    struct stat facts;
+    if (!find_regular_file(output.path, &facts) || facts.st_size == 0)
         return false;
     const spr_format named = spr_format_of_name(output.path);
     if (output.kind == REPORT_FILE ? !is_table(named) : is_table(named))
@@ -105,16 +99,8 @@ static spr_status check_format(job *run, named_file output) {
     return job_check_writing(run, output.path, *options, !is_matrix);
 }
 
-static spr_status check_folder(job *run, const char *path) {
-    spr_staging *trial;
-    spr_sink sink;
-    TRY(spr_staging_create(&trial, run->error));
-    const spr_status status = spr_staging_add(trial, path, &sink, run->error);
-    spr_staging_free(trial);
-    return status;
-}
-
-spr_status check_outputs(const command *chosen, job *run) {
+/* Adding a path to `trial` finds one that cannot be written, or that meets an earlier one. */
+static spr_status check_each(const command *chosen, job *run, spr_staging *trial) {
     const settings *given = &run->settings;
     const bool permutes = chosen->writes_permutation;
     const named_file outputs[] = {
@@ -137,10 +123,6 @@ spr_status check_outputs(const command *chosen, job *run) {
         if (is_standard && run->stdout_is_taken)
             return FAIL(run->error, SPR_ERROR_ARGUMENT, "only one file can go to standard output");
         run->stdout_is_taken |= is_standard;
-        for (const named_file *other = outputs; other < each; other++)
-            if (same_file(each->path, other->path))
-                return FAIL(run->error, SPR_ERROR_ARGUMENT, "%s: two outputs cannot go to one file",
-                            each->path);
         TRY(check_inputs(chosen, run, *each));
         const bool is_no_matrix =
             each->kind == LIST_FILE || each->kind == ID_FILE || each->kind == REPORT_FILE;
@@ -150,8 +132,17 @@ spr_status check_outputs(const command *chosen, job *run) {
                 "%s holds a matrix, which %s would replace; remove it first if that is meant",
                 each->path, each->role);
         TRY(check_format(run, *each));
+        spr_sink unused;
         if (!is_standard)
-            TRY(check_folder(run, each->path));
+            TRY(spr_staging_add(trial, each->path, &unused, run->error));
     }
     return SPR_OK;
+}
+
+spr_status check_outputs(const command *chosen, job *run) {
+    spr_staging *trial;
+    TRY(spr_staging_create(&trial, run->error));
+    const spr_status status = check_each(chosen, run, trial);
+    spr_staging_free(trial);
+    return status;
 }

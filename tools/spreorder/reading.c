@@ -87,6 +87,7 @@ static spr_status settle_blocks(job *run) {
 spr_status job_read_matrix(job *run, const char *path) {
     run->path = path;
     TRY(with_flags_named(job_time(run, "read", read_matrix, run), run->error, READING));
+    TRY(job_protect_input(run, path, run->metadata));
     TRY(check_decimal_mark(run));
     if (!run->settings.read.keep_bytes)
         job_pass_on_notes(run);
@@ -106,7 +107,12 @@ spr_status job_read_array(job *run, const char *path, spr_type type, spr_array *
     options.type = type;
     options.decimal_mark = run->settings.read.decimal_mark;
     options.progress = terminal_progress;
-    return spr_array_read(run->cpu, source_of(path), &options, array, run->error);
+    TRY(spr_metadata_create(&options.metadata, run->error));
+    spr_status status = spr_array_read(run->cpu, source_of(path), &options, array, run->error);
+    if (status == SPR_OK)
+        status = job_protect_input(run, path, options.metadata);
+    spr_metadata_free(options.metadata);
+    return status;
 }
 
 spr_status job_read_operand(job *run, const char *path, const char *name, int64_t rows,

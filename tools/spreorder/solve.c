@@ -38,6 +38,9 @@ static spr_status read_own_b(job *run, const char *path) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     options.member = "*_b";
     options.max_dimension = run->settings.read.max_dimension;
+    options.keep_type = true;
+    if (spr_metadata_format(run->metadata) == SPR_FORMAT_PETSC) /* whose scalars need it */
+        options.type = run->settings.read.type;
     return spr_array_read(run->cpu, spr_from_path(path), &options, &run->array, run->error);
 }
 
@@ -61,10 +64,49 @@ static spr_status load_b(job *run) {
     return SPR_OK;
 }
 
+static int64_t index_at(const void *indices, bool is_wide, int64_t at) {
+    return is_wide ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
+}
+
+/* Whether a CSR has entries above its diagonal blocks, which are full, and none below them. */
+static bool is_upper_triangle(spr_matrix_view a, int64_t block) {
+    bool has_upper = false;
+    for (int64_t row = 0; row < a.rows; row++) {
+        const int64_t begin = index_at(a.offsets, a.widths != SPR_32_32, row);
+        const int64_t end = index_at(a.offsets, a.widths != SPR_32_32, row + 1);
+        if (begin == end)
+            continue;
+        const int64_t first = index_at(a.col_indices, a.widths == SPR_64_64, begin);
+        const int64_t last = index_at(a.col_indices, a.widths == SPR_64_64, end - 1);
+        if (first / block < row / block || first % block || (end - begin) % block)
+            return false;
+        has_upper |= last / block > row / block;
+    }
+    return has_upper;
+}
+
+/* PETSc's file of a symmetric (SBAIJ) matrix is that of its upper triangle. */
+static spr_status check_triangle(job *run) {
+    enum { LARGEST_BLOCK = 64 };
+    const spr_matrix_view a = spr_matrix_get_view(run->matrix);
+    if (spr_metadata_format(run->metadata) != SPR_FORMAT_PETSC || a.rows != a.cols ||
+        run->settings.read.symmetry != SPR_SYMMETRY_AUTO)
+        return SPR_OK;
+    for (int64_t block = 1; block <= LARGEST_BLOCK; block++)
+        if (a.rows % block == 0 && is_upper_triangle(a, block))
+            return FAIL(run->error, SPR_ERROR_DATA,
+                        "%s holds an upper triangle, which is also how PETSc stores a symmetric "
+                        "matrix; --symmetry symmetric mirrors it, and --symmetry general solves "
+                        "the triangle",
+                        run->path);
+    return SPR_OK;
+}
+
 static spr_status load(job *run) {
     const settings *chosen = &run->settings;
     run->reads_b = chosen->operand_count == 2;
     TRY(job_read_matrix(run, chosen->operands[0]));
+    TRY(check_triangle(run));
     TRY(load_b(run));
     if (chosen->guess)
         TRY(job_read_operand(run, chosen->guess, "a guess", spr_matrix_get_view(run->matrix).cols,

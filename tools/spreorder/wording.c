@@ -26,6 +26,9 @@ static const struct {
               {"mat_7_3", {"--mat-version 7.3"}}};
 
 static const char *const VALUES[][2] = {{"SPR_FORMAT_TEXT", "text"},
+                                        {"SPR_FORMAT_EDGE_LIST", "edges"},
+                                        {"SPR_FORMAT_METIS", "metis"},
+                                        {"SPR_COMPLEX_F32", "cf32"},
                                         {"SPR_GENERAL", "general"},
                                         {"SPR_SYMMETRIC", "symmetric"},
                                         {"SPR_HEADER_PRESENT", "yes"},
@@ -36,6 +39,22 @@ static const char *const VALUES[][2] = {{"SPR_FORMAT_TEXT", "text"},
                                         {"SPR_COMPLEX_F64", "cf64"},
                                         {"'.'", "point"},
                                         {"','", "comma"}};
+
+static char *const *typed_words;
+
+void keep_as_typed(char *const *words) {
+    typed_words = words;
+}
+
+/* The length of a word of the command line that has a backquote, if `text` starts with one. */
+static size_t typed_length(const char *text) {
+    for (char *const *each = typed_words; each && *each; each++) {
+        const char *value = **each == '-' && strchr(*each, '=') ? strchr(*each, '=') + 1 : *each;
+        if (strchr(value, '`') && !strncmp(text, value, strlen(value)))
+            return strlen(value);
+    }
+    return 0;
+}
 
 static bool spells(const char *at, const char *end, const char *word) {
     return strlen(word) == (size_t)(end - at) && strncmp(at, word, strlen(word)) == 0;
@@ -74,7 +93,11 @@ void name_flags(char *text, size_t size, direction of) {
         return;
     for (const char *at = text; *at; at++) {
         const char *end = *at == '`' ? strchr(at + 1, '`') : NULL;
-        if (end && put_flag(stream, at + 1, end, of))
+        const size_t typed = typed_length(at);
+        if (typed > 0) {
+            fwrite(at, 1, typed, stream);
+            at += typed - 1;
+        } else if (end && put_flag(stream, at + 1, end, of))
             at = end;
         else
             fputc(*at, stream);

@@ -7,6 +7,9 @@
 /* Reading and writing have fields of one name, with different flags. */
 typedef enum direction { READING, WRITING } direction;
 
+/* A file's name may have backquotes too. `words` ends with NULL, and must last. */
+void keep_as_typed(char *const *words);
+
 void name_flags(char *text, size_t size, direction of);
 
 /* The same for a failure's message. Returns `status`. */

@@ -111,6 +111,9 @@ static const spr_names *row_names(const job *run) {
 static spr_write_options options_for(const job *run, const char *path, bool is_array) {
     spr_write_options options = run->settings.write;
     options.format = format_to_write(path, options.format, is_array);
+    /* An x or a y is read back as an array, and a pipe's reader must name the format anyway. */
+    options.bare_rows = run->results.x || run->results.y ||
+                        (options.format == SPR_FORMAT_AUTO && is_standard_output(path));
     if (run->settings.keeps_ids) {
         options.row_names = row_names(run);
         options.column_names = is_array ? NULL : run->results.column_names;
@@ -140,7 +143,9 @@ spr_status job_write_array(job *run, const spr_array *array, const char *path) {
 }
 
 spr_status job_write_list(job *run, const spr_array *array, const char *path) {
-    return write_file(run, path, (content){.array = array, .options = SPR_WRITE_OPTIONS_INIT});
+    content list = {.array = array, .options = SPR_WRITE_OPTIONS_INIT};
+    list.options.bare_rows = true;
+    return write_file(run, path, list);
 }
 
 spr_status job_write_table(job *run) {

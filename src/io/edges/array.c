@@ -34,6 +34,7 @@ static spr_status lay_out(spri_reader *reader, const spr_array *array, edge_tabl
                          "rows, or two or three columns, or those that " SPRI_FIELD_OPTIONS
                          " names",
                          array->rows, array->cols, spr_type_name(array->type));
+    reader->found.is_partial = count > 2 + (table->fields[SPRI_WEIGHT] > 0);
     if (by_columns && array->cols <= 3)
         return spri_note(reader,
                          "each of the %" PRId64 " columns was read as an edge, as in an "
@@ -83,7 +84,8 @@ static spr_status build(spri_reader *reader, const spr_array *array, spri_entrie
             entries, source, target,
             is_weighted ? value_at(&table, edge, SPRI_WEIGHT) : (spri_value){0}, reader->error));
     }
-    spri_edges edges = {entries, reader->options.index_base, SPRI_NO_DECLARATIONS, NULL, false};
+    spri_edges edges = {entries, reader->options.index_base, SPRI_NO_DECLARATIONS, NULL, false,
+                        false};
     return spri_build_graph(reader, &edges);
 }
 

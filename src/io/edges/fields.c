@@ -18,7 +18,10 @@ int spri_split_edge(spri_text line, const spri_edge_fields *fields, spri_text ce
         cells[role] = (spri_text){line.end, line.end};
     int others = 0;
     spri_text cell;
-    for (int field = 1; spri_take_cell(&line, fields->separator, &cell); field++) {
+    const int last_end = (int)spri_max(fields->of[SPRI_SOURCE], fields->of[SPRI_TARGET]);
+    for (int field = 1; (field <= last_end ? spri_take_needed_cell
+                                           : spri_take_cell)(&line, fields->separator, &cell);
+         field++) {
         if (field == 3 && !fields->ignores_others && spri_text_starts(cell, "{", 1)) {
             spri_text weight = cells[SPRI_WEIGHT];
             const bool is_clear = take_attributes((spri_text){cell.at, line.end}, &weight);
@@ -75,6 +78,15 @@ bool spri_may_name_weights(spri_text cell) {
     return names_role(cell, SPRI_WEIGHT) ||
            spri_text_is_one_of(cell, "weights values cost length distance capacity score strength "
                                      "count rating x v v3 c");
+}
+
+bool spri_names_no_weight(spri_text cell) {
+    spri_text last_word = {cell.end, cell.end};
+    while (last_word.at > cell.at && !is_joint(last_word.at[-1]))
+        last_word.at--;
+    /* A travel_time is a weight, so only these count as the end of a longer name. */
+    return spri_text_is_one_of(last_word, "timestamp timestamps date datetime ts at id") ||
+           spri_text_is_one_of(cell, "time unixtime unix_time unixts epoch year label type class");
 }
 
 bool spri_is_edge_header(spri_text row, char separator) {
@@ -152,4 +164,13 @@ spr_status spri_check_field_options(const spr_read_options *options, spr_error *
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "the source, target and weight must be different fields, counted from 1");
     return SPR_OK;
+}
+
+bool spri_parse_id(spri_text cell, char separator, int64_t *id) {
+    /* Between semicolons, 1.000 may well be a thousand. */
+    const spri_dialect dialect = {.decimal_mark = separator == ';' ? ',' : '.'};
+    spri_value value = {0};
+    const bool is_id = spri_parse_cell(cell, dialect, SPR_I64, false, &value, NULL) == SPR_OK;
+    *id = value.integer;
+    return is_id;
 }

@@ -27,4 +27,10 @@ bool spri_is_edge_header(spri_text row, char separator);
 
 bool spri_may_name_weights(spri_text cell);
 
+/* Whether a header's cell names what no weight is, such as a timestamp. */
+bool spri_names_no_weight(spri_text cell);
+
+/* False unless the cell is an integer, however written. */
+bool spri_parse_id(spri_text cell, char separator, int64_t *id);
+
 #endif

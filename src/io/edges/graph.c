@@ -1,6 +1,7 @@
 #include "io/edges/graph.h"
 
 #include "formats/host/host.h"
+#include "io/edges/doubts.h"
 
 static spri_extent extent_of(const spr_matrix *coo) {
     spri_extent extent = {INT64_MAX, -1, -1};
@@ -47,11 +48,10 @@ static spr_status apply_octaves(spri_reader *reader, spri_edges *edges) {
     return SPR_OK;
 }
 
-static spr_status set_shape(spri_reader *reader, const spri_edges *edges) {
+static spr_status set_shape(spri_reader *reader, const spri_edges *edges, spri_extent extent) {
     spr_matrix *coo = &edges->entries->coo;
     const spri_declarations *declared = &edges->declared;
     const int64_t *given = reader->options.shape;
-    const spri_extent extent = extent_of(coo);
     const int64_t last = spri_max(extent.last_row, extent.last_col);
     const bool is_declared = declared->rows >= 0 && declared->cols >= 0;
     coo->rows = spri_min(declared->is_bipartite ? extent.last_row : last, INT64_MAX - 2) + 1;
@@ -69,7 +69,7 @@ static spr_status set_shape(spri_reader *reader, const spri_edges *edges) {
                          edges->base == 0 && declared->origin <= SPRI_OWN_WRITER
                              ? "do they count from 1 (`index_base = 1`)?"
                              : "`shape` sets another");
-    return spri_doubt_ids(reader, edges, extent);
+    return SPR_OK;
 }
 
 static spr_status compact(spri_reader *reader, const spri_edges *edges) {
@@ -120,6 +120,8 @@ static spr_status add_reverse_edges(spri_reader *reader, spri_entries *entries) 
         if (spri_find_entry(reader->matrix, target, source) < 0)
             SPRI_TRY(spri_entries_push(entries, target, source, weight, reader->error));
     }
+    if (coo->nnz == listed)
+        return SPR_OK;
     spr_matrix_free(reader->matrix);
     reader->matrix = NULL;
     return spri_entries_to_csr(entries, SPR_GENERAL, &reader->matrix, reader->error);
@@ -133,9 +135,11 @@ spr_status spri_build_graph(spri_reader *reader, spri_edges *edges) {
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the file lists no edges");
     if (edges->declared.origin == SPRI_OCTAVE_SPARSE)
         SPRI_TRY(apply_octaves(reader, edges));
-    if (edges->declared.origin == SPRI_OCTAVE_DENSE)
+    if (edges->declared.origin == SPRI_OCTAVE_DENSE || edges->declared.origin == SPRI_OWN_DENSE)
         edges->declared = SPRI_NO_DECLARATIONS;
-    SPRI_TRY(options->compact ? compact(reader, edges) : set_shape(reader, edges));
+    const spri_extent extent = extent_of(&entries->coo);
+    SPRI_TRY(spri_doubt_ids(reader, edges, extent));
+    SPRI_TRY(options->compact ? compact(reader, edges) : set_shape(reader, edges, extent));
     if (options->count_repeats)
         SPRI_TRY(give_unit_weights(reader, entries));
     if (options->symmetry != SPR_SYMMETRY_AUTO) {
@@ -146,5 +150,8 @@ spr_status spri_build_graph(spri_reader *reader, spri_edges *edges) {
     }
     SPRI_TRY(spri_entries_to_csr(entries, reader->found.symmetry, &reader->matrix, reader->error));
     SPRI_TRY(spri_doubt_matrix(reader, edges, listed));
-    return options->symmetrize ? add_reverse_edges(reader, entries) : SPR_OK;
+    const bool is_undirected = edges->declared.says_undirected && !edges->declared.is_bipartite &&
+                               options->symmetry == SPR_SYMMETRY_AUTO &&
+                               entries->coo.rows == entries->coo.cols;
+    return options->symmetrize || is_undirected ? add_reverse_edges(reader, entries) : SPR_OK;
 }

@@ -10,20 +10,11 @@ typedef struct spri_edges {
     int64_t base;
     spri_declarations declared;
     const spri_dictionary *dictionary; /* NULL if no end is a token */
-    bool is_bare_table;                /* nothing but numbers, which another format might be */
+    bool is_bare;                      /* these two as in spri_edge_layout */
+    bool has_real_ids;
 } spri_edges;
 
 /* Sets the reader's matrix, and notes what the list left in doubt. */
 spr_status spri_build_graph(spri_reader *reader, spri_edges *edges);
-
-typedef struct spri_extent {
-    int64_t least; /* of all the ends */
-    int64_t last_row;
-    int64_t last_col;
-} spri_extent;
-
-/* doubts.c. The first looks at the list as it was read, and the second at its matrix. */
-spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_extent extent);
-spr_status spri_doubt_matrix(spri_reader *reader, const spri_edges *edges, int64_t listed);
 
 #endif

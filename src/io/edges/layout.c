@@ -1,5 +1,7 @@
 #include "io/edges/layout.h"
 
+#include "io/edges/doubts.h"
+
 enum { MAX_TITLE_ROWS = 20 };
 static const char SEPARATORS[] = ";\t,| ";
 
@@ -28,15 +30,6 @@ bool spri_is_idle_edge_row(spri_text line, bool may_have_names) {
     return after == line.end;
 }
 
-bool spri_parse_id(spri_text cell, char separator, int64_t *id) {
-    /* Between semicolons, 1.000 may well be a thousand. */
-    const spri_dialect dialect = {.decimal_mark = separator == ';' ? ',' : '.'};
-    spri_value value = {0};
-    const bool is_id = spri_parse_cell(cell, dialect, SPR_I64, false, &value, NULL) == SPR_OK;
-    *id = value.integer;
-    return is_id;
-}
-
 static bool is_id(spri_text cell) {
     int64_t unused;
     return spri_parse_id(cell, ',', &unused);
@@ -49,7 +42,7 @@ static bool is_weight(spri_text cell) {
 }
 
 bool spri_may_be_marked_edge(spri_text comment, const spri_edge_layout *layout) {
-    if (!layout->has_names || comment.at == comment.end || spri_is_blank(*comment.at) ||
+    if (!layout->may_have_marked_names || comment.at == comment.end || spri_is_blank(*comment.at) ||
         spri_is_edge_header(comment, layout->fields.separator))
         return false;
     spri_text cells[SPRI_ROLES];
@@ -59,9 +52,11 @@ bool spri_may_be_marked_edge(spri_text comment, const spri_edge_layout *layout) 
            (!layout->fields.of[SPRI_WEIGHT] || is_weight(cells[SPRI_WEIGHT]));
 }
 
-/* Takes `rows` rows, and the comments before, among and after them. */
-static spr_status skip_rows(spri_reader *reader, int rows, spri_declarations *declared) {
-    for (;;) {
+/* Takes `rows` rows, and the comments before, among and after them. Those after start at `below`
+ * among the comments that are kept. */
+static spr_status skip_rows(spri_reader *reader, int rows, spri_declarations *declared,
+                            size_t *below) {
+    for (*below = 0;;) {
         spri_text line;
         SPRI_TRY(spri_input_peek_line(reader->input, &line, reader->error));
         const bool idle = line.at && spri_is_idle_edge_row(line, reader->options.compact);
@@ -70,6 +65,8 @@ static spr_status skip_rows(spri_reader *reader, int rows, spri_declarations *de
         SPRI_TRY(spri_input_take_line(reader->input, &line, reader->error));
         if (idle)
             SPRI_TRY(spri_take_comment(reader, line, declared));
+        else
+            *below = reader->found.comments.length;
     }
 }
 
@@ -157,13 +154,35 @@ static void judge_titles(const lead *top, const spri_edge_fields *fields, int *s
     }
 }
 
-static char separator_of_names(spri_text row) {
+static bool has_two_cells(spri_text row, char separator) {
     const char *attributes = memmem(row.at, spri_text_length(row), " {", 2);
     row.end = attributes ? attributes : row.end;
-    const char *separator = SEPARATORS;
-    while (separator[1] && spri_count_cells(row, *separator) < 2)
-        separator++;
-    return *separator;
+    int count = 0;
+    for (spri_text cell; count < 2 && spri_take_needed_cell(&row, separator, &cell);)
+        count += cell.at < cell.end;
+    return count == 2;
+}
+
+/* A name may hold any separator, so it is the one that divides the most rows. In a .csv or a .tsv,
+ * blanks are part of the names unless nothing else divides the last row. */
+static char separator_of_names(const spri_reader *reader, const lead *top) {
+    char best = ' ';
+    int64_t most = 0;
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        if (!has_two_cells(top->last, *separator) ||
+            (*separator == ' ' && most > 0 && reader->found.format != SPR_FORMAT_EDGE_LIST))
+            continue;
+        int64_t count = 0;
+        for (spri_text rest = top->sample; rest.at < rest.end;) {
+            const spri_text row = spri_take_line(&rest);
+            /* A header that it divides settles the matter, whatever the titles above it. */
+            if (!spri_is_idle_edge_row(row, true) && has_two_cells(row, *separator))
+                count += count == 0 && spri_is_edge_header(row, *separator) ? MAX_TITLE_ROWS : 1;
+        }
+        best = (char)(count > most ? *separator : best);
+        most = spri_max(most, count);
+    }
+    return best;
 }
 
 /* Whether another edge of the sample shares one end with the first. */
@@ -184,7 +203,7 @@ static bool first_edge_is_joined(const lead *top, const spri_edge_fields *fields
 
 /* Names give no sign of where the edges begin, so only a row that cannot be one is a title. */
 static spr_status find_names(spri_reader *reader, lead *top, spri_edge_fields *fields) {
-    const char separator = separator_of_names(top->last);
+    const char separator = separator_of_names(reader, top);
     const bool may_skip = top->options->header != SPR_HEADER_ABSENT;
     *fields = spri_choose_fields(top->options, (spri_text){0}, top->last, separator);
     spri_text cells[SPRI_ROLES];
@@ -199,7 +218,7 @@ static spr_status find_names(spri_reader *reader, lead *top, spri_edge_fields *f
                     spri_starts_with_row_name(row, top->last, separator) ||
                     (is_weighted && spri_text_length(cells[SPRI_WEIGHT]) > 0 &&
                      !is_weight(cells[SPRI_WEIGHT]) && !spri_looks_like_value(cells[SPRI_WEIGHT]));
-        if (!is_header && spri_count_cells(row, separator) > 1)
+        if (!is_header && has_two_cells(row, separator))
             break;
     }
     const spri_text first = top->rows[top->first_edge];
@@ -244,9 +263,12 @@ static spr_status find_edges(spri_reader *reader, lead *top, spri_edge_layout *l
                                "with `header = SPR_HEADER_ABSENT` reads it as an edge",
                                top->numbers[doubtful], spri_excerpt_of(top->rows[doubtful]).text);
     /* A header alone is how a matrix with no entries is written. */
-    const char separator = separator_of_names(top->last);
+    const char separator = separator_of_names(reader, top);
     if (top->count == 1 && (top->forced || find_header(top, 1, separator) == 0))
         return SPR_OK;
+    if (!reader->options.compact && !has_ids && top->first_edge < top->count)
+        SPRI_TRY(spri_refuse_dense_row(reader, top->rows[top->first_edge],
+                                       top->numbers[top->first_edge], separator));
     if (!reader->options.compact)
         return refuse_row(top, has_ids ? sure : top->first_edge, reader->error);
     layout->has_names = true;
@@ -261,33 +283,37 @@ static spri_text last_comment(const spri_reader *reader) {
     return (spri_text){before ? before + 1 : comments->text, comments->text + comments->length - 1};
 }
 
-/* A header, or a last comment that serves as one, may give the weights' field another name. */
-static spr_status doubt_weights(spri_reader *reader, const lead *top,
-                                const spri_edge_layout *layout) {
-    spri_edge_fields fields = layout->fields;
+/* What a header, or a last comment that serves as one, calls the field of the weights. It is empty
+ * if the caller chose that field, or if our writer did. */
+static spri_text name_of_weights(const spri_reader *reader, const lead *top,
+                                 const spri_edge_layout *layout) {
+    const spri_text none = {"", ""};
+    const spri_edge_fields *fields = &layout->fields;
     spri_text header = header_of(top);
     if (!header.at) {
         header = last_comment(reader);
         spri_skip_blanks(&header);
-        if (!spri_is_edge_header(header, fields.separator))
-            return SPR_OK;
+        if (!spri_is_edge_header(header, fields->separator) ||
+            layout->declared.origin == SPRI_OWN_WRITER)
+            return none;
     }
-    const spri_text edge = top->rows[top->first_edge];
-    const int64_t unnamed =
-        spri_count_cells(edge, fields.separator) - spri_count_cells(header, fields.separator);
     spri_text cells[SPRI_ROLES];
-    spri_split_edge(header, &fields, cells);
-    if (reader->options.source_field || !fields.of[SPRI_WEIGHT] || unnamed < 0 ||
-        spri_text_length(cells[SPRI_WEIGHT]) == 0 || is_weight(cells[SPRI_WEIGHT]) ||
-        spri_may_name_weights(cells[SPRI_WEIGHT]))
-        return SPR_OK;
-    return spri_note(reader,
-                     "field %d, '%s', was read as the weight; " SPRI_FIELD_OPTIONS
-                     " chooses the fields, with or without one",
-                     fields.of[SPRI_WEIGHT], spri_excerpt_of(cells[SPRI_WEIGHT]).text);
+    spri_split_edge(header, fields, cells);
+    const bool lines_up = spri_count_cells(top->rows[top->first_edge], fields->separator) >=
+                          spri_count_cells(header, fields->separator);
+    return reader->options.source_field || !lines_up ? none : cells[SPRI_WEIGHT];
 }
 
 static spr_status find_weights(spri_reader *reader, const lead *top, spri_edge_layout *layout) {
+    const spri_text name = name_of_weights(reader, top, layout);
+    spri_edge_fields *fields = &layout->fields;
+    if (spri_names_no_weight(name)) {
+        /* A further field might be the weight, and stays an error. */
+        fields->ignores_others |= spri_count_cells(top->rows[top->first_edge], fields->separator) <=
+                                  fields->of[SPRI_WEIGHT];
+        fields->of[SPRI_WEIGHT] = 0;
+        return SPR_OK;
+    }
     spri_evidence evidence = {0};
     bool is_weighted = reader->options.weight_field > 0;
     spri_text rest = {top->rows[top->first_edge].at, top->sample.end};
@@ -306,21 +332,39 @@ static spr_status find_weights(spri_reader *reader, const lead *top, spri_edge_l
     }
     layout->type = layout->declared.integer_weights ? SPR_I64 : SPR_F64;
     SPRI_TRY(spri_settle_numbers(reader, &evidence, &layout->dialect, &layout->type));
-    return doubt_weights(reader, top, layout);
+    if (name.at == name.end || is_weight(name) || spri_may_name_weights(name))
+        return SPR_OK;
+    return spri_note(reader,
+                     "field %d, '%s', was read as the weight; " SPRI_FIELD_OPTIONS
+                     " chooses the fields, with or without one",
+                     fields->of[SPRI_WEIGHT], spri_excerpt_of(name).text);
+}
+
+static spr_status refuse_marked_edges(spri_reader *reader, const spri_edge_layout *layout,
+                                      size_t below_header) {
+    const char *comments = spr_metadata_comments(&reader->found);
+    for (spri_text rest = {comments + below_header, strchr(comments, 0)}; rest.at < rest.end;) {
+        const spri_text comment = spri_take_line(&rest);
+        if (spri_may_be_marked_edge(comment, layout))
+            return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the line with '%s' " SPRI_MARKED_EDGE,
+                             spri_excerpt_of(comment).text);
+    }
+    return SPR_OK;
 }
 
 spr_status spri_find_edge_layout(spri_reader *reader, spri_edge_layout *layout) {
     SPRI_TRY(spri_check_field_options(&reader->options, reader->error));
     *layout = (spri_edge_layout){
         .fields.separator = ' ', .type = SPR_PATTERN, .declared = SPRI_NO_DECLARATIONS};
-    SPRI_TRY(skip_rows(reader, 0, &layout->declared));
+    size_t below_header;
+    SPRI_TRY(skip_rows(reader, 0, &layout->declared, &below_header));
     lead top;
     SPRI_TRY(peek_lead(reader, &top));
     if (top.count > 0)
         SPRI_TRY(find_edges(reader, &top, layout));
     layout->has_header = top.first_edge > 0;
     if (top.first_edge >= top.count)
-        return skip_rows(reader, top.count, &layout->declared);
+        return skip_rows(reader, top.count, &layout->declared, &below_header);
 
     spri_edge_fields *fields = &layout->fields;
     /* Plain lists mix tabs and blanks freely. Tabs need be strict only around other text. */
@@ -330,11 +374,16 @@ spr_status spri_find_edge_layout(spri_reader *reader, spri_edge_layout *layout) 
     /* KONECT's fourth field is a time. */
     fields->ignores_others |= layout->declared.origin == SPRI_KONECT;
     layout->dialect.separator = fields->separator;
+    layout->may_have_marked_names =
+        layout->has_names || (reader->options.compact && fields->separator != ' ');
+    layout->is_bare =
+        !layout->has_header && !layout->has_names && layout->declared.origin == SPRI_UNKNOWN_ORIGIN;
+    layout->has_real_ids =
+        memchr(top.rows[0].at, '.',
+               spri_text_length(spri_first_cell(top.rows[0], fields->separator))) != NULL;
+    if (layout->is_bare)
+        SPRI_TRY(spri_doubt_rows(reader, top.sample, top.numbers[0], fields));
     SPRI_TRY(find_weights(reader, &top, layout));
-    if (!layout->has_header && spri_may_be_marked_edge(last_comment(reader), layout))
-        SPRI_TRY(spri_note(reader,
-                           "'%s' was skipped as a comment; a name that starts with # or %% needs "
-                           "double quotes",
-                           spri_excerpt_of(last_comment(reader)).text));
-    return skip_rows(reader, top.first_edge, &layout->declared);
+    SPRI_TRY(skip_rows(reader, top.first_edge, &layout->declared, &below_header));
+    return refuse_marked_edges(reader, layout, below_header);
 }

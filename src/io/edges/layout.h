@@ -11,6 +11,9 @@ typedef struct spri_edge_layout {
     spr_type type;
     bool has_header;
     bool has_names; /* among the first rows */
+    bool may_have_marked_names;
+    bool is_bare;      /* nothing but numbers, which another format might be */
+    bool has_real_ids; /* the first is written as 1.0 */
     spri_declarations declared;
 } spri_edge_layout;
 
@@ -23,7 +26,8 @@ bool spri_is_idle_edge_row(spri_text line, bool may_have_names);
 /* Whether a comment, given without its mark, might be an edge from a name such as #a. */
 bool spri_may_be_marked_edge(spri_text comment, const spri_edge_layout *layout);
 
-/* False unless the cell is an integer, however written. */
-bool spri_parse_id(spri_text cell, char separator, int64_t *id);
+#define SPRI_MARKED_EDGE                                                                           \
+    "may be a comment or an edge; put a blank after a comment's mark, or double quotes around a "  \
+    "name"
 
 #endif

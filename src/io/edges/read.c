@@ -8,6 +8,7 @@ typedef struct edge_format {
     int64_t base;
     bool single;
     spri_dictionary *dictionary; /* NULL unless vertices may have names */
+    bool *is_partial;
 } edge_format;
 
 /* Any other spelling of an id would be lost if the file proved to have names. */
@@ -28,9 +29,11 @@ static spr_status parse_end(const edge_format *file, spri_text cell, int64_t *en
     }
     if (!file->dictionary && !spri_parse_id(cell, separator, &id))
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "'%s' is not a vertex id, which is a 64-bit integer; `compact` reads "
-                         "names and longer ids",
-                         spri_excerpt_of(cell).text);
+                         "'%s' is not a vertex id, which is a 64-bit integer%s",
+                         spri_excerpt_of(cell).text,
+                         spri_looks_like_value(cell) && memchr(cell.at, '.', spri_text_length(cell))
+                             ? ""
+                             : "; `compact` reads names and longer ids");
     if (id < file->base)
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
                          "the id %" PRId64 " is below the base, %" PRId64 "%s", id, file->base,
@@ -53,12 +56,14 @@ static spr_status parse_edge(const void *format, spri_text line, spri_batch *bat
     const spri_edge_fields *fields = &layout->fields;
     if (spri_is_idle_edge_row(line, file->dictionary != NULL))
         return spri_take_comment_mark(&line) && spri_may_be_marked_edge(line, layout)
-                   ? SPRI_FAIL(error, SPR_ERROR_PARSE,
-                               "this may be a comment or an edge; put a blank after a comment's "
-                               "mark, or double quotes around a name")
+                   ? SPRI_FAIL(error, SPR_ERROR_PARSE, "this " SPRI_MARKED_EDGE)
                    : SPR_OK;
     spri_text cells[SPRI_ROLES];
-    if (spri_split_edge(line, fields, cells) > 0 && !fields->ignores_others)
+    const bool has_others = spri_split_edge(line, fields, cells) > 0;
+    const bool has_attributes = memmem(line.at, spri_text_length(line), ", '", 3) != NULL;
+    if ((has_others || has_attributes) && !__atomic_load_n(file->is_partial, __ATOMIC_RELAXED))
+        __atomic_store_n(file->is_partial, true, __ATOMIC_RELAXED);
+    if (has_others && !fields->ignores_others)
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
                          "more fields than a source, a target%s; " SPRI_FIELD_OPTIONS
                          " chooses among them",
@@ -93,7 +98,8 @@ static spri_plain_format plain_format_of(const edge_format *file) {
 
 spr_status spri_read_edge_list(spri_reader *reader) {
     const spr_read_options *options = &reader->options;
-    edge_format file = {.single = spri_is_single(options->type)};
+    edge_format file = {.single = spri_is_single(options->type),
+                        .is_partial = &reader->found.is_partial};
     SPRI_TRY(spri_find_edge_layout(reader, &file.layout));
     const spri_edge_layout *layout = &file.layout;
     file.base =
@@ -106,8 +112,8 @@ spr_status spri_read_edge_list(spri_reader *reader) {
     const spri_line_parser parser = {
         .parse = parse_edge, .format = &file, .plain = plain_format_of(&file)};
     spr_status status = spri_parse_lines(reader, parser, &all);
-    spri_edges edges = {&all.entries, file.base, layout->declared, file.dictionary,
-                        .is_bare_table = !layout->has_header && !options->source_field};
+    spri_edges edges = {&all.entries,    file.base,       layout->declared,
+                        file.dictionary, layout->is_bare, layout->has_real_ids};
     if (status == SPR_OK)
         status = spri_build_graph(reader, &edges);
     spri_batch_release(&all);

@@ -1,7 +1,7 @@
 #include "io/edges/vertices.h"
 
 #include "formats/host/sort.h"
-#include "io/edges/layout.h"
+#include "io/edges/fields.h"
 
 #include <stdlib.h>
 
@@ -180,13 +180,19 @@ static spr_status keep_names(spri_reader *reader, const spri_dictionary *diction
     return status;
 }
 
-typedef enum spelling { ID, LONG_ID, BROKEN_ID, WORD } spelling;
+/* A CODE, such as 02139 or an id past 64 bits, is a name that is made of digits. */
+typedef enum spelling { ID, CODE, BROKEN_ID, WORD } spelling;
 
 static spelling spelling_of(spri_text text, char separator, int64_t base, int64_t *id) {
-    if (spri_parse_id(text, separator, id))
-        return *id >= base ? ID : BROKEN_ID;
-    if (is_all_digits(text))
-        return LONG_ID;
+    const size_t length = spri_text_length(text);
+    const bool is_integer = spri_parse_id(text, separator, id);
+    if (is_all_digits(text) && (!is_integer || (*text.at == '0' && length > 1)))
+        return CODE;
+    /* NumPy and R write an id as 7.0 or 1e+05, whereas 1E5 is somebody's label. */
+    const bool is_real = memchr(text.at, '.', length) || memchr(text.at, ',', length) ||
+                         memmem(text.at, length, "e+", 2);
+    if (is_integer)
+        return *id < base ? BROKEN_ID : is_real ? ID : WORD;
     spri_value unused;
     return spri_is_digit(text.end[-1]) &&
                    spri_parse_cell(text, (spri_dialect){0}, SPR_F64, false, &unused, NULL) == SPR_OK
@@ -222,7 +228,7 @@ static spr_status check_spellings(spri_reader *reader, const spri_dictionary *di
     return SPR_OK;
 }
 
-/* Tokens such as 007 and 7.0 are ids, unless the file has names as well. */
+/* Tokens such as 7.0 are ids, unless the file has names as well. */
 static spr_status resolve_tokens(spri_reader *reader, const spri_dictionary *dictionary,
                                  int64_t *ends, int64_t base, spr_matrix *coo) {
     int64_t found[WORD + 1] = {0};
@@ -232,7 +238,7 @@ static spr_status resolve_tokens(spri_reader *reader, const spri_dictionary *dic
             found[spelling_of(text_of(dictionary, ends[row]), dictionary->separator, base, &id)]++;
     if (found[WORD] + found[BROKEN_ID] > 0)
         SPRI_TRY(check_spellings(reader, dictionary, ends, base, coo, found[WORD]));
-    if (found[WORD] + found[LONG_ID] > 0)
+    if (found[WORD] + found[CODE] > 0)
         return keep_names(reader, dictionary, ends, base, coo);
     for (int64_t row = 0; row < coo->rows; row++)
         if (ends[row] < 0 &&

@@ -1,4 +1,5 @@
 /* Writing edge lists. */
+#include "io/edges/fields.h"
 #include "io/names.h"
 #include "io/text/write_lines.h"
 
@@ -42,6 +43,19 @@ static bool edges_imply_shape(const spr_matrix *csr) {
     return implied;
 }
 
+/* Whether comments that were handed down describe the rows, as Octave's do or as a header does. A
+ * stated shape tells a reader that they no longer hold. */
+static bool may_mislead(const char *comments) {
+    for (spri_text rest = {comments, strchr(comments, 0)}; rest.at < rest.end;) {
+        spri_text line = spri_take_line(&rest);
+        if (spri_is_edge_header(line, ' '))
+            for (spri_text cell; spri_take_cell(&line, ' ', &cell);)
+                if (spri_names_no_weight(cell))
+                    return true;
+    }
+    return strstr(comments, "type: sparse") != NULL;
+}
+
 spr_status spri_write_edge_list(spri_writer *writer, const spr_matrix *csr) {
     const spr_write_options *options = &writer->options;
     const edge_output file = {csr, options->row_names,
@@ -51,10 +65,9 @@ spr_status spri_write_edge_list(spri_writer *writer, const spr_matrix *csr) {
     SPRI_TRY(spri_check_names(file.targets, csr->cols, "columns", writer->error));
     /* A spreadsheet would take a comment's text for cells, perhaps for formulas. */
     if (file.separator == ' ')
-        SPRI_TRY(spri_write_comments(writer, '#'));
-    /* A stated shape also tells a reader that comments handed down from Octave no longer hold. */
-    const bool cites_octave = options->comments && strstr(options->comments, "type: sparse");
-    if (!file.targets && (cites_octave || !edges_imply_shape(csr)))
+        SPRI_TRY(spri_write_comments(writer, '#', csr));
+    if (!file.targets && (!edges_imply_shape(csr) || (file.separator == ' ' && options->comments &&
+                                                      may_mislead(options->comments))))
         SPRI_TRY(
             spri_write_text(writer, "# shape: %" PRId64 " %" PRId64 "\n", csr->rows, csr->cols));
     if (csr->type == SPR_I64)

@@ -1,26 +1,17 @@
-/* Stands in for the .mat reader and writer in a build without matio. */
-#include "io/reader.h"
-#include "io/writer.h"
+/* Stands in for matio.c in a build without matio. */
+#include "io/mat/mat.h"
 
-static spr_status refuse(spr_error *error) {
+spr_status spri_check_mat_7_3_support(spr_error *error) {
     return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
-                     "this build has no .mat files; install libmatio-dev and build again");
+                     "this build has no .mat files of version 7.3; install libmatio-dev and build "
+                     "again");
 }
 
-spr_status spri_read_mat(spri_reader *reader) {
-    return refuse(reader->error);
+spr_status spri_mat_load_7_3(spri_mat_choice *choice) {
+    return spri_check_mat_7_3_support(choice->reader->error);
 }
 
-spr_status spri_check_mat_support(spr_error *error) {
-    return refuse(error);
-}
-
-spr_status spri_write_mat(spri_writer *writer, const spr_matrix *csc) {
-    (void)csc;
-    return refuse(writer->error);
-}
-
-spr_status spri_write_mat_array(spri_writer *writer, const spr_array *array) {
-    (void)array;
-    return refuse(writer->error);
+spr_status spri_mat_save_7_3(spri_writer *writer, const spri_mat_variable *variable) {
+    (void)variable;
+    return spri_check_mat_7_3_support(writer->error);
 }

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -75,6 +74,31 @@ static void inherit_rights(int descriptor, const struct stat *old) {
     fchmod(descriptor, old->st_mode & (S_IRWXU | S_IRWXO | (keeps_group ? S_IRWXG : as_others)));
 }
 
+/* Finds the folder, and fails now where the rename would fail after the work. */
+static spr_status find_folder(spri_file *file, const struct stat *old, spr_error *error) {
+    char *path = beside(file->target, ".");
+    const bool is_found = path && stat(path, &file->folder) == 0;
+    free(path);
+    if (!is_found)
+        return fail(error);
+    const uid_t user = geteuid();
+    if (old && (file->folder.st_mode & S_ISVTX) && user != 0 && user != old->st_uid &&
+        user != file->folder.st_uid)
+        return SPRI_FAIL(error, SPR_ERROR_IO,
+                         "cannot write: in this folder, only a file's owner may replace it");
+    return SPR_OK;
+}
+
+static const char *name_in_folder(const spri_file *file) {
+    const char *slash = strrchr(file->target, '/');
+    return slash ? slash + 1 : file->target;
+}
+
+bool spri_file_has_same_target(const spri_file *a, const spri_file *b) {
+    return a->target && b->target && a->folder.st_dev == b->folder.st_dev &&
+           a->folder.st_ino == b->folder.st_ino && !strcmp(name_in_folder(a), name_in_folder(b));
+}
+
 static spr_status open_path(const char *path, spri_file *file, spr_error *error) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -87,7 +111,8 @@ static spr_status open_path(const char *path, spri_file *file, spr_error *error)
     } else {
         file->target = follow_links(path);
         file->temporary = file->target ? temporary_beside(file->target, file) : NULL;
-        const int descriptor = file->temporary ? open_temporary(file) : -1;
+        SPRI_TRY(file->temporary ? find_folder(file, exists ? &old : NULL, error) : fail(error));
+        const int descriptor = open_temporary(file);
         if (descriptor < 0)
             return fail(error);
         if (exists)
@@ -121,7 +146,12 @@ static bool give_name(spri_file *file) {
 spr_status spri_file_finish(spri_file *file, spr_error *error) {
     if (!file->stream)
         return SPR_OK;
-    if (fflush(file->stream) != 0 || (file->target && !file->is_named && !give_name(file)))
+    if (fflush(file->stream) != 0)
+        return fail(error);
+    /* Unsynced, the new name could reach the disk before the bytes. EINVAL: this one cannot sync.
+     */
+    if (file->target && ((fsync(fileno(file->stream)) != 0 && errno != EINVAL) ||
+                         (!file->is_named && !give_name(file))))
         return fail(error);
     FILE *stream = file->stream;
     file->stream = NULL;

@@ -5,6 +5,8 @@
 
 #include "spreorder/io.h"
 
+#include <sys/stat.h>
+
 /* Zeroed before spri_file_open. */
 typedef struct spri_file {
     FILE *stream;
@@ -12,10 +14,13 @@ typedef struct spri_file {
     bool is_named;   /* the temporary file has its name yet */
     char *target;    /* NULL unless a file is being replaced */
     char *temporary; /* beside the target */
+    struct stat folder;
 } spri_file;
 
 /* Close the file even if this fails. */
 spr_status spri_file_open(spr_sink sink, spri_file *file, spr_error *error);
+
+bool spri_file_has_same_target(const spri_file *a, const spri_file *b);
 
 spr_status spri_file_write(const spri_file *file, const void *data, size_t bytes, spr_error *error);
 

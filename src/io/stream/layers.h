@@ -22,6 +22,7 @@ spr_status spri_push_decompressors(spri_input **top, bool *is_archive, spr_error
 spr_status spri_push_text_decoders(spri_input **top, spr_error *error);
 
 spr_status spri_push_gzip(spri_input **top, spr_error *error);
+spr_status spri_push_zlib(spri_input **top, spr_error *error); /* ends with its one stream */
 spr_status spri_push_libarchive(spri_input **top, bool is_archive, spr_error *error);
 
 /* Moves an archive's input to its next file. `name` is NULL after the last. */

@@ -4,12 +4,16 @@
 static spr_status not_built(spr_error *error) {
     return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
                      "this build cannot handle compressed files, archives or .npz; install "
-                     "libarchive-dev and zlib1g-dev, and build again");
+                     "libarchive-dev, zlib1g-dev and libzstd-dev, and build again");
 }
 
 spr_status spri_push_gzip(spri_input **top, spr_error *error) {
     (void)top;
     return not_built(error);
+}
+
+spr_status spri_push_zlib(spri_input **top, spr_error *error) {
+    return spri_push_gzip(top, error);
 }
 
 spr_status spri_push_libarchive(spri_input **top, bool is_archive, spr_error *error) {

@@ -1,26 +1,48 @@
-/* Writing compressed files and zips with libarchive. */
+/* Writing compressed files and zips with libarchive. Its zstd has no checksum, so that is left to
+ * libzstd. */
 #include "io/stream/layers.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <zstd.h>
 
 /* A fixed date keeps a zip's bytes the same from run to run. It is early in 1980, their epoch. */
 enum { MEMBER_DATE = 315705600, MAX_STEP = 1 << 26 };
 
 struct spri_packer {
     struct archive *archive;
+    ZSTD_CCtx *zstd; /* NULL for any other compression */
     FILE *stream;
     int write_errno;
 };
 
+/* After a failure the rest is dropped, so that libarchive can still close in good order. */
+static void put(spri_packer *packer, const void *data, size_t bytes) {
+    if (!packer->write_errno && fwrite(data, 1, bytes, packer->stream) != bytes)
+        packer->write_errno = errno;
+}
+
+static void put_through_zstd(spri_packer *packer, ZSTD_inBuffer in, ZSTD_EndDirective mode) {
+    char block[1 << 16];
+    for (bool has_more = true; has_more && !packer->write_errno;) {
+        ZSTD_outBuffer out = {block, sizeof block, 0};
+        const size_t held_back = ZSTD_compressStream2(packer->zstd, &out, &in, mode);
+        if (ZSTD_isError(held_back))
+            packer->write_errno = ENOMEM; /* its one way to fail on sound arguments */
+        put(packer, block, out.pos);
+        has_more = mode == ZSTD_e_end ? held_back > 0 : in.pos < in.size;
+    }
+}
+
 static la_ssize_t deliver(struct archive *archive, void *user, const void *data, size_t bytes) {
     (void)archive;
     spri_packer *packer = user;
-    /* After a failure the rest is dropped, so that libarchive can still close in good order. */
-    if (!packer->write_errno && fwrite(data, 1, bytes, packer->stream) != bytes)
-        packer->write_errno = errno;
+    if (packer->zstd)
+        put_through_zstd(packer, (ZSTD_inBuffer){data, bytes, 0}, ZSTD_e_continue);
+    else
+        put(packer, data, bytes);
     return (la_ssize_t)bytes;
 }
 
@@ -39,7 +61,7 @@ static bool configure(struct archive *archive, spri_compression compression) {
                                   [SPRI_GZIP] = ARCHIVE_FILTER_GZIP,
                                   [SPRI_BZIP2] = ARCHIVE_FILTER_BZIP2,
                                   [SPRI_XZ] = ARCHIVE_FILTER_XZ,
-                                  [SPRI_ZSTD] = ARCHIVE_FILTER_ZSTD};
+                                  [SPRI_ZSTD] = ARCHIVE_FILTER_NONE};
     if (archive_write_add_filter(archive, FILTERS[compression]) != ARCHIVE_OK ||
         archive_write_set_bytes_per_block(archive, 0) != ARCHIVE_OK)
         return false;
@@ -58,8 +80,11 @@ spr_status spri_packer_open(FILE *stream, spri_compression compression, spri_pac
         return SPR_ERROR_MEMORY;
     self->stream = stream;
     self->archive = archive_write_new();
-    if (!self->archive)
+    self->zstd = compression == SPRI_ZSTD ? ZSTD_createCCtx() : NULL;
+    if (!self->archive || (compression == SPRI_ZSTD && !self->zstd))
         return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for libarchive");
+    if (self->zstd)
+        ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
     SPRI_TRY(check(self,
                    configure(self->archive, compression) &&
                        archive_write_open(self->archive, self, NULL, deliver, NULL) == ARCHIVE_OK,
@@ -95,11 +120,16 @@ spr_status spri_packer_write(spri_packer *packer, const void *data, size_t bytes
 }
 
 spr_status spri_packer_close(spri_packer *packer, spr_status status, spr_error *error) {
-    if (status == SPR_OK)
-        status = check(packer, archive_write_close(packer->archive) == ARCHIVE_OK, error);
-    else
+    if (status == SPR_OK) {
+        const bool is_closed = archive_write_close(packer->archive) == ARCHIVE_OK;
+        if (packer->zstd)
+            put_through_zstd(packer, (ZSTD_inBuffer){"", 0, 0}, ZSTD_e_end);
+        status = check(packer, is_closed, error);
+    } else {
         packer->write_errno = ECANCELED;
+    }
     archive_write_free(packer->archive);
+    ZSTD_freeCCtx(packer->zstd);
     free(packer);
     return status;
 }

@@ -35,17 +35,17 @@ spr_status spr_staging_add(spr_staging *staging, const char *path, spr_sink *sin
     /* Opening a pipe waits for its reader, who may be waiting for another output. */
     struct stat facts;
     const bool is_pipe = stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode);
-    const spr_status status =
-        is_pipe ? SPR_OK : spri_file_open(spr_to_path(path), &added->file, error);
+    spr_status status = is_pipe ? SPR_OK : spri_file_open(spr_to_path(path), &added->file, error);
+    staged **end = &staging->files;
+    for (; *end; end = &(*end)->next)
+        if (status == SPR_OK && spri_file_has_same_target(&(*end)->file, &added->file))
+            status = SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "two outputs cannot go to one file");
     if (status != SPR_OK) {
         spri_error_prefix(error, "%s", path);
         spri_file_close(&added->file, status, NULL);
         free(added);
         return status;
     }
-    staged **end = &staging->files;
-    while (*end)
-        end = &(*end)->next;
     *end = added;
     *sink = (spr_sink){added->path, added->file.stream};
     return SPR_OK;

@@ -31,12 +31,11 @@ static bool ends_cell(char c, char separator) {
     return separator == ' ' ? spri_is_blank(c) : c == separator;
 }
 
-bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
+static bool take_cell(spri_text *line, char separator, bool may_be_comment, spri_text *cell) {
     const char *at = line->at;
     while (at && at < line->end && is_padding(*at, separator))
         at++;
-    if (!at || at == line->end ||
-        (separator == ' ' && starts_comment((spri_text){at, line->end}))) {
+    if (!at || at == line->end || (may_be_comment && starts_comment((spri_text){at, line->end}))) {
         line->at = NULL;
         return false;
     }
@@ -49,6 +48,14 @@ bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
     const bool has_quotes = at - first >= 2 && *first == '"' && at[-1] == '"';
     *cell = (spri_text){first + has_quotes, at - has_quotes};
     return true;
+}
+
+bool spri_take_cell(spri_text *line, char separator, spri_text *cell) {
+    return take_cell(line, separator, separator == ' ', cell);
+}
+
+bool spri_take_needed_cell(spri_text *line, char separator, spri_text *cell) {
+    return take_cell(line, separator, false, cell);
 }
 
 int64_t spri_count_cells(spri_text line, char separator) {
@@ -168,17 +175,12 @@ spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, spr_type type, 
                      remedy);
 }
 
-static bool loses_digits(spri_text cell) {
-    int64_t value = 0;
-    if (spri_parse_integer(cell.at, cell.end, &value) != cell.end)
-        return false;
-    const double rounded = (double)value;
-    return rounded >= 0x1p63 || (int64_t)rounded != value;
-}
-
 void spri_observe_cell(spri_evidence *evidence, spri_text cell) {
     evidence->is_complex |= spri_is_complex_cell(cell);
-    if (!evidence->inexact.at && loses_digits(cell))
+    int64_t integer = 0;
+    if (spri_parse_integer(cell.at, cell.end, &integer) != cell.end)
+        evidence->has_other_number |= cell.at < cell.end;
+    else if (!evidence->inexact.at && !spri_is_exact_as_double(integer))
         evidence->inexact = cell;
     if (cell.at < cell.end && (*cell.at == '-' || *cell.at == '+'))
         cell.at++;
@@ -214,14 +216,15 @@ static spr_status settle_mark(const spri_evidence *evidence, char given, spri_di
 spr_status spri_settle_numbers(spri_reader *reader, const spri_evidence *evidence,
                                spri_dialect *dialect, spr_type *type) {
     const spr_type wanted = reader->options.type;
+    const bool needs_integers =
+        wanted == SPR_TYPE_AUTO && evidence->inexact.at && !evidence->has_other_number;
     if (*type != SPR_I64)
-        *type = spri_is_integer(wanted)                           ? SPR_I64
+        *type = spri_is_integer(wanted) || needs_integers         ? SPR_I64
                 : spri_is_complex(wanted) || evidence->is_complex ? SPR_COMPLEX_F64
                                                                   : SPR_F64;
     if (evidence->inexact.at && *type == SPR_F64 && wanted == SPR_TYPE_AUTO)
         SPRI_TRY(spri_note(reader,
-                           "integers such as %s were rounded to f64; `type = SPR_I64` keeps them "
-                           "exact",
+                           "integers such as %s were rounded to f64, as others are fractions",
                            spri_excerpt_of(evidence->inexact).text));
     return settle_mark(evidence, reader->options.decimal_mark, dialect, reader->error);
 }

@@ -17,6 +17,9 @@ bool spri_is_idle_row(spri_text line);
  * comment after the cells also marks. `line->at` is then NULL. */
 bool spri_take_cell(spri_text *line, char separator, spri_text *cell);
 
+/* The same for a cell that the row must have, which is therefore no comment even as #name. */
+bool spri_take_needed_cell(spri_text *line, char separator, spri_text *cell);
+
 spri_text spri_first_cell(spri_text line, char separator);
 
 /* Of those that are not empty. */
@@ -39,9 +42,10 @@ bool spri_is_complex_cell(spri_text cell);
 /* What sample cells show of a file's numbers. */
 typedef struct spri_evidence {
     bool point;
-    bool comma;         /* one that cannot separate thousands */
-    spri_text doubtful; /* a number such as 1,234 */
-    spri_text inexact;  /* an integer that f64 cannot hold */
+    bool comma;            /* one that cannot separate thousands */
+    spri_text doubtful;    /* a number such as 1,234 */
+    spri_text inexact;     /* an integer that f64 cannot hold */
+    bool has_other_number; /* than an integer */
     bool is_complex;
 } spri_evidence;
 

@@ -42,7 +42,8 @@ spri_excerpt spri_excerpt_of(spri_text text) {
     const size_t room = sizeof excerpt.text - sizeof "...";
     size_t length = 0;
     for (; text.at < text.end && length < room; text.at++)
-        excerpt.text[length++] = (char)(*text.at >= ' ' && *text.at <= '~' ? *text.at : '?');
+        excerpt.text[length++] =
+            (char)(*text.at >= ' ' && *text.at <= '~' && *text.at != '`' ? *text.at : '?');
     if (text.at < text.end)
         memcpy(excerpt.text + length, "...", sizeof "...");
     return excerpt;

@@ -36,7 +36,7 @@ int spri_count_words(spri_text line);
 bool spri_text_is(spri_text text, const char *word);
 bool spri_text_is_one_of(spri_text text, const char *blank_separated_words);
 
-/* The start of a text, safe to print. */
+/* The start of a text, safe to print. It has no backquotes, as those mark options in messages. */
 typedef struct spri_excerpt {
     char text[48];
 } spri_excerpt;

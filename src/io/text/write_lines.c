@@ -1,6 +1,9 @@
 #include "io/text/write_lines.h"
 
 #include "formats/host/host.h"
+#include "io/declarations.h"
+#include "io/symmetry.h"
+#include "io/text/fields.h"
 
 #include <omp.h>
 #include <stdarg.h>
@@ -71,15 +74,25 @@ spr_status spri_write_text(spri_writer *writer, const char *format, ...) {
     return spri_output_write(&writer->output, text, strlen(text), writer->error);
 }
 
-spr_status spri_write_comments(spri_writer *writer, char marker) {
+static bool is_undirected(const spr_matrix *csr) {
+    int64_t row, col;
+    const spr_matrix pattern = spri_pattern_of(csr);
+    return csr->rows == csr->cols && !spri_find_asymmetry(&pattern, SPR_SYMMETRIC, &row, &col);
+}
+
+spr_status spri_write_comments(spri_writer *writer, char marker, const spr_matrix *csr) {
     for (const char *at = writer->options.comments; at && *at;) {
-        const size_t length = strcspn(at, "\r\n");
-        SPRI_TRY(spri_write_text(writer, "%c", marker));
-        SPRI_TRY(spri_output_write(&writer->output, at, length, writer->error));
-        SPRI_TRY(spri_write_text(writer, "\n"));
-        at += length;
-        at += *at == '\r';
+        const spri_text line = {at, at + strcspn(at, "\r\n")};
+        at = line.end + (*line.end == '\r');
         at += *at == '\n';
+        if (csr && spri_says_undirected(line) && !is_undirected(csr))
+            continue;
+        /* Among names, "#two words" could be an edge. */
+        const bool needs_blank = writer->options.row_names && !spri_is_blank(*line.at);
+        SPRI_TRY(spri_write_text(writer, "%c%s", marker, needs_blank ? " " : ""));
+        SPRI_TRY(
+            spri_output_write(&writer->output, line.at, spri_text_length(line), writer->error));
+        SPRI_TRY(spri_write_text(writer, "\n"));
     }
     return SPR_OK;
 }

@@ -22,8 +22,9 @@ spr_status spri_write_entries(spri_writer *writer, const spr_matrix *csr, size_t
 
 spr_status spri_write_text(spri_writer *writer, const char *format, ...) SPRI_PRINTF(2);
 
-/* Writes the options' comments, each line behind `marker`. */
-spr_status spri_write_comments(spri_writer *writer, char marker);
+/* Writes the options' comments, each line behind `marker`, but not one that is false of `csr`,
+ * which may be NULL. */
+spr_status spri_write_comments(spri_writer *writer, char marker, const spr_matrix *csr);
 
 /* A complex value's parts are separated by a blank. */
 char *spri_format_value(char *to, spr_type type, const void *values, int64_t at);
