@@ -137,7 +137,7 @@ static PetscErrorCode run_on_gpu(Mat matrix, sprp_state *state, product p) {
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode compute(Mat matrix, product p) {
+static PetscErrorCode dispatch(Mat matrix, product p) {
     const struct _MatOps *base;
     sprp_state *state;
     PetscFunctionBegin;
@@ -151,6 +151,21 @@ static PetscErrorCode compute(Mat matrix, product p) {
     else
         PetscCall(run_on_gpu(matrix, state, p));
     PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* A rank with a plan logs other events than one that leaves its block to PETSc. Under -log_sync
+ * each would wait at barriers that the other never reaches, so only the product as a whole has one.
+ */
+static PetscErrorCode compute(Mat matrix, product p) {
+#if defined(PETSC_USE_LOG)
+    const PetscBool synchronises = PetscLogSyncOn;
+    PetscLogSyncOn = PETSC_FALSE;
+    const PetscErrorCode code = dispatch(matrix, p);
+    PetscLogSyncOn = synchronises;
+    return code;
+#else
+    return dispatch(matrix, p);
+#endif
 }
 
 static PetscErrorCode multiply(Mat matrix, Vec x, Vec y) {

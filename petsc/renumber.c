@@ -3,6 +3,7 @@
 #include "process.h"
 
 #include <dlfcn.h>
+#include <petsc/private/matimpl.h>
 
 /* Lists both directions of each edge between this rank's nodes and any other node. */
 static PetscErrorCode list_edges(Mat matrix, PetscInt block_size, PetscCount *count,
@@ -226,6 +227,11 @@ static PetscErrorCode check(Mat matrix, const char *method) {
                "spr_petsc_renumber needs a square matrix, with rows and columns distributed alike");
     PetscCheck(sprp_is_symmetric_method(method), comm, PETSC_ERR_ARG_WRONG,
                "%s moves rows and columns differently, so it cannot renumber", method);
+    const MatNullSpace spaces[] = {matrix->nullsp, matrix->transnullsp, matrix->nearnullsp};
+    for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(spaces); i++)
+        PetscCheck(!spaces[i] || !spaces[i]->remove, comm, PETSC_ERR_SUP,
+                   "A null space's function knows only the old numbering; set that null space on "
+                   "the renumbered matrix instead");
     spr_method_describe(method, &facts, &outcome);
     PetscCall(sprp_raise_together(comm, &outcome));
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -21,6 +21,9 @@ if(HAVE_PETSC)
     add_mpi_test(petsc_on_${ranks} ${ranks} petsc_tests -spreorder_min_entries 0 -use_gpu_aware_mpi 0)
     add_mpi_test(petsc_limits_on_${ranks} ${ranks} petsc_tests -limits -spreorder_memory_limit 2 -use_gpu_aware_mpi 0)
   endforeach()
+  # Some of the tests' matrices leave a rank without rows, and so without our events.
+  add_mpi_test(petsc_with_log_sync 2 petsc_tests -spreorder_min_entries 1 -log_view :/dev/null -log_sync -use_gpu_aware_mpi 0)
+  set_tests_properties(petsc_with_log_sync PROPERTIES TIMEOUT 600)
 endif()
 
 find_package(PkgConfig QUIET)

@@ -25,7 +25,8 @@ SPR_API PetscErrorCode spr_petsc_register(void);
  * `renumbered` is a new matrix of the same type, with the block size, symmetry flags and null
  * spaces of the old one. `scatter` takes a vector of the old matrix to one of the new, and
  * SCATTER_REVERSE takes it back. `old_of_new` may be NULL; it lists the old number of each row
- * that this rank now owns. All three are yours to destroy.
+ * that this rank now owns. All three are yours to destroy. A null space that is given by a function
+ * is refused.
  * @return 0, or PETSc's error code with our message, on every rank. */
 SPR_API PetscErrorCode spr_petsc_renumber(Mat matrix, const char *method, Mat *renumbered,
                                           VecScatter *scatter, IS *old_of_new);

@@ -183,7 +183,16 @@ static spr_status choose_ordering(const spri_call *call, const spri_workload *wo
     spri_call here = *call;
     here.policy = (spr_policy)SPR_POLICY_INIT;
     chooser self = {.call = &here, .work = *work, .choice = {sizeof(spr_choice), "none", ""}};
+    /* Permuted vectors pass between the products with A and with its transpose, so both must get
+     * one ordering, which is A's. */
+    spr_matrix *by_rows = NULL;
+    if (work->order == SPR_PERMUTED_ORDER && work->a->layout != SPR_CSR) {
+        const spr_matrix pattern = spri_pattern_of(work->a);
+        SPRI_TRY(spri_convert(&here, &pattern, SPR_CSR, pattern.context, &by_rows));
+        self.work.a = by_rows;
+    }
     spr_status status = choose(&self);
+    spr_matrix_free(by_rows);
     if (status == SPR_OK && !self.best)
         status = spri_ordering_identity(work->a->context, work->a, &self.best, call->error);
     if (status == SPR_OK && choice)

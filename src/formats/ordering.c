@@ -125,6 +125,11 @@ spr_context *spr_ordering_context(const spr_ordering *ordering) {
     return ordering ? ordering->context : NULL;
 }
 
+static void inherit(const spr_ordering *from, spr_ordering *copy) {
+    copy->found = spri_findings_share(from->found);
+    copy->serves_original_order = from->serves_original_order;
+}
+
 spr_status spr_ordering_copy(const spr_ordering *ordering, spr_context *context,
                              spr_ordering **result, spr_error *error) {
     SPRI_REQUIRE_OUTPUT(result, error);
@@ -135,7 +140,7 @@ spr_status spr_ordering_copy(const spr_ordering *ordering, spr_context *context,
         SPRI_TRY(new_handle(context, sides[0]->length, sides[1]->length, result, error));
         (*result)->rows = shared(ordering->rows);
         (*result)->cols = shared(ordering->cols);
-        (*result)->found = spri_findings_share(ordering->found);
+        inherit(ordering, *result);
         return SPR_OK;
     }
     spri_buffer maps[2] = {{0}};
@@ -150,7 +155,7 @@ spr_status spr_ordering_copy(const spr_ordering *ordering, spr_context *context,
         status = spri_ordering_create(context, sides[0]->length, maps[0], sides[1]->length,
                                       maps[distinct - 1], result, error);
     if (status == SPR_OK)
-        (*result)->found = spri_findings_share(ordering->found);
+        inherit(ordering, *result);
     spri_buffer_release(&maps[0]);
     spri_buffer_release(&maps[1]);
     return status;

@@ -12,6 +12,11 @@
 enum { OUTSIDE = -1, SETTLED = -2 }; /* in place of a place in the heap */
 enum { PATHS_BETWEEN_REPORTS = 256 };
 
+/* Most matrices need few visits. On a random one each of the last searches would cover it all, so
+ * auctions take over, which take under 15 bids a row there and leave 2 visits. */
+enum { VISITS_A_ROW = 4, LEAST_VISITS = 1 << 20 };
+enum { AUCTIONS = 5, BIDS_A_ROW = 32, FIRST_STEPS = 64, STEP_RATIO = 8 };
+
 typedef struct assignment {
     const spr_matrix *a;
     double *costs; /* infinite for a zero */
@@ -51,23 +56,24 @@ static spr_status find_costs(const assignment *self, spr_error *error) {
     return SPR_OK;
 }
 
-/* Each row's largest entry gets a reduced cost of 0, and then each column's. Those are `is_tight`.
- */
+/* Given the columns' duals, each row's best entry gets a reduced cost of 0, and then each column's.
+ * Those are `is_tight`. */
 static void start_duals(const assignment *self, bool *is_tight) {
     const spr_matrix *a = self->a;
     const spri_indices cols = spri_col_indices(a);
+    for (int64_t row = 0; row < a->rows; row++) {
+        double least = DBL_MAX;
+        for (spri_range k = spri_row_entries(a, row); k.begin < k.end; k.begin++)
+            least = fmin(least, self->costs[k.begin] - self->col_duals[spri_get(cols, k.begin)]);
+        self->row_duals[row] = least;
+    }
     for (int64_t col = 0; col < a->rows; col++)
         self->col_duals[col] = INFINITY;
-    for (int64_t row = 0; row < a->rows; row++) {
-        const spri_range entries = spri_row_entries(a, row);
-        double least = DBL_MAX;
-        for (int64_t k = entries.begin; k < entries.end; k++)
-            least = fmin(least, self->costs[k]);
-        self->row_duals[row] = least;
-        for (int64_t k = entries.begin; k < entries.end; k++)
-            self->col_duals[spri_get(cols, k)] =
-                fmin(self->col_duals[spri_get(cols, k)], self->costs[k] - least);
-    }
+    for (int64_t row = 0; row < a->rows; row++)
+        for (spri_range k = spri_row_entries(a, row); k.begin < k.end; k.begin++)
+            self->col_duals[spri_get(cols, k.begin)] =
+                fmin(self->col_duals[spri_get(cols, k.begin)],
+                     self->costs[k.begin] - self->row_duals[row]);
     for (int64_t row = 0; row < a->rows; row++)
         for (spri_range k = spri_row_entries(a, row); k.begin < k.end; k.begin++)
             is_tight[k.begin] = self->costs[k.begin] - self->row_duals[row] ==
@@ -154,6 +160,77 @@ static void match_row(assignment *self, int64_t root) {
     matching->size++;
 }
 
+/* The row takes its best column, and lowers that one's dual until it is `step` worse than its
+ * second best. Returns the row that had it. */
+static int64_t bid(assignment *self, int64_t row, double step, double most) {
+    double best = INFINITY, second = INFINITY;
+    int64_t taken = 0;
+    for (spri_range k = spri_row_entries(self->a, row); k.begin < k.end; k.begin++) {
+        const int64_t col = spri_get(spri_col_indices(self->a), k.begin);
+        const double cost = self->costs[k.begin] - self->col_duals[col];
+        const double worse = cost < best ? best : cost;
+        second = worse < second ? worse : second;
+        taken = cost < best ? col : taken;
+        best = cost < best ? cost : best;
+    }
+    self->col_duals[taken] -= fmin(second - best, most) + step;
+    const int64_t freed = self->matching.row_of_col[taken];
+    self->matching.row_of_col[taken] = row;
+    return freed;
+}
+
+/* Bertsekas's auction, with ever smaller steps, brings the columns' duals near their last values.
+ * Any duals will do, so it may end wherever it runs out of bids. */
+static spr_status hold_auctions(const spri_call *call, assignment *self) {
+    const int64_t n = self->a->rows;
+    int64_t *bidders = self->heap;
+    double lowest = DBL_MAX, highest = -DBL_MAX;
+    for (int64_t k = 0; k < self->a->nnz; k++) {
+        lowest = fmin(lowest, self->costs[k]);
+        highest = isinf(self->costs[k]) ? highest : fmax(highest, self->costs[k]);
+    }
+    const double range = highest - lowest;
+    double step = range / FIRST_STEPS;
+    int64_t count = 0;
+    for (int round = 0; round < AUCTIONS && count == 0; round++, step /= STEP_RATIO) {
+        for (count = 0; count < n; count++) {
+            bidders[count] = count;
+            self->matching.row_of_col[count] = SPRI_UNMATCHED;
+        }
+        int64_t bids = 0;
+        while (count > 0 && bids < BIDS_A_ROW * n) {
+            const int64_t bidding = count;
+            bids += bidding;
+            count = 0;
+            for (int64_t i = 0; i < bidding; i++) {
+                bidders[count] = bid(self, bidders[i], step, range);
+                count += bidders[count] != SPRI_UNMATCHED;
+            }
+        }
+        SPRI_TRY(spri_progress_tell(call->progress, "matching", -1, call->error));
+    }
+    return SPR_OK;
+}
+
+/* Matches the tight entries, and then searches until `visits` columns have been reached. */
+static spr_status match_from_duals(const spri_call *call, assignment *self, bool *is_tight,
+                                   int64_t visits) {
+    const spr_matrix *a = self->a;
+    start_duals(self, is_tight);
+    SPRI_TRY(spri_match_most(call, a, is_tight, &self->matching));
+    for (int64_t row = 0; row < a->rows && visits > 0; row++) {
+        if (self->matching.col_of_row[row] != SPRI_UNMATCHED)
+            continue;
+        match_row(self, row);
+        visits -= self->touched_count;
+        if (self->matching.size % PATHS_BETWEEN_REPORTS == 0)
+            SPRI_TRY(spri_progress_tell(call->progress, "matching",
+                                        (double)self->matching.size / (double)a->rows,
+                                        call->error));
+    }
+    return SPR_OK;
+}
+
 /* The rank comes first, as it is far quicker to find than the best matching. */
 static spr_status match_all(const spri_call *call, assignment *self, bool *is_allowed) {
     const spr_matrix *a = self->a;
@@ -163,22 +240,17 @@ static spr_status match_all(const spri_call *call, assignment *self, bool *is_al
     SPRI_TRY(spri_match_most(call, a, is_allowed, &self->matching));
     if (self->matching.size < a->rows)
         return spri_fail_singular(a, self->matching.size, call->error);
-    start_duals(self, is_allowed);
-    SPRI_TRY(spri_match_most(call, a, is_allowed, &self->matching));
     for (int64_t col = 0; col < a->rows; col++) {
         self->places[col] = OUTSIDE;
         self->distances[col] = INFINITY;
+        self->col_duals[col] = 0;
     }
-    for (int64_t row = 0; row < a->rows; row++) {
-        if (self->matching.col_of_row[row] != SPRI_UNMATCHED)
-            continue;
-        match_row(self, row);
-        if (self->matching.size % PATHS_BETWEEN_REPORTS == 0)
-            SPRI_TRY(spri_progress_tell(call->progress, "matching",
-                                        (double)self->matching.size / (double)a->rows,
-                                        call->error));
-    }
-    return SPR_OK;
+    SPRI_TRY(
+        match_from_duals(call, self, is_allowed, spri_max(VISITS_A_ROW * a->rows, LEAST_VISITS)));
+    if (self->matching.size == a->rows)
+        return SPR_OK;
+    SPRI_TRY(hold_auctions(call, self));
+    return match_from_duals(call, self, is_allowed, INT64_MAX);
 }
 
 /* Any amount can move from all rows' duals to all columns'. That which centres them fits best. */

@@ -1,8 +1,8 @@
 /* SlashBurn (Kang and Faloutsos, ICDM 2011). Each round moves the hubs of the giant component to
  * the front and the pieces that this cuts off to the back, and goes on with what is left. */
 #include "formats/graph.h"
-#include "formats/host/sets.h"
 #include "formats/host/sort.h"
+#include "formats/sets.h"
 #include "reorder/method.h"
 
 enum { GONE = -1, DEFAULT_HUBS_IN = 200, FIRST_LINKS = 2 };

@@ -61,14 +61,15 @@ static void add_tridiagonal(const spri_problem *problem, spri_candidates *candid
     add_direct(candidates, SPR_SOLVER_TRIDIAGONAL, true);
 }
 
-/* QR can cost many times LU, so a larger matrix iterates instead. */
-static void add_for_singular(const spri_problem *problem, spri_candidates *candidates,
-                             bool is_cheap) {
+/* QR can cost many times LU, so a larger matrix first iterates, unless that has been tried. */
+static void add_for_singular(const spri_problem *problem, const spr_policy *policy,
+                             spri_candidates *candidates, bool may_iterate) {
     const int first = candidates->count;
-    if (is_cheap)
-        add_direct(candidates, SPR_SOLVER_QR, true);
-    else
+    const bool has_qr = spri_has_direct_solvers && spri_allowed_host(problem, policy);
+    if (may_iterate && (!has_qr || problem->home.view.rows >= SMALL_ROWS))
         add_iterations(problem, candidates);
+    if (has_qr)
+        add_direct(candidates, SPR_SOLVER_QR, true);
     for (int i = first; i < candidates->count; i++)
         candidates->list[i].is_for_singular = true;
 }
@@ -127,6 +128,9 @@ static spr_status find_reason_to_iterate(spri_problem *problem, const spr_policy
                                          spr_error *error) {
     static const char LARGE[] = "large enough to try iterating";
     const int64_t rows = problem->home.view.rows;
+    const bool has_hubs =
+        rows >= SMALL_ROWS &&
+        problem->survey.most_off_diagonal > SPRI_HUB_ENTRIES * problem->home.view.nnz / rows;
     *reason = NULL;
     if (problem->options.preconditioner != SPR_PRECONDITIONER_AUTO)
         *reason = "a preconditioner asks for iterating";
@@ -134,20 +138,22 @@ static spr_status find_reason_to_iterate(spri_problem *problem, const spr_policy
         *reason = "this build can only iterate";
     else if (!spri_allowed_host(problem, policy))
         *reason = "the policy allows no CPU to factorise it";
-    else if (spri_is_on_gpu(&problem->home) && rows >= GPU_ROWS)
+    else if ((spri_is_on_gpu(&problem->home) && rows >= GPU_ROWS) ||
+             (has_hubs && spri_ordering_outweighs_a_trial(problem)))
         *reason = LARGE;
     if (*reason || rows < SMALL_ROWS)
         return SPR_OK;
     SPRI_TRY(spri_measure_front(problem, orderings, error));
     if (!spri_iterating_pays(problem, orderings->front_width, 0))
         return SPR_OK;
-    if (problem->survey.most_off_diagonal > SPRI_HUB_ENTRIES * problem->home.view.nnz / rows)
+    if (has_hubs)
         SPRI_TRY(spri_measure_fill(problem, policy, orderings, error));
     *reason = spri_iterating_pays(problem, orderings->front_width, orderings->fill) ? LARGE : NULL;
     return SPR_OK;
 }
 
-static void add_automatic_tridiagonal(const spri_problem *problem, const spri_orderings *orderings,
+static void add_automatic_tridiagonal(const spri_problem *problem, const spr_policy *policy,
+                                      const spri_orderings *orderings,
                                       spri_candidates *candidates) {
     SPRI_ADD_SENTENCE(candidates->account, "The matrix is tridiagonal%s.",
                       orderings->tridiagonal.ordering ? " once reordered" : "");
@@ -156,7 +162,7 @@ static void add_automatic_tridiagonal(const spri_problem *problem, const spri_or
         add_direct(candidates, SPR_SOLVER_LU, true);
     else /* the build may lack LAPACK as well */
         add_iterations(problem, candidates);
-    add_for_singular(problem, candidates, spri_has_direct_solvers);
+    add_for_singular(problem, policy, candidates, !spri_has_direct_solvers);
 }
 
 static spr_status add_automatic(spri_problem *problem, const spr_policy *policy,
@@ -167,7 +173,7 @@ static spr_status add_automatic(spri_problem *problem, const spr_policy *policy,
     if (preconditioner == SPR_PRECONDITIONER_AUTO)
         SPRI_TRY(spri_seek_tridiagonal(problem, policy, orderings, error));
     if (orderings->tridiagonal.method) {
-        add_automatic_tridiagonal(problem, orderings, candidates);
+        add_automatic_tridiagonal(problem, policy, orderings, candidates);
         return SPR_OK;
     }
     const char *reason;
@@ -185,8 +191,7 @@ static spr_status add_automatic(spri_problem *problem, const spr_policy *policy,
     if (survey->may_be_definite)
         add_direct(candidates, SPR_SOLVER_CHOLESKY, true);
     add_direct(candidates, SPR_SOLVER_LU, true);
-    if (!reason || problem->home.view.rows < SMALL_ROWS)
-        add_for_singular(problem, candidates, problem->home.view.rows < SMALL_ROWS);
+    add_for_singular(problem, policy, candidates, !reason);
     return SPR_OK;
 }
 
@@ -213,10 +218,16 @@ spr_status spri_list_candidates(spri_problem *problem, const spr_policy *policy,
                          "%s needs a square matrix, but this one is %" PRId64 " x %" PRId64
                          "; qr solves least squares",
                          spr_solver_name(kind), a.rows, a.cols);
-    if (problem->survey.zero_row >= 0)
-        return SPRI_FAIL(error, SPR_ERROR_SINGULAR,
-                         "the matrix is singular: row %" PRId64 ", counting from 0, is all zero",
-                         problem->survey.zero_row);
+    if (problem->survey.zero_row >= 0) {
+        spri_error_set(&candidates->singular, SPR_ERROR_SINGULAR,
+                       "the matrix is singular: row %" PRId64 ", counting from 0, is all zero",
+                       problem->survey.zero_row);
+        if (kind != SPR_SOLVER_AUTO)
+            return SPRI_FAIL(error, SPR_ERROR_SINGULAR, "%s", candidates->singular.message);
+        SPRI_ADD_SENTENCE(candidates->account, "The matrix has a row of zeros.");
+        add_for_singular(problem, policy, candidates, true);
+        return SPR_OK;
+    }
     return (kind == SPR_SOLVER_AUTO ? add_automatic : add_chosen)(problem, policy, orderings,
                                                                   candidates, error);
 }

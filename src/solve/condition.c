@@ -59,3 +59,21 @@ spr_status spri_estimate_condition(spri_engine *engine, const spri_effort *effor
     while (each.outcome == SPRI_BROKE_DOWN && each.breakdowns++ < FORGIVEN_BREAKDOWNS);
     return SPR_OK;
 }
+
+/* An iteration never meets the directions that b lacks. Solving for a scattered b meets them all,
+ * as over a thousandth of that lies in each. It takes half as long again, so a larger matrix is
+ * judged by its entries alone. */
+enum { MOST_PROBED_ROWS = 10000, PROBE_ITERATIONS = 1000, PROBE_PATIENCE = 10 };
+static const double PROBE_REDUCTION = 1e-5;
+
+spr_status spri_probe_iteration(spri_setup *setup, int64_t iterations, spr_error *error) {
+    const spri_problem *problem = setup->problem;
+    const int64_t rows = setup->system->view.rows;
+    if (setup->condition > 0 || rows > MOST_PROBED_ROWS || spri_is_dominant(&problem->survey) ||
+        spri_floats(setup) || setup->candidate.is_for_singular || problem->options.precondition)
+        return SPR_OK;
+    const spri_effort effort = {.reduction = PROBE_REDUCTION,
+                                .iteration_limit =
+                                    PROBE_ITERATIONS + PROBE_PATIENCE * iterations + rows};
+    return spri_estimate_condition(setup->engine, &effort, &setup->condition, error);
+}

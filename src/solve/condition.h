@@ -2,7 +2,7 @@
 #ifndef SPRI_SOLVE_CONDITION_H
 #define SPRI_SOLVE_CONDITION_H
 
-#include "solve/engine.h"
+#include "solve/setup.h"
 
 /* Past the first, x may have under five good digits. Past the second, rounding in A's entries could
  * make it singular. */
@@ -13,5 +13,8 @@
  * if that is not enough the estimate is infinite. */
 spr_status spri_estimate_condition(spri_engine *engine, const spri_effort *effort,
                                    double *condition, spr_error *error);
+
+/* Sets the condition of a small matrix's iteration, which has just taken `iterations`, once. */
+spr_status spri_probe_iteration(spri_setup *setup, int64_t iterations, spr_error *error);
 
 #endif

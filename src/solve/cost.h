@@ -9,6 +9,9 @@
  * a `fill` of 0, the factor is taken to be a mesh's. */
 bool spri_iterating_pays(const spri_problem *problem, double front_width, int64_t fill);
 
+/* Whether hubs make even finding the fill dearer than trying to iterate. */
+bool spri_ordering_outweighs_a_trial(const spri_problem *problem);
+
 /* Whether nested dissection should repay its own time, given the fill under minimum degree. */
 bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill);
 

@@ -3,39 +3,20 @@
 #include "solve/condition.h"
 #include "solve/sentences.h"
 
-/* An iteration never sees that a matrix is singular if b lies in its range. Solving for a scattered
- * b shows it, as over a thousandth of that lies outside. So that the extra solve is never a long
- * wait, only a small matrix gets one, once. */
-enum { MOST_PROBED_ROWS = 10000, PROBE_ITERATIONS = 1000, PROBE_PATIENCE = 10 };
-static const double PROBE_REDUCTION = 1e-5;
-
 /* Past this condition, the rounding of a single-precision matrix decides x. */
 static const double DOUBTFUL_IN_SINGLE = 1e7;
 
 /* The bound on x's relative error, and a direct solver's residual, that deserve a word. */
 static const double LOOSE_BOUND = 0.1, LARGE_RESIDUAL = 1e-2;
 
-static spr_status probe_iteration(spri_setup *setup, const spri_accuracy *accuracy,
-                                  spr_error *error) {
-    const spri_problem *problem = setup->problem;
-    if (setup->condition > 0 || setup->system->view.rows > MOST_PROBED_ROWS ||
-        spri_is_dominant(&problem->survey) || problem->options.precondition)
-        return SPR_OK;
-    const spri_effort effort = {.reduction = PROBE_REDUCTION,
-                                .iteration_limit = PROBE_ITERATIONS +
-                                                   PROBE_PATIENCE * accuracy->iterations +
-                                                   setup->system->view.rows};
-    return spri_estimate_condition(setup->engine, &effort, &setup->condition, error);
-}
-
 static spr_status note_condition(spri_setup *setup, const spri_accuracy *accuracy,
                                  spr_solve_report *report, spr_error *error) {
     const bool iterates = spr_solver_is_iterative(setup->candidate.kind);
     if (iterates)
-        SPRI_TRY(probe_iteration(setup, accuracy, error));
+        SPRI_TRY(spri_probe_iteration(setup, accuracy->iterations, error));
     const double doubtful =
         spri_is_single(setup->system->view.type) ? DOUBTFUL_IN_SINGLE : SPRI_DOUBTFUL_CONDITION;
-    if (isinf(setup->condition))
+    if (isinf(setup->condition) || accuracy->is_undetermined)
         SPRI_ADD_SENTENCE(report->note,
                           "The matrix may be singular, and x one of many solutions: %s fails on "
                           "another right-hand side.",
@@ -45,7 +26,8 @@ static spr_status note_condition(spri_setup *setup, const spri_accuracy *accurac
                           "The matrix is singular or nearly so, with a condition of about %.0e: x "
                           "may have few correct digits, or be one of many solutions.",
                           setup->condition);
-    else if (iterates && setup->condition * accuracy->scaled_residual > LOOSE_BOUND)
+    else if (setup->problem->options.tolerance > 0 && iterates &&
+             setup->condition * accuracy->scaled_residual > LOOSE_BOUND)
         SPRI_ADD_SENTENCE(report->note,
                           "With a condition of about %.0e, this residual leaves x uncertain; a "
                           "lower tolerance would fix it.",
@@ -69,7 +51,7 @@ spr_status spri_note_doubts(spri_setup *setup, const spri_accuracy *accuracy,
         SPRI_ADD_SENTENCE(report->note,
                           "The matrix is singular, as its rows sum to zero: x is one of many "
                           "solutions, and any constant can be added to it.");
-    else if (setup->candidate.is_for_singular)
+    else if (setup->candidate.is_for_singular || spri_floats(setup))
         SPRI_ADD_SENTENCE(report->note, "The matrix is singular, but b lies in its range: x is one "
                                         "of many solutions.");
     else

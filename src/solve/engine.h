@@ -18,7 +18,8 @@ typedef struct spri_watch {
 typedef struct spri_effort {
     double reduction; /* of the residual, to aim at */
     int64_t iteration_limit;
-    int breakdowns; /* of earlier runs */
+    bool may_give_up; /* before the limit, if it is far too slow to converge by then */
+    int breakdowns;   /* of earlier runs */
     /* If not 0, `in` is the true residual of the run before, times this, and cg may go on in the
      * direction that it had. */
     double resumed_scale;

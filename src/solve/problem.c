@@ -13,11 +13,15 @@ enum { ROUNDINGS_IN_A_SUM = 8 };
 /* The share of rows whose diagonal must be large for LU to keep its pivots there. */
 static const double MOST_ROWS = 0.8;
 
+double spri_rounding_in_a_sum(spr_type type) {
+    return ROUNDINGS_IN_A_SUM * (spri_is_single(type) ? FLT_EPSILON : DBL_EPSILON);
+}
+
 static spr_status take_survey(const spri_system *system, spr_matrix_view a, spri_survey *survey,
                               spr_error *error) {
     const bool single = spri_is_single(a.type);
     const spri_survey_pass pass = {a, single ? SINGLE_ASYMMETRY : DOUBLE_ASYMMETRY,
-                                   ROUNDINGS_IN_A_SUM * (single ? FLT_EPSILON : DBL_EPSILON)};
+                                   spri_rounding_in_a_sum(a.type)};
     spri_totals totals;
     SPRI_TRY(spri_run_survey(system, a.rows, pass, &totals, error));
     if (spri_first(&totals, SPRI_SURVEY_NOT_FINITE) >= 0)
@@ -35,6 +39,7 @@ static spr_status take_survey(const spri_system *system, spr_matrix_view a, spri
         .rows_sum_to_zero = a.rows > 0 && spri_first(&totals, SPRI_SURVEY_NONZERO_SUM) < 0,
         .dominance = totals.maxima[SPRI_SURVEY_DOMINANCE],
         .least_row_sum = 1 - totals.maxima[SPRI_SURVEY_CANCELLATION],
+        .squared_degrees = totals.sums[SPRI_SURVEY_SQUARED_DEGREES],
         .bandwidth = (int64_t)totals.maxima[SPRI_SURVEY_BANDWIDTH],
         .most_off_diagonal = (int64_t)totals.maxima[SPRI_SURVEY_OFF_DIAGONAL]};
     survey->may_be_definite = survey->unsymmetric_row < 0 && survey->not_positive_row < 0;

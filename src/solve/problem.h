@@ -17,6 +17,7 @@ typedef struct spri_survey {
     bool rows_sum_to_zero; /* to rounding, so that it is singular */
     double dominance;      /* the most that a row's other entries weigh against its diagonal */
     double least_row_sum;  /* over the row's diagonal */
+    double squared_degrees;
     int64_t bandwidth;
     int64_t most_off_diagonal;
 } spri_survey;
@@ -56,6 +57,9 @@ spr_status spri_prepare_values(const spri_problem *problem, const spr_matrix *ma
 /* A second call undoes the first. It closes a host system that was opened in between. */
 void spri_swap_values(spri_problem *problem, spri_values *values);
 void spri_free_values(spri_values *values);
+
+/* The share of a row that computing A may have left in a sum that should be 0. */
+double spri_rounding_in_a_sum(spr_type type);
 
 /* Strictly, by rows, and so regular. */
 static inline bool spri_is_dominant(const spri_survey *survey) {

@@ -4,18 +4,9 @@
 
 #include "solve/residual.h"
 
-/* The worst of each over the columns so far. Starts zeroed. */
-typedef struct spri_accuracy {
-    double relative_residual;
-    double backward_error;
-    double scaled_residual;
-    int64_t iterations;
-    bool misses_tolerance; /* but is as near as rounding x allows */
-} spri_accuracy;
-
 /* `is_on_trial` shortens an iteration's default limit. `watch` need only name the column and the
  * progress. After SPR_ERROR_NOT_CONVERGED, x and the accuracy are those of the last iterate. */
-spr_status spri_solve_column(const spri_setup *setup, spri_column column, bool is_on_trial,
+spr_status spri_solve_column(spri_setup *setup, spri_column column, bool is_on_trial,
                              spri_watch watch, spri_accuracy *accuracy, spr_error *error);
 
 #endif

@@ -47,6 +47,8 @@ spr_status spri_measure_residual(spri_residual *self, spr_error *error) {
         totals.maxima[SPRI_RESIDUAL_LARGEST_PLAIN] / (ax_largest + self->b_largest);
     self->scaled = sqrt(totals.sums[SPRI_RESIDUAL_SCALED]) / self->scaled_b_norm;
     self->scaled_terms = sqrt(totals.sums[SPRI_RESIDUAL_TERMS]) / self->scaled_b_norm;
+    self->coupled = sqrt(totals.sums[SPRI_RESIDUAL_COUPLED] /
+                         fmax(totals.sums[SPRI_RESIDUAL_COUPLED_TERMS], DBL_MIN));
     self->unsettled = sqrt(totals.sums[SPRI_RESIDUAL_UNSETTLED]) / self->scaled_b_norm;
     const bool is_definite = spri_facts_of(self->setup->candidate.kind)->demand == SPRI_DEFINITE;
     self->worst_row = is_definite ? 0 : totals.maxima[SPRI_RESIDUAL_WORST_SHARE];
@@ -73,10 +75,10 @@ spr_status spri_residual_open(const spri_setup *setup, spri_column column, doubl
     const int32_t *row_shifts = spr_array_data(setup->scaling.rows);
     *self = (spri_residual){setup, .column = column};
     spri_totals of_b, of_x = {{0}, {0}};
-    SPRI_TRY(measure_input(system, "b", a.rows, (spri_measure_pass){column.b, row_shifts}, &of_b,
-                           error));
+    SPRI_TRY(measure_input(system, "b", a.rows, (spri_measure_pass){column.b, .shifts = row_shifts},
+                           &of_b, error));
     if (column.has_guess)
-        SPRI_TRY(measure_input(system, "the guess", a.cols, (spri_measure_pass){column.x, NULL},
+        SPRI_TRY(measure_input(system, "the guess", a.cols, (spri_measure_pass){.vector = column.x},
                                &of_x, error));
     const double b_largest = of_b.maxima[SPRI_VECTOR_LARGEST];
     if (b_largest == 0) { /* b itself is then the x that replaces any guess */
@@ -100,6 +102,57 @@ spr_status spri_residual_open(const spri_setup *setup, spri_column column, doubl
     return self->x_largest > 0 ? spri_measure_residual(self, error) : SPR_OK;
 }
 
+void spri_residual_close(spri_residual *self) {
+    spr_array_free(self->kept);
+    spr_array_free(self->r);
+}
+
+spr_status spri_drop_settled_rows(spri_residual *self, spr_error *error) {
+    self->pass.dropped = self->pass.settled;
+    const spr_status status = spri_measure_residual(self, error);
+    self->pass.dropped = 0;
+    return status;
+}
+
+static spr_status add_to_x(spri_residual *self, spri_correct_pass pass, spr_error *error) {
+    spri_totals totals;
+    pass.x = self->column.x;
+    pass.rounds_to_single = self->column.is_single && !self->pass.is_exact;
+    SPRI_TRY(spri_run_correct(self->setup->system, self->pass.a.cols, pass, &totals, error));
+    if (spri_first(&totals, SPRI_VECTOR_NOT_FINITE) >= 0)
+        return SPRI_FAIL(error, SPR_ERROR_RANGE,
+                         "row %" PRId64 " of x, counting from 0, is too large for its type",
+                         spri_first(&totals, SPRI_VECTOR_NOT_FINITE));
+    self->x_largest = totals.maxima[SPRI_VECTOR_LARGEST];
+    return spri_measure_residual(self, error);
+}
+
+spr_status spri_unround_x(spri_residual *self, spr_error *error) {
+    self->pass.is_exact = true;
+    return spri_measure_residual(self, error);
+}
+
+spr_status spri_round_x(spri_residual *self, spr_error *error) {
+    self->pass.is_exact = false;
+    return add_to_x(self, (spri_correct_pass){0}, error);
+}
+
+spr_status spri_keep_x(spri_residual *self, spr_error *error) {
+    const spri_system *system = self->setup->system;
+    if (!self->kept)
+        SPRI_TRY(spri_create_vector(system, system->type, system->view.cols, &self->kept, error));
+    const spri_transfer_pass pass = {self->column.x, spri_vector_of(self->kept), .permutes = true};
+    return spri_run_transfer(system, system->view.cols, pass, NULL, error);
+}
+
+spr_status spri_measure_change(const spri_residual *self, double *change, spr_error *error) {
+    spri_totals totals;
+    const spri_measure_pass pass = {self->column.x, .less = spri_vector_of(self->kept)};
+    SPRI_TRY(spri_run_measure(self->setup->system, self->pass.a.cols, pass, &totals, error));
+    *change = totals.maxima[SPRI_VECTOR_LARGEST] / fmax(self->x_largest, DBL_MIN);
+    return SPR_OK;
+}
+
 /* What an engine is given is near 1 too, as it may work in single precision. */
 static int shift_for_engine(const spri_residual *self) {
     return -spri_exponent(self->largest_stored);
@@ -121,20 +174,11 @@ spr_status spri_solve_for_residual(const spri_residual *self, spri_effort *effor
 spr_status spri_correct_x(spri_residual *self, spr_error *error) {
     const spri_engine *engine = self->setup->engine;
     const spri_correct_pass pass = {
-        .x = self->column.x,
         .step = spri_vector_of(engine->out),
         .new_of_old = spri_map_in(engine->space.ordering, SPR_COLUMNS, SPR_NEW_OF_OLD),
         .shift = -self->pass.shift - shift_for_engine(self),
-        .shifts = engine->space.col_shifts,
-        .rounds_to_single = self->column.is_single};
-    spri_totals totals;
-    SPRI_TRY(spri_run_correct(self->setup->system, self->pass.a.cols, pass, &totals, error));
-    if (spri_first(&totals, SPRI_VECTOR_NOT_FINITE) >= 0)
-        return SPRI_FAIL(error, SPR_ERROR_RANGE,
-                         "row %" PRId64 " of x, counting from 0, is too large for its type",
-                         spri_first(&totals, SPRI_VECTOR_NOT_FINITE));
-    self->x_largest = totals.maxima[SPRI_VECTOR_LARGEST];
-    return spri_measure_residual(self, error);
+        .shifts = engine->space.col_shifts};
+    return add_to_x(self, pass, error);
 }
 
 spr_status spri_measure_gradient(const spri_residual *self, double *gradient, spr_error *error) {

@@ -4,6 +4,7 @@
 
 #include "solve/candidates.h"
 #include "solve/engine.h"
+#include "solve/islands.h"
 #include "solve/scaling.h"
 
 typedef struct spri_setup {
@@ -12,8 +13,9 @@ typedef struct spri_setup {
     const spri_system *system;
     spri_named_ordering order;
     spri_scaling scaling;
-    spri_engine *engine; /* NULL for a matrix with no rows or no columns */
-    double condition;    /* an estimate, or 0 if there is none */
+    spri_engine *engine;    /* NULL for a matrix with no rows or no columns */
+    double condition;       /* an estimate, or 0 if there is none */
+    spri_weakness weakness; /* for an iteration */
 } spri_setup;
 
 /* `*setup` is NULL after a failure. */
@@ -24,6 +26,11 @@ void spri_setup_free(spri_setup *setup);
 
 /* Takes the problem's new values. After a failure the set-up can only be freed. */
 spr_status spri_setup_load(spri_setup *setup, const spr_policy *policy, spr_error *error);
+
+/* Whether an iteration's matrix has an island that nothing anchors, and so is singular. */
+static inline bool spri_floats(const spri_setup *setup) {
+    return isinf(setup->weakness.looseness);
+}
 
 /* Whether x need only make the residual as small as it can be. */
 static inline bool spri_is_least_squares(const spri_setup *setup) {

@@ -31,7 +31,7 @@ static spri_vector part_of(const spri_system *system, spr_array *array, int64_t 
 
 /* With `keeps_last`, a column that does not converge leaves the others their turn, and the first
  * such is the failure. */
-static spr_status solve_columns(const spri_setup *setup, bool is_on_trial, const request *asked,
+static spr_status solve_columns(spri_setup *setup, bool is_on_trial, const request *asked,
                                 spr_array *b, spri_accuracy *accuracy, spr_error *error) {
     const spr_array_view shape = spr_array_get_view(b);
     const int parts = shape.type == setup->system->type ? 1 : 2;

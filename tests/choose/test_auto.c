@@ -1,3 +1,4 @@
+#include "formats/ordering.h"
 #include "support/model.h"
 
 static spr_choice choice_for(const spr_matrix *a, spr_order order, int64_t calls) {
@@ -28,6 +29,35 @@ END_TEST
 START_TEST(a_large_scattered_grid_is_lined_up_for_slices) {
     assert_choice(choice_for(generated("box27", 50, true), SPR_PERMUTED_ORDER, 0), "rcm",
                   "compact codes");
+}
+END_TEST
+
+/* Its rows are of one length and its columns of many, so that each side alone would differ. */
+START_TEST(a_matrix_and_its_transpose_get_one_permuted_order) {
+    seed_random(0);
+    const int64_t n = large(60000);
+    model a = empty_model(n, n, 6 * n);
+    for (int64_t k = 0; k < 6 * n; k++)
+        add_entry(&a, k / 6, random_below(1 + random_below(n)) * 7919 % n, 1);
+    const spr_matrix *matrix = csr_of(_i ? transposed(a) : a);
+    const int64_t *maps[2];
+    for (int i = 0; i < 2; i++) {
+        spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+        options.operation = i ? SPR_TRANSPOSE : SPR_NO_TRANSPOSE;
+        spr_plan *plan;
+        OK(spr_choose_plan(matrix, SPR_PERMUTED_ORDER, &options, NULL, &plan, NULL, &error));
+        maps[i] = map_of(spr_plan_ordering(keep_plan(plan)), SPR_ROWS, SPR_OLD_OF_NEW);
+    }
+    ck_assert_mem_eq(maps[0], maps[1], (size_t)n * sizeof **maps);
+}
+END_TEST
+
+START_TEST(a_copy_of_an_ordering_serves_the_same_order) {
+    spr_ordering *ordering, *copy;
+    OK(spr_reorder_for_products(generated("star5", 20, true), "rcm", NULL, SPR_ORIGINAL_ORDER, NULL,
+                                NULL, &ordering, NULL, &error));
+    OK(spr_ordering_copy(keep_ordering(ordering), _i ? here : NULL, &copy, &error));
+    ck_assert(keep_ordering(copy)->serves_original_order);
 }
 END_TEST
 
@@ -112,6 +142,8 @@ END_TEST
 void add_auto_tests(void) {
     add_test(a_scattered_mesh_is_reordered_if_that_repays, EVERYWHERE, 1);
     add_test(a_large_scattered_grid_is_lined_up_for_slices, ON_GPU, 1);
+    add_test(a_matrix_and_its_transpose_get_one_permuted_order, ON_CPU | ON_GPU, 2);
+    add_test(a_copy_of_an_ordering_serves_the_same_order, ON_CPU | ON_GPU, 2);
     add_test(one_call_makes_the_plan_that_two_do, EVERYWHERE, 4);
     add_test(a_local_order_is_kept, EVERYWHERE, 1);
     add_test(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1);

@@ -62,7 +62,7 @@ class RealSystems(CommandTest):
         self.assertLess(self.result("solve --own-b", self.path("cavity14.tar.gz"))["relative_residual"], 1e-12)
 
     def test_zenios_is_singular(self):
-        done = self.run_command("solve", self.path("zenios.mtx"), status=1)
+        done = self.run_command("solve --solver lu", self.path("zenios.mtx"), status=1)
         self.assertIn("singular", done.stderr)
         self.assertLess(self.result("solve --solver qr", self.path("zenios.mtx"))["rank"], 2873)
 

@@ -180,7 +180,34 @@ START_TEST(a_stream_ordered_allocator_is_not_waited_for) {
 }
 END_TEST
 
+START_TEST(a_captured_product_never_replays_old_values) {
+    const bool is_updated_first = _i % 2;
+    const product p = prepare(here, _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED);
+    cudaStream_t stream = spr_context_stream(here);
+    if (is_updated_first)
+        OK(spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
+    cudaGraph_t graph;
+    cudaGraphExec_t replay;
+    CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(spr_plan_multiply(p.plan, SPR_ORIGINAL_ORDER, 1, p.x, 0, p.y[0], &error));
+    CUDA(cudaStreamEndCapture(stream, &graph));
+    CUDA(cudaGraphInstantiate(&replay, graph, 0));
+    for (int64_t k = 0; k < p.a.count; k++)
+        p.a.entries[k].value *= 2;
+    if (is_updated_first)
+        OK(spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
+    else
+        FAILS(SPR_ERROR_ARGUMENT, "before capturing",
+              spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
+    CUDA(cudaGraphLaunch(replay, stream));
+    assert_values(p.y[0], is_updated_first ? product_of(p.a, values_of(p.x), 1) : p.expected);
+    CUDA(cudaGraphExecDestroy(replay));
+    CUDA(cudaGraphDestroy(graph));
+}
+END_TEST
+
 void add_stream_tests(void) {
+    add_test(a_captured_product_never_replays_old_values, ON_GPU, 4);
     add_test(a_plan_orders_its_work_across_streams, ON_GPU, 9);
     add_test(per_thread_streams_take_turns_too, ON_GPU, 1);
     add_test(a_thread_without_a_device_is_left_without_one, ON_GPU, 1);

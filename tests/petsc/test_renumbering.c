@@ -104,11 +104,22 @@ static void renumbers(grid shape, const char *method) {
     OK(MatDestroy(&a));
 }
 
+static PetscErrorCode remove_nothing(MatNullSpace space, Vec vector, void *user) {
+    (void)space, (void)vector, (void)user;
+    return 0;
+}
+
 static void refuses_mistakes(void) {
     Mat a = make_grid(MATAIJ, (grid){.side = 6}), b;
     VecScatter scatter;
     EXPECT_ERROR(spr_petsc_renumber(a, "rcn", &b, &scatter, NULL), "rcn");
     EXPECT_ERROR(spr_petsc_renumber(a, "btf", &b, &scatter, NULL), "differently");
+    MatNullSpace space;
+    OK(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_FALSE, 0, NULL, &space));
+    OK(MatNullSpaceSetFunction(space, remove_nothing, NULL));
+    OK(MatSetNullSpace(a, space));
+    OK(MatNullSpaceDestroy(&space));
+    EXPECT_ERROR(spr_petsc_renumber(a, NULL, &b, &scatter, NULL), "function");
     OK(MatDestroy(&a));
     a = make_grid(MATAIJ, (grid){6, .is_restricted = true});
     EXPECT_ERROR(spr_petsc_renumber(a, NULL, &b, &scatter, NULL), "square");

@@ -182,6 +182,47 @@ static void assert_block_triangular(model a, const spr_ordering *ordering) {
 }
 
 /* With a full diagonal, the most blocks are the strongly connected components. */
+static bool count_sweep(const char *stage, double fraction, void *user) {
+    (void)stage, (void)fraction;
+    ++*(int *)user;
+    return true;
+}
+
+/* Progress is told after each sweep's worth of work, so its calls measure that work. */
+START_TEST(a_shuffled_triangle_takes_few_sweeps) {
+    seed_random(_i);
+    const int64_t n = large(40000), block = 1 + _i;
+    model a = empty_model(n, n, 4 * n);
+    for (int64_t i = 0; i < n; i++) {
+        add_entry(&a, i, i, 1);
+        add_entry(&a, i, i / block * block + (i + 1) % block, 1);
+        add_entry(&a, i, random_below(i + 1), 1);
+        add_entry(&a, i, random_below(i + 1), 1);
+    }
+    a = canonical(permuted(a, random_permutation(n), random_permutation(n)), SPR_F64);
+    int sweeps = 0;
+    spr_policy policy = SPR_POLICY_INIT;
+    policy.progress = count_sweep;
+    policy.progress_user = &sweeps;
+    spr_ordering *ordering;
+    OK(spr_reorder(csr_of(a), "btf", NULL, &policy, &ordering, &error));
+    assert_block_triangular(a, keep_ordering(ordering));
+    ck_assert_int_le(sweeps, 20);
+}
+END_TEST
+
+/* Large enough for the searches to give way to auctions. */
+START_TEST(a_random_matching_carries_its_proof) {
+    seed_random(0);
+    const int64_t n = large(40000);
+    model a = empty_model(n, n, 7 * n);
+    for (int64_t k = 0; k < 7 * n; k++)
+        add_entry(&a, k % n, k < n ? k : random_below(n), (double)(1 + random_below(1000000)));
+    a = canonical(a, SPR_F64);
+    assert_scaled_to_one(a, reordered(csr_of(a), "matching", NULL));
+}
+END_TEST
+
 START_TEST(btf_finds_the_most_blocks) {
     seed_random(_i);
     const int64_t n = _i < 2 ? _i : random_below(120), count = n + random_below(2 * n + 1);
@@ -262,6 +303,8 @@ void add_structural_tests(void) {
     add_test(components_are_what_reaches_each_other, EVERYWHERE, 20);
     add_test(a_matching_has_the_largest_product_or_gives_the_rank, ON_CPU, 180);
     add_test(a_large_matching_carries_its_proof, EVERYWHERE, 2);
+    add_test(a_shuffled_triangle_takes_few_sweeps, ON_CPU, 2);
+    add_test(a_random_matching_carries_its_proof, ON_CPU, 1);
     add_test(btf_finds_the_most_blocks, EVERYWHERE, 20);
     add_test(long_paths_stars_and_dense_rows_are_ordered, ON_CPU | ON_GPU, SHAPES);
     add_test(what_cannot_be_ordered_is_named, EVERYWHERE, 1);

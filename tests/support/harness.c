@@ -268,6 +268,7 @@ static void add_all_tests(void) {
     add_solve_failure_tests();
     add_solve_scaling_tests();
     add_singular_tests();
+    add_accuracy_tests();
     add_preconditioner_tests();
     add_solve_loop_tests();
     add_matrix_market_tests();
@@ -284,6 +285,7 @@ static void add_all_tests(void) {
 #if HAVE_CUDA
     add_cuda_tests();
     add_stream_tests();
+    add_card_tests();
 #endif
 }
 

@@ -91,6 +91,7 @@ void add_solution_tests(void);
 void add_solve_failure_tests(void);
 void add_solve_scaling_tests(void);
 void add_singular_tests(void);
+void add_accuracy_tests(void);
 void add_preconditioner_tests(void);
 void add_solve_loop_tests(void);
 void add_matrix_market_tests(void);
@@ -106,6 +107,7 @@ void add_allocation_tests(void);
 void add_replay_tests(void);
 void add_cuda_tests(void);
 void add_stream_tests(void);
+void add_card_tests(void);
 void add_guest_tests(void);
 void add_sample_tests(void);
 

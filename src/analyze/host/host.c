@@ -2,7 +2,7 @@
 #include "analyze/host/host.h"
 #include "analyze/jaccard.h"
 #include "analyze/kernels.h"
-#include "formats/host/sets.h"
+#include "formats/sets.h"
 
 static spr_status band(const spr_matrix *csr, spri_band *result, spr_error *error) {
     (void)error;

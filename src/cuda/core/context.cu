@@ -213,3 +213,12 @@ spr_status spri_cuda_attach(spr_context *context, int device, void *stream, spr_
     context->device = device;
     return spri::Entry<spri::attach, false>::call(context, stream, error);
 }
+
+void spri_cuda_imitate(spr_context *context, spri_card card) {
+    spri::Limits &limits = spri::state_of(context).limits;
+    const auto lower = [](int &limit, int other) { limit = std::min(limit, other); };
+    lower(limits.multiprocessors, card.multiprocessors);
+    lower(limits.threads_per_multiprocessor, card.threads_per_multiprocessor);
+    lower(limits.shared_bytes_per_block, card.shared_bytes_per_block);
+    lower(limits.shared_bytes_per_multiprocessor, card.shared_bytes_per_multiprocessor);
+}

@@ -63,6 +63,7 @@ struct Limits {
     int shared_bytes_per_multiprocessor;
     bool can_start_early; // see Grid
 
+    int dynamic_shared_bytes() const { return shared_bytes_per_block - static_shared_allowance; }
     int64_t resident_threads() const {
         return int64_t{multiprocessors} * threads_per_multiprocessor;
     }
@@ -149,7 +150,7 @@ public:
         // Always the same limit, as threads may launch one kernel with different sizes.
         if (grid.shared_bytes > default_shared_bytes)
             check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                       limits().shared_bytes_per_block - static_shared_allowance),
+                                       limits().dynamic_shared_bytes()),
                   "reserving shared memory");
         cudaLaunchAttribute attribute{};
         if (grid.cooperative) {

@@ -22,6 +22,8 @@ public:
 private:
     spr_context *context_; // the plan keeps it alive
     StreamOrder order_;
+    // Opening moves the values, so it cannot follow a capture.
+    enum class Values : char { encoded, captured, open } values_ = Values::encoded;
 };
 
 using MultiplierPointer = std::unique_ptr<Multiplier>;

@@ -6,6 +6,12 @@
 
 namespace spri {
 
+inline bool is_capturing(const Device &device, cudaStream_t stream) {
+    cudaStreamCaptureStatus capture{};
+    device.check(cudaStreamIsCapturing(stream, &capture), "looking at a stream");
+    return capture != cudaStreamCaptureStatusNone;
+}
+
 class StreamOrder {
 public:
     StreamOrder() = default;
@@ -24,9 +30,7 @@ public:
             last_ = Last::home;
             return;
         }
-        cudaStreamCaptureStatus capture{};
-        device.check(cudaStreamIsCapturing(stream, &capture), doing);
-        if (capture != cudaStreamCaptureStatusNone)
+        if (is_capturing(device, stream))
             return;
         if (!done_)
             device.check(cudaEventCreateWithFlags(&done_, cudaEventDisableTiming), doing);

@@ -71,7 +71,7 @@ spr_status spri_input_open(spr_source source, spri_input **input, spr_error *err
     if (!self->owns_stream || fstat(fileno(self->source.stream), &facts) != 0)
         return SPRI_FAIL(error, SPR_ERROR_IO, "cannot open: %s", strerror(errno));
     if (S_ISDIR(facts.st_mode))
-        return SPRI_FAIL(error, SPR_ERROR_IO, "this is a folder, not a file");
+        return SPRI_FAIL(error, SPR_ERROR_IO, "this is a folder, not a file: %s", strerror(EISDIR));
     if (S_ISREG(facts.st_mode) && facts.st_size > 0)
         self->base.size = facts.st_size;
     return SPR_OK;

@@ -100,17 +100,28 @@ static spr_status tell(const krylov_engine *self, const spri_effort *effort,
     return spri_progress_tell(watch->progress, "iterating", share_done(state), error);
 }
 
+/* Runs start slowly, so one is judged only after a part of its iterations, and then by its best
+ * residual. It must have kept a part of the pace that would get it there. */
+static bool is_hopeless(const spri_iteration *state, double best_share) {
+    const double judged_from = 0.125, least_pace = 0.5;
+    const double spent = (double)state->count / (double)state->limit;
+    return spent >= judged_from && best_share < least_pace * spent;
+}
+
 static spr_status iterate(krylov_engine *self, const spri_effort *effort, spri_iteration *state,
                           spr_error *error) {
     SPRI_TRY(reset(self, state, error));
     SPRI_TRY(self->method->start(&self->run, error));
-    while (state->outcome == SPRI_RUNNING) {
+    for (double best_share = 0; state->outcome == SPRI_RUNNING;) {
         const int64_t first = state->count, end = first + next_batch(self, state);
         for (int64_t i = first; i < end; i++)
             SPRI_TRY(self->method->iterate(&self->run, i, error));
         SPRI_TRY(spr_array_export(self->iteration, state, sizeof *state, error));
         spri_pacer_count_iteration(&self->pacer);
         SPRI_TRY(tell(self, effort, state, first, error));
+        best_share = effort->may_give_up ? fmax(best_share, share_done(state)) : 1;
+        if (state->outcome == SPRI_RUNNING && is_hopeless(state, best_share))
+            state->outcome = SPRI_AT_LIMIT;
     }
     return self->method->finish ? self->method->finish(&self->run, error) : SPR_OK;
 }

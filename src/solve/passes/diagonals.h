@@ -9,7 +9,9 @@ SPRI_PORTABLE spr_complex spri_safe_diagonal(const spr_matrix_view *a, int64_t r
     const double negligible = 1e-6; /* below any that a scaled definite matrix has */
     const spr_complex diagonal = spri_entry_at(a, row, row);
     const double largest = spri_largest_in_row(a, row);
-    return spri_magnitude(diagonal) > negligible * largest ? diagonal : spri_complex_of(largest, 0);
+    return spri_magnitude(diagonal) > negligible * largest
+               ? diagonal
+               : spri_complex_of(largest > 0 ? largest : 1, 0);
 }
 
 typedef struct spri_invert_diagonal_pass {

@@ -4,6 +4,7 @@
 
 #include "solve/passes/diagonals.h"
 #include "solve/passes/fsai_pattern.h"
+#include "solve/passes/islands.h"
 #include "solve/passes/residual.h"
 #include "solve/passes/scaling.h"
 #include "solve/passes/survey.h"
@@ -12,6 +13,10 @@
 #define SPRI_PASSES(X)                                                                             \
     X(survey, true)                                                                                \
     X(compare, true)                                                                               \
+    X(begin_islands, false)                                                                        \
+    X(join_islands, true)                                                                          \
+    X(anchor_islands, false)                                                                       \
+    X(judge_islands, true)                                                                         \
     X(shift_by_diagonal, false)                                                                    \
     X(shift_rows, false)                                                                           \
     X(find_column_peaks, false)                                                                    \

@@ -4,6 +4,8 @@
 
 #include "solve/passes/vectors.h"
 
+#include <float.h>
+
 /* r = b - A x, with row i shifted by shift + row_shifts[i]. A row's *terms* are the magnitudes of
  * its products a_ij x_j, and it is *settled* if its residual is a small share of them and b_i. */
 typedef struct spri_residual_pass {
@@ -17,6 +19,9 @@ typedef struct spri_residual_pass {
     double settled;    /* that share */
     double dropped;    /* up to this share, a row's residual is stored as 0 */
     double least_size; /* that a row's terms and b_i are taken to have, for the worst share */
+    /* Sums as if in twice the precision. A penalty row that is right to rounding then stores 0, as
+     * that rounding would drown the other rows. */
+    bool is_exact;
 } spri_residual_pass;
 
 /* The sums, all of squares. */
@@ -27,7 +32,9 @@ enum {
     SPRI_RESIDUAL_UNSETTLED,
     /* The unsettled rows' terms but for their largest, which in a penalty row is all that counts.
      */
-    SPRI_RESIDUAL_UNSETTLED_TERMS
+    SPRI_RESIDUAL_UNSETTLED_TERMS,
+    SPRI_RESIDUAL_COUPLED, /* these two leave out the penalty rows */
+    SPRI_RESIDUAL_COUPLED_TERMS
 };
 
 enum {
@@ -36,6 +43,34 @@ enum {
     SPRI_RESIDUAL_WORST_SHARE,
     SPRI_RESIDUAL_NOT_FINITE
 };
+
+/* In a penalty row, the other terms are under this share of the largest. */
+#define SPRI_PENALTY_SHARE 1e-6
+
+/* sum + lost -= a b. The product comes from fma, which no compiler fuses with the subtraction. */
+SPRI_PORTABLE void spri_subtract_exactly(double a, double b, double *sum, double *lost) {
+    const double product = fma(a, b, 0.0);
+    const double difference = *sum - product;
+    const double taken = *sum - difference;
+    *lost += (*sum - (difference + taken)) + (taken - product) - fma(a, b, -product);
+    *sum = difference;
+}
+
+SPRI_PORTABLE spr_complex spri_exact_residual(const spri_residual_pass *pass, int64_t row,
+                                              int shift, spr_complex r) {
+    spr_complex lost = {0, 0};
+    for (spri_range k = spri_entries_of_row(&pass->a, row); k.begin < k.end; k.begin++) {
+        const spr_complex value = spri_shifted(spri_value_at(&pass->a, k.begin), shift);
+        const spr_complex x = spri_read(pass->x, spri_column_at(&pass->a, k.begin));
+        spri_subtract_exactly(value.real, x.real, &r.real, &lost.real);
+        if (!spri_is_complex(pass->x.type))
+            continue;
+        spri_subtract_exactly(-value.imag, x.imag, &r.real, &lost.real);
+        spri_subtract_exactly(value.real, x.imag, &r.imag, &lost.imag);
+        spri_subtract_exactly(value.imag, x.real, &r.imag, &lost.imag);
+    }
+    return spri_complex_of(r.real + lost.real, r.imag + lost.imag);
+}
 
 SPRI_PASS(residual, row) {
     const spr_matrix_view *a = &pass->a;
@@ -53,14 +88,21 @@ SPRI_PASS(residual, row) {
         other_terms += term < largest_term ? term : largest_term;
         largest_term = spri_larger(term, largest_term);
     }
+    if (pass->is_exact && pass->x.data)
+        r = spri_exact_residual(pass, row, shift, b);
+    const bool is_penalty = other_terms < SPRI_PENALTY_SHARE * largest_term;
+    const double dropped =
+        spri_larger(pass->dropped, pass->is_exact && is_penalty ? DBL_EPSILON : 0);
     const double terms = largest_term + other_terms;
     const double size = terms + spri_magnitude(b);
     const spr_complex plain = spri_shifted(r, pass->plain_shift - shift);
-    const spr_complex stored = spri_magnitude(r) > pass->dropped * size ? r : spri_complex_of(0, 0);
+    const spr_complex stored = spri_magnitude(r) > dropped * size ? r : spri_complex_of(0, 0);
     spri_write(pass->r, row, stored);
     totals->sums[SPRI_RESIDUAL_PLAIN] += spri_squared_modulus(plain);
     totals->sums[SPRI_RESIDUAL_SCALED] += spri_squared_modulus(r);
     totals->sums[SPRI_RESIDUAL_TERMS] += terms * terms;
+    totals->sums[SPRI_RESIDUAL_COUPLED] += is_penalty ? 0 : spri_squared_modulus(r);
+    totals->sums[SPRI_RESIDUAL_COUPLED_TERMS] += is_penalty ? 0 : size * size;
     if (spri_magnitude(r) > pass->settled * size) {
         totals->sums[SPRI_RESIDUAL_UNSETTLED] += spri_squared_modulus(r);
         totals->sums[SPRI_RESIDUAL_UNSETTLED_TERMS] += other_terms * other_terms;

@@ -10,7 +10,11 @@ typedef struct spri_survey_pass {
     double rounding;  /* and the share of a row that it may have left in a sum that should be 0 */
 } spri_survey_pass;
 
-enum { SPRI_SURVEY_GOOD_PIVOTS }; /* the sum: rows whose diagonal is near their largest entry */
+/* The sums. */
+enum {
+    SPRI_SURVEY_GOOD_PIVOTS,    /* rows whose diagonal is near their largest entry */
+    SPRI_SURVEY_SQUARED_DEGREES /* but for the rows that AMD sets aside, from 10 sqrt(n) entries */
+};
 
 enum {
     SPRI_SURVEY_NORM, /* the exponent of a row's sum of magnitudes */
@@ -70,6 +74,8 @@ SPRI_PASS(survey, row) {
     const double pivot = spri_magnitude(diagonal);
     totals->sums[SPRI_SURVEY_GOOD_PIVOTS] +=
         2 * pivot >= spri_shifted(spri_complex_of(largest, 0), shift).real;
+    if (off_diagonal * off_diagonal <= 100 * (double)a->rows)
+        totals->sums[SPRI_SURVEY_SQUARED_DEGREES] += off_diagonal * off_diagonal;
     if (largest > 0)
         spri_raise_exponent(totals, SPRI_SURVEY_NORM, log2(pivot + others) - shift);
     spri_raise(totals, SPRI_SURVEY_OFF_DIAGONAL, off_diagonal);

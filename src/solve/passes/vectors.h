@@ -24,10 +24,13 @@ enum { SPRI_VECTOR_LARGEST, SPRI_VECTOR_NOT_FINITE, SPRI_VECTOR_SHIFTED_EXPONENT
 typedef struct spri_measure_pass {
     spri_vector vector;
     const int32_t *shifts;
+    spri_vector less; /* taken from it first, if it has data */
 } spri_measure_pass;
 
 SPRI_PASS(measure, i) {
-    const spr_complex value = spri_read(pass->vector, i);
+    const spr_complex whole = spri_read(pass->vector, i);
+    const spr_complex less = pass->less.data ? spri_read(pass->less, i) : spri_complex_of(0, 0);
+    const spr_complex value = spri_complex_of(whole.real - less.real, whole.imag - less.imag);
     const double magnitude = spri_magnitude(value);
     spri_raise(totals, SPRI_VECTOR_LARGEST, magnitude);
     spri_flag(totals, SPRI_VECTOR_NOT_FINITE, !spri_is_finite(value), i);
@@ -56,7 +59,8 @@ SPRI_PASS(transfer, i) {
         spri_write(pass->original, old, spri_shifted(spri_read(pass->permuted, i), shift));
 }
 
-/* x += an engine's step, in x's numbering and units. */
+/* x += an engine's step, in x's numbering and units. With no step, x is only rounded and measured.
+ */
 typedef struct spri_correct_pass {
     spri_vector x;
     spri_vector step;
@@ -67,8 +71,10 @@ typedef struct spri_correct_pass {
 } spri_correct_pass;
 
 SPRI_PASS(correct, i) {
-    const spr_complex step = spri_shifted(spri_read(pass->step, spri_mapped(pass->new_of_old, i)),
-                                          pass->shift + spri_shift_at(pass->shifts, i));
+    const spr_complex step =
+        !pass->step.data ? spri_complex_of(0, 0)
+                         : spri_shifted(spri_read(pass->step, spri_mapped(pass->new_of_old, i)),
+                                        pass->shift + spri_shift_at(pass->shifts, i));
     spr_complex x = spri_read(pass->x, i);
     x = spri_complex_of(x.real + step.real, x.imag + step.imag);
     if (pass->rounds_to_single)

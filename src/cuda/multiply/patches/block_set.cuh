@@ -21,6 +21,14 @@ public:
         return slots;
     }
 
+    // As many of `keys` as this GPU has room for.
+    static int fitting(const Device &device, int keys) {
+        int slots = slots_for(keys);
+        while (slots * int{sizeof(Key)} > device.limits().dynamic_shared_bytes())
+            slots /= 2;
+        return std::min(keys, room_in(slots));
+    }
+
     // The set takes up to `limit` keys, and then counts as having more, whatever the timing.
     __device__ BlockSet(int limit, int *counter)
         : keys_(dynamic_shared<Key>()), slots_(slots_for(limit)), limit_(limit), count_(counter) {

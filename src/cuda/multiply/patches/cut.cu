@@ -69,14 +69,6 @@ std::vector<double> weigh(const std::vector<double> &needs, const std::vector<do
     return weights;
 }
 
-int most_countable_columns(const Device &device) {
-    int slots = max_places;
-    while (slots * int{sizeof(unsigned)} >
-           device.limits().shared_bytes_per_block - static_shared_allowance)
-        slots /= 2;
-    return ColumnSet::room_in(slots);
-}
-
 // Before it is placed, a cut's `entry` is how far it may move.
 void place_cuts(const Device &device, const Items &items, const Array<Cut> &cuts) {
     device.for_each(cuts.size(), [=, cuts = cuts.data()] __device__(int64_t i) {
@@ -121,8 +113,8 @@ Patching::Patching(const Device &device, const spr_matrix *csr, int run, size_t 
       starts_(count_items(device, a_, run)),
       room_(shape.shared_bytes / static_cast<int>(value_size) - dictionary_room),
       // Counting on past the room tells how finely to cut. A thread holds one group's header.
-      most_columns_(std::min(
-          {most_countable_columns(device), 2 * room_ / run, shape.threads * group_columns / run})) {
+      most_columns_(std::min({ColumnSet::fitting(device, ColumnSet::room_in(max_places)),
+                              2 * room_ / run, shape.threads * group_columns / run})) {
     const int total = device.read(starts_.data() + csr->rows);
     // At first, reckon on as many columns as rows.
     const int64_t needed =

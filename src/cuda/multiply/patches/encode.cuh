@@ -117,10 +117,10 @@ __device__ void collect_values(const Stretch &stretch, BlockSet<BitsOf<T>> &set)
 
 template <class T>
 __global__ void __launch_bounds__(max_patch_threads)
-    count_values_kernel(Items items, const Cut *cuts, ValueCensus *censuses) {
+    count_values_kernel(Items items, const Cut *cuts, int limit, ValueCensus *censuses) {
     __shared__ int counter;
     const Stretch stretch(items, cuts);
-    BlockSet<BitsOf<T>> set(max_names, &counter);
+    BlockSet<BitsOf<T>> set(limit, &counter);
     collect_values<T>(stretch, set);
     const int distinct = set.count();
     bool fit_singles = std::is_same_v<T, double>;
@@ -131,7 +131,7 @@ __global__ void __launch_bounds__(max_patch_threads)
     }
     fit_singles = __syncthreads_and(fit_singles);
     if (threadIdx.x == 0)
-        censuses[blockIdx.x] = {distinct, fit_singles};
+        censuses[blockIdx.x] = {distinct > limit ? max_names + 1 : distinct, fit_singles};
 }
 
 template <class Coding, class T>

@@ -69,10 +69,11 @@ std::vector<ValueCensus> count_values(const Device &device, const Items &items,
     if constexpr (std::is_floating_point_v<T>)
         if (items.a.values.size > 0) {
             const Array<ValueCensus> censuses(device, patches);
-            device.launch(
-                count_values_kernel<T>,
-                {patches, max_patch_threads, BlockSet<BitsOf<T>>::slots_for(max_names) * sizeof(T)},
-                items, cuts.data(), censuses.data());
+            using Set = BlockSet<BitsOf<T>>;
+            const int limit = Set::fitting(device, max_names);
+            device.launch(count_values_kernel<T>,
+                          {patches, max_patch_threads, Set::slots_for(limit) * sizeof(T)}, items,
+                          cuts.data(), limit, censuses.data());
             return censuses.download(device);
         }
     return std::vector<ValueCensus>(patches, {items.a.values.size > 0 ? max_names + 1 : 0, false});

@@ -1,0 +1,15 @@
+/* What A's entries show of errors that an iteration would not notice. passes/islands.h explains. */
+#ifndef SPRI_SOLVE_ISLANDS_H
+#define SPRI_SOLVE_ISLANDS_H
+
+#include "solve/problem.h"
+
+typedef struct spri_weakness {
+    double contrast;  /* between the stiffest rows that can float and the softest; at least 1 */
+    double looseness; /* 1 over the least anchoring of an island; infinite if one floats */
+} spri_weakness;
+
+spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system,
+                              spri_weakness *found, spr_error *error);
+
+#endif
