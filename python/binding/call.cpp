@@ -15,6 +15,19 @@ void fail(spr_status status, const std::string &message) {
     throw nb::python_error();
 }
 
+void Call::sleep_until_exit() {
+    for (;;)
+        std::this_thread::sleep_for(std::chrono::hours{1});
+}
+
+void Call::take_gil() const noexcept {
+    try {
+        PyEval_RestoreThread(thread_);
+    } catch (...) {
+        sleep_until_exit();
+    }
+}
+
 // Python handles signals in its main thread alone, so OpenMP's workers need not ask.
 bool Call::keep_going(const char * /*stage*/, double /*fraction*/, void *user) {
     Call &self = *static_cast<Call *>(user);

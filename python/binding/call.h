@@ -4,6 +4,7 @@
 #include "handles.h"
 
 #include <chrono>
+#include <cxxabi.h>
 #include <exception>
 #include <thread>
 
@@ -28,8 +29,10 @@ public:
 
     template <class Function, class... Arguments>
     spr_status attempt(Function function, Arguments... arguments) {
-        const nb::gil_scoped_release released;
-        return function(arguments..., &error_);
+        thread_ = PyEval_SaveThread();
+        const spr_status status = function(arguments..., &error_);
+        take_gil();
+        return status;
     }
 
     void check(spr_status status) {
@@ -44,14 +47,18 @@ public:
     // Runs Python code from a callback. False if it raised, which check then does again.
     template <class Body>
     bool call_back(Body body) noexcept {
-        const nb::gil_scoped_acquire acquired;
+        take_gil();
         try {
             if (!raised_)
                 body();
+        } catch (const abi::__forced_unwind &) {
+            sleep_until_exit();
         } catch (...) {
             raised_ = std::current_exception();
         }
-        return !raised_;
+        const bool succeeded = !raised_;
+        thread_ = PyEval_SaveThread();
+        return succeeded;
     }
 
 private:
@@ -59,6 +66,12 @@ private:
 
     static bool keep_going(const char *stage, double fraction, void *user);
 
+    // An interpreter that is exiting ends a daemon thread when it asks for the GIL. It does so by
+    // unwinding, which would release Python's objects without the GIL, or abort.
+    [[noreturn]] static void sleep_until_exit();
+    void take_gil() const noexcept;
+
+    PyThreadState *thread_ = nullptr;
     spr_error error_;
     std::exception_ptr raised_;
     std::thread::id caller_ = std::this_thread::get_id();

@@ -79,6 +79,7 @@ void write_file(const Data &data, const nb::bytes &path, const nb::dict &given) 
         options.comments = comments.c_str();
     keywords.take("as_graph", options.as_graph);
     keywords.take("wide_indices", options.wide_indices);
+    keywords.take("bare_rows", options.bare_rows);
     keywords.take("mat_7_3", options.mat_7_3);
     keywords.refuse_others();
     Call call;

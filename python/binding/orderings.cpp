@@ -13,6 +13,18 @@ Ordering reorder(const Matrix &matrix, const std::string &method, const nb::dict
     return ordering;
 }
 
+// Both are packed vectors of i64 on one context.
+Ordering import_ordering(const Array &rows, const Array &cols) {
+    const spr_array_view of_rows = spr_array_get_view(rows.raw);
+    const spr_array_view of_cols = spr_array_get_view(cols.raw);
+    Ordering ordering;
+    Call()(spr_ordering_import, spr_array_context(rows.raw),
+           spr_ordering_view{SPR_OLD_OF_NEW, SPR_I64, of_rows.rows, of_cols.rows, of_rows.data,
+                             of_cols.data},
+           &ordering.raw);
+    return ordering;
+}
+
 Array map_of(Self self, bool of_columns, bool new_of_old) {
     const spr_ordering_view maps =
         spr_ordering_get_view(self.p->raw, new_of_old ? SPR_NEW_OF_OLD : SPR_OLD_OF_NEW);
@@ -100,6 +112,7 @@ void bind_orderings(nb::module_ &module) {
         .def("tree", [](Self self) { return view_of(spr_ordering_tree(self.p->raw), self.h); })
         .def("labels", &labels_of)
         .def("permute", &permute);
+    module.def("import_ordering", &import_ordering);
     module.def("partition", &partition, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg());
     module.def("methods", [] {

@@ -91,6 +91,7 @@ def borrow(
 def sample(
     rows: Array, cols: Array, left: Array, right: Array, values: Array, stream: int, /
 ) -> None: ...
+def import_ordering(rows: Array, cols: Array, /) -> Ordering: ...
 def partition(
     matrix: Matrix,
     parts: int,

@@ -1,6 +1,9 @@
 """The exceptions, and the C library's messages in Python's terms."""
 
+import errno
+import os
 import re
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -20,6 +23,18 @@ class WrongTypeError(ArgumentError, TypeError):
 
 class FileError(Error, OSError):
     """The system could not read or write a file."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """There is no such file or folder."""
+
+
+class ForbiddenFileError(FileError, PermissionError):
+    """The file may not be read or written."""
+
+
+class FolderError(FileError, IsADirectoryError):
+    """The path names a folder."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -59,7 +74,20 @@ _BY_STATUS: dict[int, type[Error]] = {
     18: ConvergenceError,
 }
 
+_BY_ERRNO: dict[int, type[FileError]] = {
+    errno.ENOENT: MissingFileError,
+    errno.EACCES: ForbiddenFileError,
+    errno.EPERM: ForbiddenFileError,
+    errno.EISDIR: FolderError,
+}
+
+#: The path that a message may name. It is the caller's text, and is not reworded.
+path_in_use: ContextVar[str] = ContextVar("path_in_use", default="")
+
 _WORDS = {
+    "SPR_FORMAT_EDGE_LIST": '"edges"',
+    "SPR_FORMAT_METIS": '"metis"',
+    "SPR_COMPLEX_F32": '"complex64"',
     "SPR_FORMAT_TEXT": '"text"',
     "SPR_GENERAL": '"general"',
     "SPR_SYMMETRIC": '"symmetric"',
@@ -75,13 +103,13 @@ _WORDS = {
 }
 _TYPES = {"i64": "int64", "f32": "float32", "f64": "float64"}
 _TYPES |= {"cf32": "complex64", "cf64": "complex128"}
-_DIRECT = "scipy.sparse.linalg's spsolve, or its lsqr for least squares"
 _ADVICE = {
-    r"for lu, install libsuitesparse-dev.*": f"try another preconditioner, or {_DIRECT}",
+    r"; for lu, install libsuitesparse-dev.*": "",
     r"this build has no (\w+); install \S+ and build again with SPREORDER_DIRECT": (
-        rf"the Python package only iterates, and has no \1; use {_DIRECT}"
+        r'the Python package has no \1; use solver="lu", or scipy.sparse.linalg.lsqr for least '
+        "squares"
     ),
-    r"this build has no LAPACK.*": "this package only iterates; use scipy.linalg.solve_banded",
+    r"this build has no LAPACK.*": 'the Python package has no tridiagonal; use solver="lu"',
     r"qr gives a least-squares solution": "scipy.sparse.linalg.lsqr gives a least-squares solution",
     r"; `index_base = 1` in spr_matrix_import_as.*": "",
     r"^x and y overlap": "x and out overlap",
@@ -94,14 +122,26 @@ def _keyword(quoted: re.Match[str]) -> str:
     return "=".join(words).replace("{", "(").replace("}", ")")
 
 
-def reword(message: bytes) -> str:
-    text = message.decode(errors="backslashreplace")
+def _reword(text: str) -> str:
     for pattern, advice in _ADVICE.items():
         text = re.sub(pattern, advice, text)
     text = re.sub(r"(?<= )(i64|c?f32|c?f64)(?=[ ,;]|$)", lambda name: _TYPES[name[0]], text)
     return re.sub(r"`([^`]+)`", _keyword, text)
 
 
+def reword(message: bytes) -> str:
+    text, path = message.decode(errors="backslashreplace"), path_in_use.get()
+    path = f"{path}: " if path and text.startswith(f"{path}: ") else ""
+    return path + _reword(text.removeprefix(path))
+
+
 def error_for(status: int, message: bytes) -> Error:
     """The extension module calls this for each failure."""
-    return _BY_STATUS.get(status, Error)(reword(message))
+    kind, text = _BY_STATUS.get(status, Error), reword(message)
+    if kind is not FileError:
+        return kind(text)
+    # The library ends such a message with the system's own words.
+    code = next((each for each in errno.errorcode if text.endswith(f": {os.strerror(each)}")), 0)
+    error = _BY_ERRNO.get(code, FileError)(text)
+    error.errno = code or None
+    return error

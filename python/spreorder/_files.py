@@ -2,28 +2,36 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from scipy.sparse import csr_array
 
 from . import _core, _scipy
 from ._devices import CPU, context_on
-from ._errors import ArgumentError, Note, reword
+from ._errors import ArgumentError, Note, path_in_use, reword
 from ._library import Dense, Kind, Sparse, library_of, take
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
-def _encoded(path: Path) -> bytes:
+@contextmanager
+def _using(path: Path) -> Iterator[bytes]:
     name = os.fsencode(path)
     if b"\0" in name:
         raise ArgumentError(f"the path {path!r} holds a null byte")
-    return name
+    earlier = path_in_use.set(name.decode(errors="backslashreplace"))
+    try:
+        yield name
+    finally:
+        path_in_use.reset(earlier)
 
 
 def _read(path: Path, dtype: Any, options: dict[str, Any]) -> tuple[Any, list[bytes] | None]:
     type = _scipy.type_named(dtype, "dtype")
-    found, notes, names = _core.read(context_on(CPU), _encoded(path), type, options)
+    with _using(path) as encoded:
+        found, notes, names = _core.read(context_on(CPU), encoded, type, options)
     for note in notes.splitlines():
         warnings.warn(f"{os.fsdecode(path)}: {reword(note)}", Note, stacklevel=3)
     if isinstance(found, _core.Matrix):
@@ -35,7 +43,7 @@ def _read(path: Path, dtype: Any, options: dict[str, Any]) -> tuple[Any, list[by
 def read(path: Path, *, dtype: Any = None, **options: Any) -> Sparse | Dense:
     """Reads a matrix file of any format that spreorder knows, compressed or not.
 
-    Whatever an ambiguous file forced the reader to assume comes as a `Note` warning.
+    An ambiguous file is refused, with the options that settle it.
 
     Args:
         path: The file.
@@ -70,14 +78,20 @@ def write(path: Path, a: Sparse | Dense, **options: Any) -> None:
     Args:
         path: The file.
         a: Of SciPy, NumPy, CuPy or PyTorch.
-        options: format, symmetry, comments, index_base, as_graph, wide_indices and mat_7_3. They
-            are the fields of C's spr_write_options.
+        options: format, symmetry, comments, index_base, as_graph, wide_indices, mat_7_3 and
+            bare_rows. They are the fields of C's spr_write_options.
     """
     library = library_of(a)
+    data: _core.Matrix | _core.Array
     if library.is_sparse(a):
-        return _core.write(take(a)[0], _encoded(path), options)
-    a = library.dense(a, "the array")
-    if a.ndim not in (1, 2):
-        raise ArgumentError(f"the array has shape {tuple(a.shape)}; it needs one or two dimensions")
-    lent = library.lend_now(context_on(library.device_of(a)), a, library.type_of(a, "the array"))
-    return _core.write(lent, _encoded(path), options)
+        data = take(a, exactly=True)[0]
+    else:
+        a = library.dense(a, "the array")
+        if a.ndim not in (1, 2):
+            raise ArgumentError(
+                f"the array has shape {tuple(a.shape)}; it needs one or two dimensions"
+            )
+        type = library.type_of(a, "the array", exactly=True)
+        data = library.lend_now(context_on(library.device_of(a)), a, type)
+    with _using(path) as encoded:
+        _core.write(data, encoded, options)

@@ -38,11 +38,22 @@ def whole(value: Any, name: str, least: int = 0) -> int:
     return number
 
 
-def common_type(first: str, second: str) -> str:
-    """The floating-point type that holds both. Integers take the other's, or else f64."""
-    floating = [each for each in (first, second) if each not in INTEGERS] or ["f64"]
+def common_type(*types: str | None) -> str:
+    """The floating-point type that holds all. Integers take the others', or else f64."""
+    floating = [each for each in types if each and each not in INTEGERS] or ["f64"]
     width = "f64" if any(each.endswith("64") for each in floating) else "f32"
     return "c" + width if any(each.startswith("c") for each in floating) else width
+
+
+def is_narrow(dtype: Any) -> bool:
+    """Whether float32 holds every value of a dtype of integers."""
+    return bool(dtype.itemsize <= 2)
+
+
+def result_type(first: str, first_is_narrow: bool, second: str, second_is_narrow: bool) -> str:
+    """As SciPy's, but floating. Only narrow integers leave single precision as it is."""
+    operands = (first, first_is_narrow), (second, second_is_narrow)
+    return common_type(*(None if narrow else common_type(type) for type, narrow in operands))
 
 
 class Library(ABC):
@@ -64,8 +75,8 @@ class Library(ABC):
     def empty(self, shape: tuple[int, ...], type: str, device: int) -> Dense: ...
 
     @abstractmethod
-    def type_of_other(self, dtype: Any) -> str | None:
-        """The type that holds a dtype which is not among `types`, if one does."""
+    def type_of_other(self, x: Dense) -> str | None:
+        """The type that holds values whose dtype is not among `types`, if one does."""
 
     @abstractmethod
     def is_sparse(self, a: object) -> bool: ...
@@ -86,6 +97,17 @@ class Library(ABC):
     def refuse_gradient(self, x: Dense | Sparse, name: str) -> None:  # noqa: B027
         """Fails if a result without x's gradient would mislead."""
 
+    def is_transformed(self, x: Dense) -> bool:
+        """Whether x carries a derivative or a batch that only the library's own calls see."""
+        return False
+
+    def apply_linear(self, plan: Any, x: Dense) -> Dense:
+        """plan @ x, for such an x."""
+        raise NotImplementedError
+
+    def mark_written(self, x: Dense) -> None:  # noqa: B027
+        """Tells the library that C has written into x."""
+
     def stream(self, device: int) -> int:
         """The caller's current one."""
         return 0
@@ -96,8 +118,12 @@ class Library(ABC):
     def on_legacy_stream(self, device: int) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def type_of(self, x: Dense, name: str) -> str:
-        found = self.types.get(x.dtype) or self.type_of_other(x.dtype)
+    def type_of(self, x: Dense, name: str, exactly: bool = False) -> str:
+        found = self.types.get(x.dtype) or self.type_of_other(x)
+        if exactly and found == "f64" and str(x.dtype).endswith(("uint64", "u8")):
+            raise ArgumentError(
+                f"{name} holds {x.max()}, which int64 cannot; cast it to float64 to round it"
+            )
         if not found:
             raise WrongTypeError(
                 f"{name} has dtype {x.dtype}; use float32, float64, complex64, complex128 "
@@ -194,9 +220,12 @@ class Kind:
 
 
 def take(
-    a: Sparse, device: object = None, threads: int = 0
+    a: Sparse, device: object = None, threads: int = 0, exactly: bool = False
 ) -> tuple[_core.Matrix, Kind, _core.Context]:
-    """A checked and sorted copy of a caller's matrix, as a CSR on `device`, or else on its own."""
+    """A checked and sorted copy of a caller's matrix, as a CSR on `device`, or else on its own.
+
+    Unless `exactly` is set, integers past int64 are rounded.
+    """
     library = library_of(a)
     if not library.is_sparse(a):
         raise WrongTypeError(
@@ -213,7 +242,7 @@ def take(
     indices = {library.type_of(part, "A's index array") for part in (outer, inner)}
     if not indices <= set(INTEGERS):
         raise WrongTypeError("A's indices must be integers")
-    value = library.type_of(values, "A")
+    value = library.type_of(values, "A", exactly)
     threads = min(whole(threads, "threads"), _MANY_THREADS)
     source = context_on(kind.device, threads)
     target = source if device is None else context_on(device_named(device), threads)

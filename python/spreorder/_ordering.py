@@ -84,6 +84,11 @@ class Ordering:
         """Undoes `permute`."""
         return self._apply(a, side, undo=True)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        maps = [self._map(of_columns, new_of_old=False) for of_columns in (False, True)]
+        found = {name: getattr(self, name) for name in ("groups", "labels", "tree", "scaling")}
+        return _restore, tuple(maps), found
+
     @cached_property
     def _sides_are_alike(self) -> bool:
         rows, cols = (self._map(of_columns, False) for of_columns in (False, True))
@@ -93,7 +98,7 @@ class Ordering:
         library = library_of(a)
         if library.is_sparse(a):
             library.refuse_gradient(a, "A")
-            matrix, kind, _ = take(a)
+            matrix, kind, _ = take(a, exactly=True)
             return kind.give(self._handle.permute(matrix, side, undo))
         if side not in ("both", "rows", "columns"):
             raise ArgumentError(f"there is no side {side!r}; choose from both, rows, columns")
@@ -107,6 +112,13 @@ class Ordering:
             )
         # The library's own indexing keeps any dtype, any further axes, and gradients.
         return a[library.copy_of(places, library.device_of(a), type="i64")]
+
+
+def _restore(rows: Dense, cols: Dense) -> Ordering:
+    library = library_of(rows)
+    kind = Kind(library, type(rows), "csr", None, library.device_of(rows))
+    maps = [library.lend_now(context_on(kind.device), each, "i64") for each in (rows, cols)]
+    return Ordering(_core.import_ordering(*maps), kind)
 
 
 def methods() -> list[str]:

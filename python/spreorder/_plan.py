@@ -1,13 +1,15 @@
 """Plans: a matrix prepared for repeated products."""
 
-import threading
-from typing import Any, ClassVar
+import math
+from typing import Any, ClassVar, cast
 
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
 from . import _core, _scipy
 from ._devices import context_on, name_of
+from ._errors import Error
+from ._forks import Locked
 from ._library import (
     DTYPE_NAMES,
     Dense,
@@ -17,7 +19,9 @@ from ._library import (
     check_out,
     checked,
     common_type,
+    is_narrow,
     library_of,
+    result_type,
     take,
     whole,
 )
@@ -54,20 +58,29 @@ def multiply(
         y[...] = target
 
 
-class _Products:
+class _Products(Locked):
     """A matrix, and the C plans that its products have needed so far."""
 
     def __init__(self, a: Sparse, device: object, threads: int, options: dict[str, Any]) -> None:
+        super().__init__()
         matrix, self.kind, self.context = take(a, device, threads)
-        self.type = common_type(matrix.type, matrix.type)
+        self.type = common_type(matrix.type)
+        self.is_narrow = is_narrow(self.kind.dtype)
         self.matrix = matrix.convert("csr", self.context, self.type)
         self.devices = self.context.device, self.kind.device
         self.threads = threads
         self.options = options
         self.plans: dict[tuple[str, str, int], _core.Plan] = {}
-        self.lock = threading.RLock()
+        self.ahead: list[_core.Plan] = []  # of `matrix`, while an update is unfinished
+
+    def catch_up(self) -> None:
+        for plan in self.ahead:
+            plan.update(self.matrix)
+        self.ahead.clear()
 
     def plan_for(self, operation: str, type: str, columns: int) -> _core.Plan:
+        if self.ahead:
+            self.catch_up()
         key = operation, type, width_for(columns)
         found = self.plans.get(key)
         if not found:
@@ -87,17 +100,19 @@ class _Products:
         y[...] = library.copy_of(there[1], self.kind.device, tuple(y.shape))
 
     def update(self, a: Sparse) -> None:
-        matrix = take(a, name_of(self.context.device), self.threads)[0]
+        matrix, kind, _ = take(a, name_of(self.context.device), self.threads)
         matrix = matrix.convert("csr", self.context, self.type)
         with self.lock:
-            # The first plan finds any fault before a value has changed.
-            first, *others = self.plans
-            self.plans[first].update(matrix)
-            self.matrix = matrix
-            stale = {key: self.plans.pop(key) for key in others}
-            for key, plan in stale.items():
-                plan.update(matrix)
-                self.plans[key] = plan
+            for plan in self.plans.values():
+                self.ahead.append(plan)
+                try:
+                    plan.update(matrix)
+                except Error:
+                    self.ahead.pop()  # a failure leaves the values as they were
+                    self.catch_up()
+                    raise
+            self.matrix, self.is_narrow = matrix, self.is_narrow and is_narrow(kind.dtype)
+            self.ahead.clear()
 
 
 class Plan:
@@ -123,15 +138,19 @@ class Plan:
         current stream. `out` must have the result's shape and dtype, and must not overlap x.
         """
         products = self._products
+        if out is None and (library := library_of(x)).is_transformed(x):
+            return library.apply_linear(self, x)
         library, x, device = checked(x, "x", self.shape[1], products.devices)
         type = products.type
         if library.types.get(x.dtype) != type:
-            type = common_type(type, library.type_of(x, "x"))
+            given = library.type_of(x, "x")
+            type = result_type(type, products.is_narrow, given, is_narrow(x.dtype))
         shape = (self.shape[0], *x.shape[1:])
         if out is None:
             y = library.empty(shape, type, device)
         else:
             check_out(y := out, library, shape, type, device)
+            library.mark_written(y)
         conjugates_around = self._conjugated and not self._transposed
         if conjugates_around:
             x = x.conj()
@@ -152,7 +171,7 @@ class Plan:
         return self.multiply(x)
 
     def __rmatmul__(self, x: Dense) -> Dense:
-        x = library_of(x).dense(x, "x")
+        x = x if library_of(x).is_transformed(x) else library_of(x).dense(x, "x")
         return self.T.multiply(x.T).T if x.ndim == 2 else self.T.multiply(x)
 
     def update(self, a: Sparse) -> None:
@@ -203,7 +222,8 @@ class Plan:
             a = Kind(kind.library, cls, "csr", self.dtype, kind.device).give(products.matrix)
             columns = next(iter(products.plans))[2]
         view = {name: vars(self)[name] for name in ("shape", "_transposed", "_conjugated")}
-        return _restore, (view, a, self.device, products.threads, columns, products.options)
+        settings = self.device, products.threads, columns, products.options
+        return _restore, (view, a, *settings, products.is_narrow)
 
 
 class OperatorPlan(Plan):
@@ -219,9 +239,20 @@ class OperatorPlan(Plan):
         return self._operator.dot(self, x) if isinstance(x, self._operator) else self.multiply(x)
 
     def _matvec(self, x: Dense) -> Dense:
-        return self.multiply(x)
+        """SciPy's vectors are a batch along the last axis, or else one column."""
+        rows, cols = self.shape
+        if x.ndim == 1 or x.shape == (cols, 1):
+            return self.multiply(x)
+        vectors = x.reshape(math.prod(x.shape[:-1]), cols)
+        return self.multiply(vectors.T).T.reshape(*x.shape[:-1], rows)
 
     def _rmatvec(self, x: Dense) -> Dense:
+        return OperatorPlan._matvec(cast(OperatorPlan, self.H), x)
+
+    def _matmat(self, x: Dense) -> Dense:
+        return self.multiply(x)
+
+    def _rmatmat(self, x: Dense) -> Dense:
         return self.H.multiply(x)
 
     def _transpose(self) -> Plan:
@@ -229,9 +260,6 @@ class OperatorPlan(Plan):
 
     def _adjoint(self) -> Plan:
         return self.H
-
-    _matmat = _matvec
-    _rmatmat = _rmatvec
 
 
 class SciPyPlan(OperatorPlan, LinearOperator):  # type: ignore[misc]
@@ -250,9 +278,18 @@ def _create(a: Sparse, device: object, threads: int, columns: int, options: dict
     return cls(products)
 
 
-def _restore(view: dict[str, Any], *arguments: Any) -> Plan:
+def _restore(
+    view: dict[str, Any],
+    a: Sparse,
+    device: str,
+    threads: int,
+    columns: int,
+    options: dict[str, Any],
+    is_narrow: bool = False,
+) -> Plan:
     """Pickle's own state would go to LinearOperator, which expects its own fields there."""
-    restored = _create(*arguments)
+    restored = _create(a, device, threads, columns, options)
+    restored._products.is_narrow = is_narrow
     vars(restored).update(view)
     return restored
 

@@ -28,10 +28,11 @@ class SciPy(Library):
     def empty(self, shape: tuple[int, ...], type: str, device: int) -> Dense:
         return np.empty(shape, self.dtypes[type])
 
-    def type_of_other(self, dtype: Any) -> str | None:
-        if dtype.kind in "biu":
-            return "i64" if np.can_cast(dtype, np.int64) else "f64"
-        return self.types.get(dtype.newbyteorder("="))
+    def type_of_other(self, x: Dense) -> str | None:
+        if x.dtype.kind in "biu":
+            fits = np.can_cast(x.dtype, np.int64) or x.size == 0 or int(x.max()) < 1 << 63
+            return "i64" if fits else "f64"
+        return self.types.get(x.dtype.newbyteorder("="))
 
     def dense(self, x: object, name: str) -> Dense:
         if type(x) is np.ndarray:

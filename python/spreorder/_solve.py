@@ -1,6 +1,6 @@
-"""Solving A x = b by iteration."""
+"""Solving A x = b."""
 
-import threading
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,8 +9,10 @@ from typing import Any
 
 from . import _core
 from ._devices import context_on, name_of
-from ._errors import ArgumentError, ConvergenceError, Note, WrongTypeError, reword
-from ._library import Dense, Sparse, check_out, checked, common_type, library_of, take
+from ._errors import ArgumentError, ConvergenceError, Note, SolveError, WrongTypeError, reword
+from ._factors import Factors
+from ._forks import Locked
+from ._library import Dense, Sparse, check_out, checked, is_narrow, library_of, result_type, take
 from ._plan import Plan
 
 
@@ -29,16 +31,18 @@ class Report:
     note: str  #: Why x deserves doubt, or empty. It is also a `Note` warning.
 
 
-class Solver:
+class Solver(Locked):
     """A prepared system, for any number of right-hand sides and of new values.
 
     Args:
         a: A square sparse matrix of SciPy, CuPy or PyTorch. It is copied.
-        solver: "auto", "cg", "minres", "bicgstab" or "gmres".
+        solver: "auto", "cg", "minres", "bicgstab", "gmres", or "lu", which is SciPy's. "auto"
+            iterates, and factorises if that fails, unless you give `max_iterations` or a
+            preconditioner of your own.
         preconditioner: "auto", "none", "jacobi", "block-jacobi" or "fsai"; a sparse matrix M, to be
             applied as M r; or a LinearOperator or any function that returns M r. The vector r
             belongs to a's library and device.
-        tolerance: The relative residual to reach; by default 1e-10, or 1e-5 in single precision.
+        tolerance: The relative residual to reach. By default, x's error is held small as well.
         max_iterations: For each right-hand side; by default, by the size.
         monitor: Called as monitor(column, iteration, relative_residual). Raise to stop the solve.
         restart: The vectors in gmres's basis; by default 30.
@@ -61,10 +65,11 @@ class Solver:
         device: object = None,
         threads: int = 0,
     ) -> None:
+        super().__init__()
         matrix, self._kind, self._context = take(a, device, threads)
+        self._matrix, self._tolerance = matrix, tolerance
         self._shape, self._threads, self._monitor = matrix.shape, threads, monitor
-        self._type = common_type(matrix.type, matrix.type)
-        self._lock, self._is_busy = threading.RLock(), False
+        self._busy_in = 0  # the process that is in a call, if any
         options = {
             "solver": solver,
             "tolerance": tolerance,
@@ -87,9 +92,19 @@ class Solver:
                 "preconditioner must be a name, a sparse matrix or a function, "
                 f"not a {type(preconditioner).__name__}"
             )
-        self._handle = _core.Solver(
-            matrix, inverse, self._apply is not None, monitor is not None, options
-        )
+        has_own = inverse is not None or self._apply is not None
+        self._may_factorise = solver == "auto" and max_iterations is None and not has_own
+        self._handle: _core.Solver | None = None
+        self._factors: Factors | None = None
+        self._account = ""  # of the iterations that failed
+        if solver == "lu":
+            if has_own or preconditioner not in ("auto", "none", None):
+                raise ArgumentError("only an iterative solver takes a preconditioner")
+            self._factors = Factors(matrix, tolerance, threads)
+        else:
+            self._handle = _core.Solver(
+                matrix, inverse, self._apply is not None, monitor is not None, options
+            )
         self._context.trim()
 
     def _take(self, a: Sparse) -> _core.Matrix:
@@ -97,16 +112,16 @@ class Solver:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        with self._lock:
-            if self._is_busy:
+        with self.lock:
+            if self._busy_in == os.getpid():
                 raise ArgumentError(
                     "a solver cannot be used from its own preconditioner or monitor"
                 )
             try:
-                self._is_busy = True
+                self._busy_in = os.getpid()
                 yield
             finally:
-                self._is_busy = False
+                self._busy_in = 0
 
     def _precondition(self, r: _core.Array, z: _core.Array) -> None:
         """Works on copies, which the caller's function may keep or change."""
@@ -121,7 +136,35 @@ class Solver:
     def update(self, a: Sparse) -> None:
         """Takes the values of a matrix with the same pattern. After a failure the old ones stay."""
         with self._turn():
-            self._handle.update(self._take(a))
+            matrix, factors = self._take(a), None
+            if self._handle:
+                self._handle.update(matrix)
+            elif matrix.shape == self._shape and matrix.type == self._matrix.type:
+                factors = Factors(matrix, self._tolerance, self._threads)
+            else:
+                raise ArgumentError("the new matrix has another shape or dtype")
+            self._matrix, self._factors = matrix, factors
+
+    def _find_x(
+        self, b: _core.Array, guess: _core.Array | None, x: _core.Array
+    ) -> tuple[dict[str, Any], bytes]:
+        """The report's fields, and why x is not right, if it is not."""
+        factors = self._factors
+        if not factors:
+            assert self._handle
+            try:
+                fields, failure = self._handle.solve(b, guess, x, self._precondition, self._monitor)
+                if not (failure and self._may_factorise):
+                    return fields, failure
+                self._account = f"{fields['account']} Iterating failed ({reword(failure)})."
+            except SolveError as error:
+                if not self._may_factorise:
+                    raise
+                self._account = f"Iterating failed ({error})."
+            factors = Factors(self._matrix, self._tolerance, self._threads)
+        fields, failure = factors.solve(b, x)
+        self._factors = factors if not failure else self._factors
+        return fields | {"account": self._account}, failure
 
     def solve(
         self, b: Dense, guess: Dense | None = None, *, out: Dense | None = None
@@ -137,7 +180,7 @@ class Solver:
         """
         devices = self._context.device, self._kind.device
         library, b, device = checked(b, "b", self._shape[0], devices)
-        type = common_type(self._type, library.type_of(b, "b"))
+        type = result_type(self._matrix.type, False, library.type_of(b, "b"), is_narrow(b.dtype))
         shape = (self._shape[1], *b.shape[1:])
         if out is not None:
             check_out(out, library, shape, type, device)
@@ -151,9 +194,7 @@ class Solver:
         x = library.empty(shape, type, device)
         lent = [library.lend_now(context, each, type) for each in (b, x)]
         with self._turn():
-            fields, failure = self._handle.solve(
-                lent[0], start, lent[1], self._precondition, self._monitor
-            )
+            fields, failure = self._find_x(lent[0], start, lent[1])
         fields["note"] = reword(fields["note"].encode())
         report = Report(**fields)
         if failure:

@@ -4,11 +4,53 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 
 from . import _core
 from ._devices import CPU, name_of
 from ._errors import ArgumentError
 from ._library import DTYPE_NAMES, LEGACY_STREAM, Dense, Kind, Library, Sparse
+
+
+_PROXY_MODE = torch._C._TorchDispatchModeKey.PROXY  # of make_fx and torch.export
+
+
+def forward_derivatives() -> AbstractContextManager[Any]:
+    """For a custom jvp. PyTorch turns them off there, which would lose those of an outer jvp."""
+    return forward_ad._set_fwd_grad_enabled(True)
+
+
+@torch._disable_dynamo  # whose stand-in for x has none
+def _has_tangent(x: Dense) -> bool:
+    return forward_ad.unpack_dual(x).tangent is not None
+
+
+class _Linear(torch.autograd.Function):
+    """The product of a plan that has no gradient of its own, under PyTorch's transforms."""
+
+    @staticmethod
+    def forward(plan: Any, x: Dense) -> Dense:
+        return plan.multiply(x.detach())
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, Dense], output: Dense) -> None:
+        ctx.plan, ctx.is_complex = inputs[0], inputs[1].is_complex()
+
+    @staticmethod
+    def backward(ctx: Any, grad: Dense) -> tuple[None, Dense]:
+        found = library.apply_linear(ctx.plan.H, grad)
+        return None, found if ctx.is_complex else found.real
+
+    @staticmethod
+    def jvp(ctx: Any, _: None, tangent: Dense) -> Dense:
+        with forward_derivatives():
+            return library.apply_linear(ctx.plan, tangent)
+
+    @staticmethod
+    def vmap(info: Any, dims: tuple[None, int], plan: Any, x: Dense) -> tuple[Dense, int]:
+        x = x.movedim(dims[1], -1)
+        y = library.apply_linear(plan, x.flatten(1))
+        return y.unflatten(1, x.shape[1:]), x.ndim - 1
 
 
 class PyTorch(Library):
@@ -31,13 +73,34 @@ class PyTorch(Library):
     def empty(self, shape: tuple[int, ...], type: str, device: int) -> Dense:
         return torch.empty(shape, dtype=self.dtypes[type], device=_DEVICES[device])
 
-    def type_of_other(self, dtype: Any) -> str | None:
-        return "i64" if dtype in (torch.bool, torch.uint8, torch.int8, torch.int16) else None
+    def type_of_other(self, x: Dense) -> str | None:
+        return "i64" if x.dtype in (torch.bool, torch.uint8, torch.int8, torch.int16) else None
 
     def dense(self, x: object, name: str) -> Dense:
         tensor = super().dense(x, name)
         self.refuse_gradient(tensor, name)
+        if (
+            torch._C._is_tracing()
+            or torch._C._get_dispatch_mode(_PROXY_MODE)
+            or self.is_transformed(tensor)
+        ):
+            raise ArgumentError(
+                f"{name} is being traced or transformed, which would miss this call; "
+                "use spreorder.torch.plan"
+            )
         return tensor
+
+    def is_transformed(self, x: Dense) -> bool:
+        return torch._C._are_functorch_transforms_active() or (
+            forward_ad._current_level >= 0 and _has_tangent(x)
+        )
+
+    @torch._disable_dynamo  # which would inline `forward`, and drop a tangent
+    def apply_linear(self, plan: Any, x: Dense) -> Dense:
+        return _Linear.apply(plan, x)  # type: ignore[no-untyped-call]
+
+    def mark_written(self, x: Dense) -> None:
+        torch.autograd.graph.increment_version(x)
 
     def refuse_gradient(self, x: Dense | Sparse, name: str) -> None:
         if x.requires_grad and torch.is_grad_enabled():

@@ -1,23 +1,21 @@
-"""Sparse products with gradients, as PyTorch operators.
+"""Sparse products with gradients, as a PyTorch module.
 
-``plan(adjacency) @ X`` has gradients for X and for the adjacency's values. Memory stays linear in
-the entries, and the product works under ``torch.compile``.
+``plan(adjacency) @ X`` has derivatives for X and for the adjacency's values. Memory stays linear in
+the entries, and the product works under ``torch.compile`` and ``torch.func``.
 """
 
-import itertools
-import threading
 import weakref
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn.modules import module as hooks
 
-from . import _core
-from ._devices import context_on
+from ._entries import pairs_of, refuse_costly_gradient, values_at
 from ._errors import ArgumentError, WrongTypeError
 from ._library import INTEGERS, take, whole
-from ._plan import create_plan, multiply, width_for
+from ._operators import Change, pattern_of, product
 from ._torch import library
 
 __all__ = ["Plan", "plan"]
@@ -25,201 +23,65 @@ __all__ = ["Plan", "plan"]
 _PRODUCTS = (torch.matmul, torch.mm, torch.spmm, Tensor.matmul, Tensor.__matmul__)
 
 
-class _Pattern:
-    """A list of pairs, and the C plans that its products have needed so far."""
+class Plan(nn.Module):
+    """A sparse matrix whose products have gradients. Make one with `plan`.
 
-    def __init__(self, pairs: Tensor, shape: tuple[int, int], method: str) -> None:
-        self.context = context_on(library.device_of(pairs))
-        self.method = method
-        ends = [library.lend_now(self.context, each, "i64") for each in pairs.long().contiguous()]
-        self.assembly = _core.Assembly(self.context, *shape, *ends)
-        narrow = max(shape) <= torch.iinfo(torch.int32).max
-        self.pairs = library.packed(pairs, "i32" if narrow else "i64")
-        library.wait(self.context.device)  # any stream may read them from now on
-        self.plans: dict[tuple[str, str, int], _core.Plan] = {}
-        self.contents: dict[tuple[str, str, int], Tensor | None] = {}  # the constants each holds
-        self.lock = threading.RLock()
+    Its values are its own parameter or buffer, `values`, unless they are one of the model that it
+    is part of. It then reads whatever that model has under their name.
+    """
 
-    def plan_with(self, key: tuple[str, str, int], values: Tensor, constant: bool) -> _core.Plan:
-        if self.contents.get(key) is not values:
-            self.contents[key] = None
-            lent = library.lend_now(self.context, values, key[1])
-            if key in self.plans:
-                self.plans[key].assemble(self.assembly, lent)
-            else:
-                matrix = self.assembly.assemble(lent)
-                self.plans[key] = create_plan(matrix, self.context, key, {"method": self.method})
-            self.contents[key] = values if constant else None
-        return self.plans[key]
+    values: Tensor | None
 
-
-@dataclass(frozen=True)
-class _Operand:
-    pattern: _Pattern
-    constants: Tensor | None
-
-
-# An operator takes only tensors and numbers, so it finds its matrix through a key. The key is a
-# tensor: autograd keeps it until the backward pass, and torch.compile does not specialise on it.
-_operands: dict[int, _Operand] = {}
-_numbers = itertools.count()
-
-
-def _key_for(operand: _Operand) -> Tensor:
-    number = next(_numbers)
-    with torch.inference_mode(False):
-        key = torch.tensor(number, device="cpu")
-    _operands[number] = operand
-    weakref.finalize(key.untyped_storage(), _operands.pop, number)
-    return key
-
-
-def _operand_of(key: Tensor, *tensors: Tensor | None) -> _Operand:
-    operand = _operands.get(int(key))
-    if not operand:
-        raise ArgumentError("the key belongs to no plan of this process")
-    device = operand.pattern.pairs.device
-    for tensor in tensors:
-        if tensor is not None and tensor.device != device:
-            raise ArgumentError(f"an operand is on {tensor.device}, but the matrix is on {device}")
-    return operand
-
-
-def _floating_type(x: Tensor) -> str:
-    type = library.type_of(x, "X")
-    if type in INTEGERS or x.ndim != 2:
-        raise WrongTypeError(
-            f"X must be a floating-point matrix, not {tuple(x.shape)} of {x.dtype}"
-        )
-    return type
-
-
-@torch.library.custom_op("spreorder::spmm", mutates_args=())
-def _spmm(key: Tensor, values: Tensor | None, x: Tensor, rows: int, adjoint: bool) -> Tensor:
-    """A x, or A^H x. With no values, A has the constants of its key."""
-    operand = _operand_of(key, values, x)
-    pattern, type = operand.pattern, _floating_type(x)
-    held = operand.constants if values is None else values
-    if held is None:
-        raise ArgumentError("this plan has no constant values")
-    y = x.new_empty((rows, x.shape[1]))
-    which = "adjoint" if adjoint else "plain", type, width_for(x.shape[1])
-    with pattern.lock:
-        plan = pattern.plan_with(which, held, constant=values is None)
-        multiply(plan, pattern.context, library, x, y, type)
-    return y
-
-
-@torch.library.custom_op("spreorder::sample", mutates_args=())
-def _sample(key: Tensor, left: Tensor, right: Tensor, count: int) -> Tensor:
-    """The entries of left right^H at the key's pairs."""
-    pattern, type = _operand_of(key, left, right).pattern, _floating_type(left)
-    values = left.new_empty(count)
-    context, index = pattern.context, library.types[pattern.pairs.dtype]
-    rows, cols = (library.lend(context, each, index) for each in pattern.pairs)
-    dense = [library.lend(context, each, type) for each in (left, right, values)]
-    _core.sample(rows, cols, dense[0], dense[1], dense[2], library.stream(context.device))
-    if left.is_cuda:
-        pattern.pairs.record_stream(torch.cuda.current_stream(left.device))
-    return values
-
-
-@_spmm.register_fake
-def _(key: Tensor, values: Tensor | None, x: Tensor, rows: int, adjoint: bool) -> Tensor:
-    return x.new_empty((rows, x.shape[1]))
-
-
-@_sample.register_fake
-def _(key: Tensor, left: Tensor, right: Tensor, count: int) -> Tensor:
-    return left.new_empty(count)
-
-
-def _remember_product(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    key, values, x, _, ctx.adjoint = inputs
-    ctx.cols = x.shape[0]
-    ctx.save_for_backward(key, values, x if values is not None and values.requires_grad else None)
-
-
-def _product_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-    key, values, x = ctx.saved_tensors
-    of_values = of_x = None
-    if x is not None:
-        left, right = (x, grad) if ctx.adjoint else (grad, x)
-        of_values = _sample(key, left, right, values.shape[0])
-    if ctx.needs_input_grad[2]:
-        of_x = _spmm(key, values, grad, ctx.cols, not ctx.adjoint)
-    return None, of_values, of_x, None, None
-
-
-def _remember_sample(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    ctx.save_for_backward(*inputs[:3])
-
-
-def _sample_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-    key, left, right = ctx.saved_tensors
-    of_left = _spmm(key, grad, right, left.shape[0], False)
-    return None, of_left, _spmm(key, grad, left, right.shape[0], True), None
-
-
-_spmm.register_autograd(_product_backward, setup_context=_remember_product)
-_sample.register_autograd(_sample_backward, setup_context=_remember_sample)
-
-
-def _entries_of(a: Tensor) -> tuple[Tensor, Tensor]:
-    """A sparse tensor's pairs, and its values with their gradient."""
-    if a.ndim != 2 or a.sparse_dim() != 2:
-        raise ArgumentError(
-            f"the matrix has shape {tuple(a.shape)}, but needs two sparse dimensions"
-        )
-    if a.layout not in (torch.sparse_csr, torch.sparse_csc):
-        a = (a if a.layout == torch.sparse_coo else a.to_sparse()).coalesce()
-        return a.indices(), a.values()
-    layout, offsets, inner, _ = library.parts_of(a)
-    # Unchecked offsets could make PyTorch write out of bounds, but not searchsorted.
-    places = torch.arange(len(inner), device=inner.device, dtype=offsets.dtype)
-    outer = torch.searchsorted(offsets, places, right=True) - 1
-    return torch.stack([outer, inner.long()][:: 1 if layout == "csr" else -1]), a.values()
-
-
-class Plan:
-    """A sparse matrix whose products have gradients. Make one with `plan`."""
-
-    def __init__(self, pairs: Tensor, shape: tuple[int, int], method: str) -> None:
+    def __init__(self, pairs: Tensor, shape: tuple[int, int], method: str, is_sparse: bool) -> None:
+        super().__init__()
         self.shape = shape
-        self.device = pairs.device
-        self._pattern = _Pattern(pairs, shape, method)
-        self._count = pairs.shape[1]
+        # The pairs are no buffer: they are not state, and DistributedDataParallel would share them.
+        self._pairs = pairs
+        self._method = method
+        self._is_sparse = is_sparse  # it was made from a sparse tensor
         self._transposed = False
-        self._live: Tensor | None = None  # a tensor with a gradient, sparse or of the values
+        self._is_copy = False
+        self._owner: tuple[nn.Module, str] | None = None
+        self._source: weakref.ref[Tensor] | None = None  # by which an owner is recognised
+        self._buffers["values"] = None
 
-    def _hold(self, values: Tensor, source: Tensor) -> "Plan":
-        self._check(values)
-        type = library.type_of(values, "the values")
-        self._dtype = None if type in INTEGERS else values.dtype
-        self._live = source if source.requires_grad else None
-        constants = None
-        if not source.requires_grad:
-            constants = library.packed(values, type)
-            library.wait(self._pattern.context.device)
-        self._key = _key_for(_Operand(self._pattern, constants))
+    @property
+    def device(self) -> torch.device:
+        """Where the products run."""
+        return self._pairs.device
+
+    def _register(self, values: Tensor | None) -> None:
+        del self.values
+        if isinstance(values, nn.Parameter):
+            self.register_parameter("values", values)
+        else:  # a result of other tensors is no state
+            self.register_buffer("values", values, persistent=values is None or values.is_leaf)
+
+    def _hold(self, source: Tensor) -> "Plan":
+        refuse_costly_gradient(source)
+        values = self._values_in(source)
+        if self._owner and getattr(*self._owner) is source:
+            return self
+        self._is_copy = not (source.requires_grad or isinstance(source, nn.Parameter))
+        if self._is_copy:
+            with torch.inference_mode(False):
+                values = values.clone(memory_format=torch.contiguous_format)
+            library.wait(library.device_of(values))  # any stream may read them from now on
+        self._owner, self._source = None, weakref.ref(source)
+        self._register(values if self._is_copy else source)
         return self
 
-    def _check(self, values: Tensor) -> None:
-        if not isinstance(values, Tensor) or values.layout != torch.strided:
-            raise WrongTypeError("the values must be a dense tensor")
-        if values.shape != (self._count,) or values.device != self.device:
-            raise ArgumentError(
-                f"the values have shape {tuple(values.shape)} on {values.device}, but the matrix "
-                f"has {self._count} entries on {self.device}"
-            )
-
     def _values_in(self, source: Tensor) -> Tensor:
-        if source.layout == torch.strided:
-            return source
-        pairs, values = _entries_of(source)
-        if pairs.shape != self._pattern.pairs.shape or (pairs != self._pattern.pairs).any():
-            raise ArgumentError("the matrix has its entries in other places; it needs a new plan")
-        return values
+        if not isinstance(source, Tensor):
+            raise WrongTypeError("the values must be a tensor")
+        if source.layout != torch.strided:
+            source = values_at(source, self._pairs, may_reorder=self._is_sparse)
+        if source.shape != self._pairs.shape[1:] or source.device != self.device:
+            raise ArgumentError(
+                f"the values have shape {tuple(source.shape)} on {source.device}, but the matrix "
+                f"has {self._pairs.shape[1]} entries on {self.device}"
+            )
+        return source
 
     def multiply(self, x: Tensor, values: Tensor | None = None) -> Tensor:
         """Returns A x. `values` replace A's for this product alone, as attention weights would."""
@@ -230,24 +92,32 @@ class Plan:
             raise ArgumentError(
                 f"X has shape {tuple(x.shape)}, but must have shape ({cols},) or ({cols}, k)"
             )
-        if values is None and self._live is not None:
-            values = self._values_in(self._live)
+        change = Change.ALWAYS
+        if values is None:
+            values = getattr(*self._owner) if self._owner else self.values
+            if values is None or not values.requires_grad:
+                change = Change.COUNTED if self._is_copy else Change.UNSEEN
+        dtype = x.dtype
         if values is not None:
-            self._check(values)
-        dtype = torch.promote_types(
-            x.dtype, values.dtype if values is not None else self._dtype or x.dtype
-        )
+            values = self._values_in(values)
+            dtype = torch.promote_types(dtype, values.dtype)
         dtype = dtype if dtype.is_floating_point or dtype.is_complex else torch.float64
         # Half precision, as under autocast, is computed in single.
         wide = torch.promote_types(dtype, torch.float32)
         block = (x if x.ndim == 2 else x[:, None]).to(wide)
-        values = None if values is None else values.to(wide)
+        if values is not None and change == Change.ALWAYS:
+            values = values.to(wide)
+        settings = rows, self._transposed, self._method, int(change)
         if self._transposed:
-            y = _spmm(self._key, values, block.conj(), rows, True).conj()
+            y = product(self._pairs, values, block.conj(), *settings).conj()
         else:
-            y = _spmm(self._key, values, block, rows, False)
+            y = product(self._pairs, values, block, *settings)
         result: Tensor = (y if x.ndim == 2 else y[:, 0]).to(dtype)
         return result
+
+    def forward(self, x: Tensor, values: Tensor | None = None) -> Tensor:
+        """The same as `multiply`."""
+        return self.multiply(x, values)
 
     def __matmul__(self, x: Tensor) -> Tensor:
         return self.multiply(x)
@@ -275,36 +145,91 @@ class Plan:
         """
         if not isinstance(values, Tensor):
             raise WrongTypeError("the values must be a tensor")
-        self._hold(self._values_in(values), values)
+        self._hold(values)
 
     @property
     def T(self) -> "Plan":
         """The transpose, which shares this plan's memory."""
-        view = object.__new__(Plan)
-        view.__dict__.update(self.__dict__)
-        view.shape = self.shape[1], self.shape[0]
-        view._transposed = not self._transposed
+        view = Plan(self._pairs, (self.shape[1], self.shape[0]), self._method, self._is_sparse)
+        view._transposed, view._is_copy = not self._transposed, self._is_copy
+        view._owner = self._owner
+        view._source = None if torch.compiler.is_compiling() else self._source
+        view._parameters, view._buffers = {**self._parameters}, {**self._buffers}
         return view
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickles the entries, so that a model which holds a plan can be saved or copied."""
-        constants = _operand_of(self._key).constants
-        shape = self.shape[::-1] if self._transposed else self.shape
-        source = self._live if constants is None else constants
-        return _restore, (
-            self._pattern.pairs,
-            shape,
-            self._pattern.method,
-            source,
-            self._transposed,
+    def extra_repr(self) -> str:
+        """The shape and the entries, for a model's printout."""
+        return f"{self.shape[0]} x {self.shape[1]}, {self._pairs.shape[1]} entries"
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Plan":
+        # Only the device is taken from `fn`, as `type` would cast the pairs and `to_empty` lose them.
+        self._pairs = self._pairs.to(fn(self._pairs.new_empty(0)).device)
+        super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
+        return self
+
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *others: Any) -> None:
+        """A checkpoint may be of a plan that had no values of its own, or that got them later."""
+        given = state.get(f"{prefix}values")
+        if given is None:
+            return
+        if self.values is None or not self.values.is_leaf or self.values.layout != given.layout:
+            if not self._owner:
+                self._hold(given.detach().to(self.device))
+        else:
+            super()._load_from_state_dict(state, prefix, *others)  # type: ignore[no-untyped-call]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_source": None}  # type: ignore[no-untyped-call]
+
+
+def _create(pairs: Tensor, shape: tuple[int, int], method: str, is_sparse: bool) -> Plan:
+    is_inside = not pairs.numel() or 0 <= int(pairs.min()) <= int(pairs.max()) < max(shape)
+    is_narrow = is_inside and max(shape) <= torch.iinfo(torch.int32).max
+    with torch.inference_mode(False):
+        pairs = library.packed(pairs, "i32" if is_narrow else "i64")
+    pattern_of(pairs, *shape, method)  # names a pair that is outside
+    return Plan(pairs, shape, method, is_sparse)
+
+
+def _link(plans: Iterable[nn.Module], tensors: Iterable[tuple[nn.Module, str, Any]]) -> None:
+    """Has each plan whose values are among `tensors` read them from their module.
+
+    A tensor that two modules merely share would come apart in `to` and in an assigning load.
+    """
+    sources = [(each, each._source()) for each in plans if isinstance(each, Plan) and each._source]
+    for module, name, tensor in tensors if sources else ():
+        for each, source in sources:
+            if tensor is source is not None and not isinstance(module, Plan):
+                each._owner, each._source, each._is_copy = (module, name), None, False
+                each._register(None)
+
+
+def _link_submodule(parent: nn.Module, name: str, child: nn.Module | None) -> None:
+    if child is not None and not torch.compiler.is_compiling():
+        tensors = (
+            (module, *named)
+            for root in (parent, child)
+            for module in root.modules()
+            for named in (*module._parameters.items(), *module._buffers.items())
         )
+        _link((*child.modules(), *parent._modules.values()), tensors)  # type: ignore[arg-type]
+
+
+def _link_tensor(module: nn.Module, name: str, tensor: Tensor | None) -> None:
+    if not torch.compiler.is_compiling():
+        _link(module.children(), [(module, name, tensor)])
+
+
+hooks.register_module_module_registration_hook(_link_submodule)
+hooks.register_module_parameter_registration_hook(_link_tensor)
+hooks.register_module_buffer_registration_hook(_link_tensor)
 
 
 def _restore(
     pairs: Tensor, shape: tuple[int, int], method: str, source: Tensor, transposed: bool
 ) -> Plan:
-    made = Plan(pairs, shape, method)
-    made.update(source)
+    """Models that were saved in format version 2 name this function."""
+    made = _create(pairs, shape, method, is_sparse=True)._hold(source)
     return made.T if transposed else made
 
 
@@ -317,14 +242,15 @@ def plan(
 ) -> Plan:
     """Prepares a sparse matrix, or a graph, for products with gradients.
 
-    Values that require a gradient are read again at each product. Any others are copied now.
+    Values that require a gradient, or that are a parameter or buffer of the plan's model, are read
+    again at each product. Any others are copied now.
 
     Args:
         adjacency: A sparse tensor, or PyG's edge_index of shape (2, edges). With the latter, row i
             of ``P @ X`` sums the rows of X over the edges that point to i. Edges may repeat.
         edge_weight: With edge_index, a weight for each edge; by default 1.
         size: With edge_index, the number of nodes, or the numbers of sources and of targets. By
-            default, one more than the largest id.
+            default, an EdgeIndex's own, or else one more than the largest id.
         method: The ordering, from `spreorder.methods()`.
     """
     if not isinstance(adjacency, Tensor):
@@ -333,9 +259,9 @@ def plan(
         if edge_weight is not None or size is not None:
             raise ArgumentError("edge_weight and size go with an edge_index, not a sparse tensor")
         take(adjacency)  # checks its offsets, which the pairs below no longer show
-        pairs, values = _entries_of(adjacency)
+        pairs = pairs_of(adjacency)
         rows, cols = adjacency.shape
-        return Plan(pairs, (rows, cols), method)._hold(values, adjacency)
+        return _create(pairs, (rows, cols), method, is_sparse=True)._hold(adjacency)
     if (
         adjacency.ndim != 2
         or len(adjacency) != 2
@@ -347,8 +273,12 @@ def plan(
         )
     pairs = torch.stack([adjacency[1], adjacency[0]]).as_subclass(Tensor)
     if size is None:
-        size = int(pairs.max()) + 1 if pairs.numel() else 0
+        least = int(pairs.max()) + 1 if pairs.numel() else 0
+        declared = getattr(adjacency, "sparse_size", lambda: (None, None))()  # PyG's EdgeIndex
+        least = max(least, *(each or 0 for each in declared))
+        size = declared[0] or least, declared[1] or least
     sources, targets = size if isinstance(size, tuple | list) else (size, size)
-    made = Plan(pairs, (whole(targets, "size"), whole(sources, "size")), method)
-    weights = torch.ones_like(pairs[0], dtype=torch.int32) if edge_weight is None else edge_weight
-    return made._hold(weights, weights)
+    made = _create(pairs, (whole(targets, "size"), whole(sources, "size")), method, is_sparse=False)
+    if edge_weight is not None:
+        made.update(edge_weight)
+    return made

@@ -56,3 +56,31 @@ def test_failures_are_named_and_lose_nothing(tmp_path):
     with pytest.raises(ValueError, match="null byte"):
         spr.write(f"{path}\0.gz", messy())
     assert path.read_bytes() == before
+
+
+def test_system_errors_are_pythons_own(tmp_path):
+    path = tmp_path / "my `type` f32 x.mtx"
+    with pytest.raises(FileNotFoundError) as caught:
+        spr.read(path)
+    assert isinstance(caught.value, spr.FileError) and str(caught.value).startswith(f"{path}: ")
+    with pytest.raises(FileNotFoundError):
+        spr.write(path / "a.npy", np.ones(2))
+    with pytest.raises(IsADirectoryError):
+        spr.read(tmp_path)
+
+
+def test_unsigned_integers_are_exact_or_refused(tmp_path):
+    dense = np.array([[2**53 + 1, 0], [0, 2**63 - 1]], np.uint64)
+    ordering = spr.reorder(sparse.identity(2), "none")
+    for ending in ("npy", "mtx", "txt"):
+        spr.write(tmp_path / f"a.{ending}", dense)
+        assert spr.read(tmp_path / f"a.{ending}").tolist() == dense.tolist()
+    assert ordering.permute(sparse.csr_array(dense)).toarray().tolist() == dense.tolist()
+    dense[1, 1] += np.uint64(2)
+    for mistake in (
+        lambda: spr.write(tmp_path / "a.npy", dense),
+        lambda: spr.write(tmp_path / "a.npz", sparse.csr_array(dense)),
+        lambda: ordering.permute(sparse.csr_array(dense)),
+    ):
+        with pytest.raises(spr.ArgumentError, match=str(2**63 + 1)):
+            mistake()

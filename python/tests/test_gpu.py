@@ -1,8 +1,10 @@
 """Devices and streams."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
-from conftest import CuPyHome
+from conftest import CuPyHome, TorchHome
 from matrices import laplacian, messy, values
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -72,3 +74,23 @@ def test_cupys_solvers_take_a_plan():
     assert_allclose(linalg.eigsh(p, k=1)[0].get(), np.linalg.eigvalsh(a.toarray())[-1:])
     assert_allclose(a @ linalg.cg(p, home.dense(b))[0].get(), b, atol=1e-3)
     assert_allclose(a @ linalg.lsmr(p, home.dense(b))[0].get(), b, atol=1e-2)
+
+
+def test_an_update_never_leaves_a_captured_graph_behind():
+    home, a = TorchHome("cuda:0"), messy().tocsr()
+    torch = home.torch
+    x, y = home.dense(values(50)), home.dense(values(37))
+    for is_updated_first in (False, True):
+        p = spr.plan(home.sparse(a))
+        p.T.multiply(x, out=y)
+        if is_updated_first:
+            p.update(home.sparse(a))
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            p.T.multiply(x, out=y)
+        with nullcontext() if is_updated_first else pytest.raises(ValueError, match="captur"):
+            p.update(home.sparse(2 * a))
+        graph.replay()
+        held = 2 * a if is_updated_first else a
+        assert_array_equal(home.numpy(y), held.T @ values(50))
+        assert_array_equal(home.numpy(p @ home.dense(values(37))), held @ values(37))

@@ -1,4 +1,5 @@
 import math
+import pickle
 from xml.etree import ElementTree
 
 import numpy as np
@@ -101,3 +102,22 @@ def test_a_picture_displays_itself(home):
     paths = ElementTree.fromstring(picture._repr_svg_()).findall("{*}path")
     assert sum(path.get("d").count("M") for path in paths) == 28
     assert spr.spy(sparse.csr_array((0, 0))).counts.sum() == 0
+
+
+@pytest.mark.parametrize("method", ["nd", "matching"])
+def test_an_ordering_is_pickled_whole(home, method):
+    a = laplacian(20, scramble=True)
+    ordering = spr.reorder(home.sparse(a), method)
+    twin = pickle.loads(pickle.dumps(ordering))
+    for name in ("new_of_old", "column_old_of_new", "groups", "labels", "tree"):
+        found, expected = getattr(twin, name), getattr(ordering, name)
+        assert found is expected is None or (found == expected).all()
+    assert (twin.scaling is None) == (method == "nd")
+    assert_array_equal(*(home.numpy(each.permute(home.sparse(a))) for each in (twin, ordering)))
+
+
+def test_a_partition_is_pickled():
+    parts = spr.partition(laplacian(20), 3)
+    twin = pickle.loads(pickle.dumps(parts))
+    assert_array_equal(twin.parts, parts.parts)
+    assert_array_equal(twin.ordering.old_of_new, parts.ordering.old_of_new)

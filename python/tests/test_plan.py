@@ -1,6 +1,7 @@
 import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,7 +35,7 @@ def test_scipys_other_formats(format, cls):
 
 @pytest.mark.parametrize(
     ("of_a", "of_x", "of_y"),
-    [("f4", "f8", "f8"), ("f8", "c8", "c16"), ("f4", "i8", "f4"), ("c8", "f4", "c8")],
+    [("f4", "f8", "f8"), ("f8", "c8", "c16"), ("f4", "i8", "f8"), ("c8", "f4", "c8")],
 )
 def test_types_are_promoted(home, of_a, of_x, of_y):
     a, x = messy(dtype=of_a), values(37, of_x)
@@ -197,3 +198,28 @@ def test_wrong_options_are_named(options, kind, words):
 def test_a_dense_matrix_is_refused():
     with pytest.raises(TypeError, match="sparse matrix .* not a ndarray"):
         spr.plan(np.eye(3))
+
+
+@pytest.mark.parametrize("of_a", ["?", "i2", "i4", "i8", "f4", "f8", "c8"])
+def test_a_product_has_scipys_type(of_a):
+    a = messy().tocsr().astype(of_a)
+    for p in (spr.plan(a), pickle.loads(pickle.dumps(spr.plan(a)))):
+        for of_x in ("?", "u1", "i2", "i4", "i8", "f4", "f8", "c8"):
+            x = abs(values(37)).astype(of_x)
+            expected = np.result_type(of_a, of_x)
+            assert (p @ x).dtype == (expected if expected.kind in "fc" else np.float64)
+
+
+def test_a_batch_of_vectors_goes_by_rows():
+    a, batch = messy(shape=(9, 9), count=40), values((9, 9))
+    p = spr.plan(a)
+    # Before version 1.18, SciPy's matvec itself refuses a batch.
+    assert_array_equal(p._matvec(batch), batch @ a.T)
+    assert_array_equal(p._rmatvec(batch[None]), (batch @ a)[None])
+    assert_array_equal(p.matmat(batch), a @ batch)
+
+
+def test_stored_plans_open():
+    plain, adjoint = pickle.loads((Path(__file__).parent / "stored/v2/plans.pickle").read_bytes())
+    assert_array_equal(plain @ np.array([1, 10, 100]), [100, 32, 4, 0])
+    assert_array_equal(adjoint @ np.ones(4), [-6j, -3j, -1j])

@@ -47,6 +47,49 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert python("-c", script) == ["2.0", "3.0"]
 
 
+BUSY_THREAD = """
+import os, sys, threading, time, matrices, spreorder
+a, x = matrices.laplacian(300), matrices.values(90000)
+p, solver = spreorder.plan(a, threads=1), spreorder.Solver(a, monitor=lambda *_: None, threads=1)
+def spin(work):
+    while True:
+        work()
+for work in (lambda: p @ x, lambda: p.update(a), lambda: solver.solve(x)):
+    threading.Thread(target=spin, args=(work,), daemon=True).start()
+time.sleep(0.2)
+"""
+
+
+def test_exit_with_daemon_threads_at_work():
+    assert python("-c", BUSY_THREAD + "print('done')") == ["done"]
+
+
+def test_a_fork_while_other_threads_use_the_plan():
+    script = """
+import signal
+for _ in range(8):
+    if not os.fork():
+        signal.alarm(20)
+        solver.solve(0 * x)
+        os._exit(int((p @ x != a @ x).any()))
+    print(os.wait()[1])
+"""
+    assert python("-W", "ignore", "-c", BUSY_THREAD + script) == ["0"] * 8
+
+
+def test_a_failed_write_of_version_7_3_is_only_an_error(tmp_path):
+    script = """
+import resource, sys, matrices, spreorder
+resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+try:
+    spreorder.write(sys.argv[1], matrices.laplacian(100), mat_7_3=True)
+except (spreorder.FileError, spreorder.UnsupportedError):
+    print("refused")
+"""
+    assert python("-c", script, tmp_path / "a.mat") == ["refused"]
+    assert not list(tmp_path.iterdir())
+
+
 def test_ctrl_c_stops_a_solve_that_other_threads_outrun():
     """The solve would take hours, and the timer's thread needs the GIL to send its signal."""
     script = """

@@ -61,6 +61,45 @@ def test_a_sparse_tensor_gets_a_sparse_gradient(torch_home, format):
     assert_array_equal(torch_home.numpy(leaf.grad), a.toarray() * x.sum(axis=1))
 
 
+def test_values_follow_an_unsorted_tensor(torch_home):
+    a, x = messy(), values((37, 4))
+    given = torch_home.sparse(a)
+    p = spreorder.torch.plan(given)
+    a.data = values(a.nnz)[::-1].copy()
+    new = torch_home.dense(a.data)
+    assert_array_equal(torch_home.numpy(p.multiply(torch_home.dense(x), new)), a @ x)
+    for each in (new, torch_home.sparse(a), torch_home.sparse(a).coalesce()):
+        p.update(each)
+        assert_array_equal(torch_home.numpy(p @ torch_home.dense(x)), a @ x)
+    built = torch.sparse_coo_tensor(given._indices(), new.requires_grad_(), a.shape)
+    (spreorder.torch.plan(built) @ torch_home.dense(x)).sum().backward()
+    assert_array_equal(torch_home.numpy(new.grad), x.sum(axis=1)[a.col])
+
+
+def test_a_gradient_that_would_be_dense_is_refused(torch_home):
+    csr = torch_home.sparse(messy().tocsr())
+    parts = csr.crow_indices(), csr.col_indices(), csr.values().clone().requires_grad_()
+    for given in (
+        torch.sparse_csr_tensor(*parts, csr.shape),
+        csr.to_sparse_csc().requires_grad_(),
+        csr.to_sparse_bsr((1, 1)).requires_grad_(),
+    ):
+        with pytest.raises(spr.ArgumentError, match="detach"):
+            spreorder.torch.plan(given)
+    p = spreorder.torch.plan(torch.sparse_csr_tensor(*parts, csr.shape).detach())
+    p.multiply(parts[2].new_ones(37), parts[2]).sum().backward()
+    assert_array_equal(torch_home.numpy(parts[2].grad), 1)
+
+
+def test_an_edge_index_knows_its_size(torch_home):
+    class EdgeIndex(torch.Tensor):
+        def sparse_size(self):
+            return 200, 300
+
+    edge_index = graph(torch_home)[1]
+    assert spreorder.torch.plan(edge_index.as_subclass(EdgeIndex)).shape == (300, 200)
+
+
 def test_parameters_are_read_anew_and_constants_are_not(torch_home):
     a, edge_index, weights = graph(torch_home)
     learnt = torch.nn.Parameter(weights.clone())
@@ -77,7 +116,7 @@ def test_parameters_are_read_anew_and_constants_are_not(torch_home):
 def test_a_backward_pass_keeps_its_matrix_and_then_lets_go(torch_home):
     a, edge_index, weights = graph(torch_home)
     gc.collect()
-    held = len(spreorder.torch._operands)
+    held = len(spreorder._operators._patterns)
     p = spreorder.torch.plan(edge_index, weights, size=(7, 9))
     x = torch_home.dense(values(7)).requires_grad_()
     y = p @ x
@@ -89,7 +128,7 @@ def test_a_backward_pass_keeps_its_matrix_and_then_lets_go(torch_home):
     assert_array_equal(torch_home.numpy(x.grad), a.sum(axis=0))
     del y
     gc.collect()
-    assert len(spreorder.torch._operands) == held
+    assert len(spreorder._operators._patterns) == held
 
 
 def test_memory_is_linear_in_the_entries(torch_home):
@@ -102,12 +141,12 @@ def test_memory_is_linear_in_the_entries(torch_home):
 
 def test_opcheck(torch_home):
     _, edge_index, weights = graph(torch_home)
-    key = (p := spreorder.torch.plan(edge_index, weights, size=(7, 9)))._key
+    pairs = (p := spreorder.torch.plan(edge_index, weights, size=(7, 9)))._pairs
     x, y = (torch_home.dense(values((n, 3))).requires_grad_() for n in p.shape[::-1])
     for operator, arguments in (
-        (torch.ops.spreorder.spmm, (key, weights.requires_grad_(), x, 9, False)),
-        (torch.ops.spreorder.spmm, (key, None, y, 7, True)),
-        (torch.ops.spreorder.sample, (key, y, x, 30)),
+        (torch.ops.spreorder.spmm, (pairs, weights.requires_grad_(), x, 9, False, "auto", 0)),
+        (torch.ops.spreorder.spmm, (pairs, None, y, 7, True, "auto", 1)),
+        (torch.ops.spreorder.sample, (pairs, y, x, "auto")),
     ):
         assert set(torch.library.opcheck(operator, arguments).values()) == {"SUCCESS"}
 
@@ -141,6 +180,8 @@ def test_pygs_layer_agrees(torch_home):
     layers = pytest.importorskip("torch_geometric.nn")
     _, edge_index, weights = graph(torch_home, shape=(9, 9))
     x = torch_home.dense(values((9, 3)))
+    sized = pytest.importorskip("torch_geometric").EdgeIndex(edge_index, sparse_size=(20, 20))
+    assert spreorder.torch.plan(sized).shape == (20, 20)
     expected = layers.SimpleConv()(x, edge_index, weights)
     torch.testing.assert_close(spreorder.torch.plan(edge_index, weights, size=9) @ x, expected)
 
