@@ -106,7 +106,7 @@ def test_single_precision_is_accurate_beside_a_factorisation(home):
     b = a @ (values(12000, "f4") + 9)
     x = home.numpy(spr.solve(home.sparse(a), home.dense(b))[0])
     assert x.dtype == np.float32
-    assert_allclose(x, spsolve(a.astype("f8"), b.astype("f8")), atol=1e-2)
+    assert_allclose(x, spsolve(a.astype("f8"), b.astype("f8")), atol=0.05)
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,28 @@
 #include "solve/islands.h"
 
+/* The first is about what multigrid calls strong. It cuts a stretched mesh into lines, which anchor
+ * each other, so where islands are linked they are judged again as the second joins them. */
+static const double STRONG_SHARES[] = {1e-2, 1e-6};
+
 static spr_status run_passes(const spri_system *system, spri_islands pass, spri_weakness *found,
                              spr_error *error) {
     const int64_t rows = system->view.rows;
-    spri_totals totals;
-    SPRI_TRY(spri_run_begin_islands(system, rows, pass, NULL, error));
-    SPRI_TRY(spri_run_join_islands(system, rows, pass, &totals, error));
-    if (totals.maxima[SPRI_STIFFEST_BALANCED_ROW] > 0)
-        found->contrast = exp2(spri_highest_exponent(&totals, SPRI_STIFFEST_BALANCED_ROW) +
-                               spri_highest_exponent(&totals, SPRI_SOFTEST_ROW));
-    SPRI_TRY(spri_run_anchor_islands(system, rows, pass, NULL, error));
-    SPRI_TRY(spri_run_judge_islands(system, rows, pass, &totals, error));
-    found->looseness = fmax(totals.maxima[SPRI_LOOSEST_ISLAND], 1 / SPRI_WELL_ANCHORED);
+    bool are_linked = true;
+    for (int i = 0; i < SPRI_COUNT(STRONG_SHARES) && are_linked; i++) {
+        spri_totals totals;
+        pass.strong = STRONG_SHARES[i];
+        SPRI_TRY(spri_run_begin_islands(system, rows, pass, NULL, error));
+        SPRI_TRY(spri_run_join_islands(system, rows, pass, &totals, error));
+        if (totals.maxima[SPRI_STIFFEST_BALANCED_ROW] > 0)
+            found->contrast = exp2(spri_highest_exponent(&totals, SPRI_STIFFEST_BALANCED_ROW) +
+                                   spri_highest_exponent(&totals, SPRI_SOFTEST_ROW));
+        SPRI_TRY(spri_run_anchor_islands(system, rows, pass, NULL, error));
+        SPRI_TRY(spri_run_judge_islands(system, rows, pass, &totals, error));
+        /* Below this, the sums were cut short, and depend on the threads. */
+        found->looseness = fmax(fmax(found->looseness, 1 / SPRI_WELL_ANCHORED),
+                                totals.maxima[SPRI_LOOSEST_ISLAND]);
+        are_linked = totals.maxima[SPRI_ISLANDS_ARE_LINKED] > 0;
+    }
     return SPR_OK;
 }
 
@@ -21,11 +32,18 @@ spr_status spri_find_weakness(const spri_problem *problem, const spri_system *sy
     *found = (spri_weakness){1, 1};
     if (problem->survey.least_row_sum > SPRI_WELL_ANCHORED)
         return SPR_OK;
+    /* A narrow band shows a long domain, whose smoothest error is as loose as a string's. */
+    const double length = (double)rows / (double)(problem->survey.bandwidth + 1);
+    found->looseness = pow(length / M_PI_2, 2);
     spr_array *room;
-    SPRI_TRY(spri_create_vector(system, SPR_I64, 3 * rows, &room, error));
+    SPRI_TRY(spri_create_vector(system, SPR_I64, 4 * rows, &room, error));
     int64_t *words = spr_array_data(room);
-    const spri_islands pass = {system->view, spri_rounding_in_a_sum(system->view.type), words,
-                               words + rows, words + 2 * rows};
+    const spri_islands pass = {system->view,
+                               spri_rounding_in_a_sum(system->view.type),
+                               .parents = words,
+                               .sizes = words + rows,
+                               .anchorings = words + 2 * rows,
+                               .links = words + 3 * rows};
     const spr_status status = run_passes(system, pass, found, error);
     spr_array_free(room);
     return status;

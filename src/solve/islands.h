@@ -5,8 +5,9 @@
 #include "solve/problem.h"
 
 typedef struct spri_weakness {
-    double contrast;  /* between the stiffest rows that can float and the softest; at least 1 */
-    double looseness; /* 1 over the least anchoring of an island; infinite if one floats */
+    double contrast; /* between the stiffest rows that can float and the softest; at least 1 */
+    double
+        looseness; /* a least condition, mostly 1 over an anchoring; infinite if an island floats */
 } spri_weakness;
 
 spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system,

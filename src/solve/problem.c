@@ -9,12 +9,14 @@
  * dozen. */
 static const double DOUBLE_ASYMMETRY = 1e-12, SINGLE_ASYMMETRY = 1e-5;
 enum { ROUNDINGS_IN_A_SUM = 8 };
+enum { SINGLE_ROUNDINGS_IN_A_SUM = 2 }; /* more would swallow shifts that are meant */
 
 /* The share of rows whose diagonal must be large for LU to keep its pivots there. */
 static const double MOST_ROWS = 0.8;
 
 double spri_rounding_in_a_sum(spr_type type) {
-    return ROUNDINGS_IN_A_SUM * (spri_is_single(type) ? FLT_EPSILON : DBL_EPSILON);
+    return spri_is_single(type) ? SINGLE_ROUNDINGS_IN_A_SUM * FLT_EPSILON
+                                : ROUNDINGS_IN_A_SUM * DBL_EPSILON;
 }
 
 static spr_status take_survey(const spri_system *system, spr_matrix_view a, spri_survey *survey,

@@ -59,7 +59,7 @@ static spr_status sharpen_directly(spri_residual *self, spr_error *error) {
     const double accurate = spri_accurate_for(self->column);
     double change = INFINITY;
     SPRI_TRY(spri_unround_x(self, error));
-    for (int step = 0; step < DIRECT_STEPS && change > accurate / SPRI_MARGIN; step++) {
+    for (int step = 0; step < DIRECT_STEPS && change > spri_aim_for(self->column); step++) {
         const double before = change;
         SPRI_TRY(spri_keep_x(self, error));
         SPRI_TRY(take_direct_step(self, error));

@@ -51,11 +51,14 @@ typedef struct spri_accuracy {
 enum { SPRI_ROUNDINGS_IN_A_ROW = 40 };
 
 /* The error, over x's largest entry, past which x is not accepted by default. Work that is done for
- * accuracy's sake aims a margin lower, as errors are only estimated. */
+ * accuracy's sake aims lower, as errors are only estimated. */
 static inline double spri_accurate_for(spri_column column) {
     return column.is_single ? 1e-3 : 1e-5;
 }
-enum { SPRI_MARGIN = 100 };
+
+static inline double spri_aim_for(spri_column column) {
+    return column.is_single ? 1e-4 : 1e-7;
+}
 
 static inline double spri_epsilon_of(spri_column column) {
     return column.is_single ? FLT_EPSILON : DBL_EPSILON;

@@ -2,6 +2,8 @@
 
 #include "solve/condition.h"
 
+static const double DOUBLE_TOLERANCE = 1e-10, SINGLE_TOLERANCE = 1e-5;
+
 /* Far more than a healthy system needs: runs that do not halve an error soon end the solve. */
 enum { RESTARTS = 50, CORRECTIONS = 8 };
 
@@ -24,8 +26,8 @@ typedef struct restarts {
 static double tolerance_of(const spri_setup *setup, spri_column column) {
     const double asked = setup->problem->options.tolerance;
     return asked > 0                                                      ? asked
-           : column.is_single || spri_is_single(setup->system->view.type) ? 1e-5
-                                                                          : 1e-10;
+           : column.is_single || spri_is_single(setup->system->view.type) ? SINGLE_TOLERANCE
+                                                                          : DOUBLE_TOLERANCE;
 }
 
 double spri_row_tolerance_of(const spri_setup *setup, spri_column column) {
@@ -198,6 +200,10 @@ static double amplification_of(const restarts *self) {
  * second it bounds the error of any matrix that is not singular to working precision. */
 static const double STABLE_RESIDUAL = 1e-15, DEEPEST_RESIDUAL = 1e-19;
 
+static bool is_stable(const spri_residual *now) {
+    return now->coupled <= 4 * STABLE_RESIDUAL;
+}
+
 /* A correction is itself right to the first of these. Single precision cannot follow a residual
  * further than the second. */
 static const double LEAST_REDUCTION = 1e-2, SINGLE_REDUCTION = 1e-5;
@@ -228,66 +234,76 @@ static spr_status correct(restarts *self, double goal, int64_t patience, double 
         return SPR_OK;
     }
     SPRI_TRY(spri_correct_x(now, error));
+    if (!is_stable(now)) /* the run's own residual may have drifted */
+        *reached = fmax(*reached, now->coupled);
     self->fruitless = 0;
     return meet_residual(self, error); /* rows of small scale may need mending again */
 }
 
-/* Corrects x from exact residuals, until a correction is small and its residual can hide no more.
- * If the matrix is singular, no run gets below rounding, so the first only goes that far. */
-static spr_status sharpen(restarts *self, double amplification, bool *is_undetermined,
+/* For a run that need never converge, as the matrix may be singular. */
+static int64_t short_patience(const restarts *self) {
+    return 4 * self->watch.iterations + 200;
+}
+
+/* No x of a singular matrix gets below the rounding of its data, and any x is as good as the next.
+ */
+static spr_status polish(restarts *self, spr_error *error) {
+    const spri_residual *now = self->residual;
+    const double goal =
+        spri_is_single(now->setup->system->view.type) ? FLT_EPSILON : STABLE_RESIDUAL;
+    double reached;
+    return now->coupled > goal ? correct(self, goal, short_patience(self), &reached, error)
+                               : SPR_OK;
+}
+
+/* Corrects x until a correction is small and its residual can hide no more. The matrix may yet be
+ * singular, so x is first made as good as a factorisation's, and stands if no run gets further. */
+static spr_status sharpen(restarts *self, double amplification, spri_accuracy *accuracy,
                           spr_error *error) {
-    enum { PATIENCE = 4, LEAST_PATIENCE = 200 };
     spri_residual *now = self->residual;
     const double accurate = spri_accurate_for(now->column);
-    const bool is_singular = spri_floats(now->setup) || now->setup->candidate.is_for_singular;
-    double change = INFINITY;
-    SPRI_TRY(spri_unround_x(now, error));
-    for (int step = 0; step < CORRECTIONS && now->largest_stored > 0; step++) {
-        const double start = now->coupled;
-        const bool is_stable = start <= PATIENCE * STABLE_RESIDUAL;
-        const double needed = fmax(accurate / SPRI_MARGIN / amplification, DEEPEST_RESIDUAL);
-        double reached;
-        if (is_stable && is_singular)
+    const double aim = spri_aim_for(now->column);
+    for (int step = 0; step < CORRECTIONS; step++) {
+        if (now->largest_stored == 0)
             return SPR_OK;
+        const double start = now->coupled;
+        const bool was_stable = is_stable(now);
+        const double needed = fmax(aim / amplification, DEEPEST_RESIDUAL);
+        double reached, change;
         SPRI_TRY(spri_keep_x(now, error));
-        SPRI_TRY(
-            correct(self, is_stable ? needed : fmax(needed, STABLE_RESIDUAL),
-                    is_stable ? PATIENCE * self->watch.iterations + LEAST_PATIENCE : self->limit,
-                    &reached, error));
-        *is_undetermined = isinf(reached) && is_stable;
-        if (isinf(reached))
-            return is_stable
-                       ? SPR_OK
-                       : SPRI_FAIL(error, SPR_ERROR_NOT_CONVERGED,
-                                   "%s did not converge: after %" PRId64
-                                   " iterations the residual is small, but x may be far from right",
-                                   spr_solver_name(now->setup->candidate.kind),
-                                   self->watch.iterations);
+        SPRI_TRY(correct(self, was_stable ? needed : fmax(needed, STABLE_RESIDUAL),
+                         was_stable ? short_patience(self) : self->limit, &reached, error));
+        if (isinf(reached) && !was_stable)
+            break;
+        accuracy->is_undetermined |= isinf(reached);
         SPRI_TRY(spri_measure_change(now, &change, error));
-        if (change <= accurate && reached <= 2 * needed)
+        /* Above rounding, the residual itself vouches for a correction that the bound foresaw. */
+        const bool is_vouched = !is_stable(now) && change <= amplification * start;
+        if (isinf(reached) || ((change <= accurate || is_vouched) && reached <= 2 * needed))
             return SPR_OK;
         amplification = fmax(amplification, change / start);
     }
-    if (now->largest_stored == 0)
-        return SPR_OK;
     return SPRI_FAIL(error, SPR_ERROR_NOT_CONVERGED,
-                     "%s did not converge: after %" PRId64
-                     " iterations the residual is small, but x still moves by %.0e of its size",
-                     spr_solver_name(now->setup->candidate.kind), self->watch.iterations, change);
+                     "%s did not converge: after %" PRId64 " iterations the residual is small, but "
+                     "x may still be far from right; give a tolerance if the residual is enough",
+                     spr_solver_name(now->setup->candidate.kind), self->watch.iterations);
 }
 
 static spr_status meet_accuracy(spri_setup *setup, restarts *self, spri_accuracy *accuracy,
                                 spr_error *error) {
-    /* Single precision's residual of 1e-5 leaves an easy system about this error, by the bound. */
-    const double tolerated = self->tolerance > 1e-10 ? 1e-2 : 1e-5;
+    /* The bound is well above the error. A lower limit would slow easy systems in single precision.
+     */
+    const double tolerated = self->tolerance > DOUBLE_TOLERANCE ? 1e-2 : 1e-5;
     SPRI_TRY(spri_probe_iteration(setup, self->watch.iterations, error));
     const double amplification = amplification_of(self);
     if (self->residual->coupled == 0 || amplification * self->residual->coupled <= tolerated)
         return SPR_OK;
-    bool is_undetermined = false;
-    SPRI_TRY(sharpen(self, amplification, &is_undetermined, error));
-    accuracy->is_undetermined |= is_undetermined;
-    return spri_round_x(self->residual, error);
+    SPRI_TRY(spri_unround_x(self->residual, error));
+    const spr_status status = spri_floats(setup) || setup->candidate.is_for_singular
+                                  ? polish(self, error)
+                                  : sharpen(self, amplification, accuracy, error);
+    SPRI_TRY(spri_round_x(self->residual, error));
+    return status;
 }
 
 spr_status spri_iterate(spri_setup *setup, spri_residual *residual, bool is_on_trial,

@@ -182,10 +182,13 @@ END_TEST
 
 START_TEST(a_captured_product_never_replays_old_values) {
     const bool is_updated_first = _i % 2;
-    const product p = prepare(here, _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED);
+    product p = prepare(here, _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED);
     cudaStream_t stream = spr_context_stream(here);
-    if (is_updated_first)
-        OK(spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
+    if (!is_updated_first) {
+        spr_plan_free(p.plan);
+        OK(spr_plan_create(csr_of(p.a), NULL, NULL, NULL, &p.plan, &error));
+    }
+    keep_plan(p.plan);
     cudaGraph_t graph;
     cudaGraphExec_t replay;
     CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));

@@ -36,6 +36,16 @@ static model bar(int64_t length, const double layers[5], double joint, spr_type 
 
 static const double EVEN[5] = {1, 1, 1, 1, 1};
 
+static void scale_to_unit_diagonal(model a, spr_type type) {
+    double *roots = temporary(a.rows, sizeof *roots);
+    for (const entry *e = a.entries; e < a.entries + a.count; e++)
+        roots[e->row] += e->row == e->col ? sqrt(creal(e->value)) : 0;
+    for (entry *e = a.entries; e < a.entries + a.count; e++) {
+        const double value = creal(e->value) / (roots[e->row] * roots[e->col]);
+        e->value = type == SPR_F32 ? (float)value : value;
+    }
+}
+
 static double complex *b_for(model a, spr_type type) {
     double complex *x = temporary(a.rows, sizeof *x);
     for (int64_t i = 0; i < a.rows; i++)
@@ -82,6 +92,8 @@ START_TEST(x_is_accurate_or_the_solve_fails) {
     const int64_t length = _i % 5 < 2 ? large(LONG_BAR) : SHORT_BAR;
     const model a = random_below(2) ? bar(length, (double[]){1, weak, 1, weak, 1}, 1, type)
                                     : bar(length, EVEN, weak, type);
+    if (_i % 7 == 0)
+        scale_to_unit_diagonal(a, type);
     const double complex *b = b_for(a, type);
     const spr_solve_options options = by(kind);
     spr_array *x;
@@ -93,8 +105,8 @@ START_TEST(x_is_accurate_or_the_solve_fails) {
                       error.message);
         return;
     }
-    ck_assert_double_lt(largest_error(values_of(keep_array(x)), factorised(a, b), a.rows),
-                        type == SPR_F32 ? 1e-2 : 1e-4);
+    const double off = largest_error(values_of(keep_array(x)), factorised(a, b), a.rows);
+    ck_assert_double_lt(off, type == SPR_F32 ? 1e-2 : 1e-4);
 }
 END_TEST
 

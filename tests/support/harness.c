@@ -157,6 +157,7 @@ int64_t large(int64_t full) {
     return is_set("SPREORDER_TEST_SMALL") ? full / 20 : full;
 }
 
+static spr_context *entered; /* a test may go on to set `here` to a context of its own */
 static size_t bytes_before;
 
 static size_t bytes_held(void) {
@@ -166,11 +167,11 @@ static size_t bytes_held(void) {
         release(item);
         free(item);
     }
-    return spr_context_bytes_in_use(here) + spr_context_bytes_in_use(NULL);
+    return spr_context_bytes_in_use(entered) + spr_context_bytes_in_use(NULL);
 }
 
 static void enter(int place) {
-    here = contexts[place];
+    here = entered = contexts[place];
     bytes_before = bytes_held();
     visit_scratch_files(true);
 }

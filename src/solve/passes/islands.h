@@ -11,7 +11,8 @@
 #include "formats/sets.h"
 #include "solve/passes/common.h"
 
-#define SPRI_STRONG_SHARE 1e-4   /* of its row's largest entry */
+#include <float.h>
+
 #define SPRI_BALANCED_SHARE 1e-4 /* a row that sums to less is inside a diffusion or a solid */
 #define SPRI_WELL_ANCHORED 1e-2
 
@@ -24,9 +25,11 @@ enum { SPRI_COUNTED_ROW = 64 };
 typedef struct spri_islands {
     spr_matrix_view a;
     double rounding; /* the share of a row that computing A may have left in a sum of 0 */
+    double strong;   /* the share of its row's largest entry off the diagonal that makes one so */
     int64_t *parents;
-    int64_t *sizes; /* these two start at 0, and are kept at each island's root */
+    int64_t *sizes; /* these three are kept at each island's root */
     int64_t *anchorings;
+    int64_t *links; /* to other islands */
 } spri_islands;
 
 typedef spri_islands spri_begin_islands_pass, spri_join_islands_pass, spri_anchor_islands_pass,
@@ -34,7 +37,7 @@ typedef spri_islands spri_begin_islands_pass, spri_join_islands_pass, spri_ancho
 
 /* The maxima of `join_islands`, as exponents, and that of `judge_islands`. */
 enum { SPRI_STIFFEST_BALANCED_ROW, SPRI_SOFTEST_ROW };
-enum { SPRI_LOOSEST_ISLAND }; /* its size over its anchoring */
+enum { SPRI_LOOSEST_ISLAND, SPRI_ISLANDS_ARE_LINKED }; /* a size over an anchoring, and a flag */
 
 SPRI_PORTABLE void spri_add_atomically(int64_t *sum, int64_t term) {
 #ifdef __CUDA_ARCH__
@@ -44,68 +47,92 @@ SPRI_PORTABLE void spri_add_atomically(int64_t *sum, int64_t term) {
 #endif
 }
 
-/* Starting from a first strong neighbour leaves few links to make. */
+/* A sum that has reached a good anchoring needs no more, and so cannot overflow either. */
+SPRI_PORTABLE void spri_add_anchoring(const spri_islands *pass, int64_t *sum, double share) {
+    const double enough = SPRI_WELL_ANCHORED * (double)pass->a.rows / SPRI_ANCHORING_UNIT;
+    if (share > 0 && (double)spri_parent_of(sum, 0) < enough)
+        spri_add_atomically(sum, (int64_t)((share < 1 ? share : 1) / SPRI_ANCHORING_UNIT) + 1);
+}
+
+typedef struct spri_row_sizes {
+    double largest;
+    double weak; /* an entry up to this joins nothing */
+} spri_row_sizes;
+
+SPRI_PORTABLE spri_row_sizes spri_sizes_in(const spri_islands *pass, int64_t row) {
+    double diagonal = 0, other = 0;
+    for (spri_range k = spri_entries_of_row(&pass->a, row); k.begin < k.end; k.begin++) {
+        const double magnitude = spri_magnitude(spri_value_at(&pass->a, k.begin));
+        const bool is_diagonal = spri_column_at(&pass->a, k.begin) == row;
+        diagonal = is_diagonal ? magnitude : diagonal;
+        other = spri_larger(is_diagonal ? 0 : magnitude, other);
+    }
+    const spri_row_sizes sizes = {spri_larger(diagonal, other), pass->strong * other};
+    return sizes;
+}
+
 SPRI_PASS(begin_islands, row) {
-    const spr_matrix_view *a = &pass->a;
-    const double strong = SPRI_STRONG_SHARE * spri_largest_in_row(a, row);
-    spri_range k = spri_entries_of_row(a, row);
-    while (k.begin < k.end && spri_magnitude(spri_value_at(a, k.begin)) <= strong)
-        k.begin++;
-    pass->parents[row] = k.begin < k.end ? spri_min(spri_column_at(a, k.begin), row) : row;
+    pass->parents[row] = row;
+    pass->sizes[row] = pass->anchorings[row] = pass->links[row] = 0;
 }
 
 SPRI_PASS(join_islands, row) {
     const spr_matrix_view *a = &pass->a;
-    const double largest = spri_largest_in_row(a, row);
+    const spri_row_sizes sizes = spri_sizes_in(pass, row);
     int64_t root = spri_find_root(pass->parents, row);
     spr_complex sum = {0, 0};
-    int strong_entries = 0;
     for (spri_range k = spri_entries_of_row(a, row); k.begin < k.end; k.begin++) {
         const spr_complex value = spri_value_at(a, k.begin);
         const int64_t col = spri_column_at(a, k.begin);
         sum = spri_complex_of(sum.real + value.real, sum.imag + value.imag);
-        if (spri_magnitude(value) <= SPRI_STRONG_SHARE * largest)
-            continue;
-        strong_entries += strong_entries < 2;
-        if (spri_parent_of(pass->parents, col) != root && spri_join(pass->parents, root, col))
+        if (spri_magnitude(value) > sizes.weak && spri_parent_of(pass->parents, col) != root &&
+            spri_join(pass->parents, root, col))
             root = spri_find_root(pass->parents, root);
     }
-    if (strong_entries < 2) /* a fixed unknown, in whatever units */
+    if (sizes.weak == 0) /* a fixed unknown, in whatever units */
         return;
-    spri_raise_exponent(totals, SPRI_SOFTEST_ROW, -spri_exponent(largest));
-    if (spri_magnitude(sum) <= SPRI_BALANCED_SHARE * largest)
-        spri_raise_exponent(totals, SPRI_STIFFEST_BALANCED_ROW, spri_exponent(largest));
+    spri_raise_exponent(totals, SPRI_SOFTEST_ROW, -spri_exponent(sizes.largest));
+    if (spri_magnitude(sum) <= SPRI_BALANCED_SHARE * sizes.largest)
+        spri_raise_exponent(totals, SPRI_STIFFEST_BALANCED_ROW, spri_exponent(sizes.largest));
 }
 
 SPRI_PASS(anchor_islands, row) {
     const spr_matrix_view *a = &pass->a;
-    const double largest = spri_largest_in_row(a, row);
     const int64_t root = spri_find_root(pass->parents, row);
     spr_complex sum = {0, 0};
-    double terms = 0;
+    double largest = DBL_MIN, terms = 0, outside = 0;
     for (spri_range k = spri_entries_of_row(a, row); k.begin < k.end; k.begin++) {
         const spr_complex value = spri_value_at(a, k.begin);
+        const int64_t col = spri_column_at(a, k.begin);
+        largest = spri_larger(spri_magnitude(value), largest);
         terms += spri_magnitude(value);
-        if (spri_magnitude(value) > SPRI_STRONG_SHARE * largest ||
-            spri_find_root(pass->parents, spri_column_at(a, k.begin)) == root)
+        if (spri_parent_of(pass->parents, col) == root ||
+            spri_find_root(pass->parents, col) == root)
             sum = spri_complex_of(sum.real + value.real, sum.imag + value.imag);
+        else
+            outside += spri_magnitude(value);
     }
     if (row == root || spri_mix((uint64_t)row) % SPRI_COUNTED_ROW == 0)
         spri_add_atomically(pass->sizes + root, row == root ? 1 : SPRI_COUNTED_ROW);
-    if (spri_magnitude(sum) <= pass->rounding * terms)
-        return;
-    /* An island that is well anchored needs no more, and so its sum cannot overflow either. */
-    const double enough = SPRI_WELL_ANCHORED * (double)a->rows / SPRI_ANCHORING_UNIT;
-    const double share = spri_magnitude(sum) < largest ? spri_magnitude(sum) / largest : 1;
-    if ((double)spri_parent_of(pass->anchorings, root) < enough)
-        spri_add_atomically(pass->anchorings + root, (int64_t)(share / SPRI_ANCHORING_UNIT) + 1);
+    /* Rounding may have lost a weak link from the diagonal, and still the island does not float. */
+    const double excess =
+        spri_magnitude(sum) > pass->rounding * terms ? spri_magnitude(sum) : outside;
+    spri_add_anchoring(pass, pass->anchorings + root, excess / largest);
+    /* A matrix that was scaled to a unit diagonal has other row sums, and the root of each link. */
+    const double link = outside / largest;
+    spri_add_anchoring(pass, pass->links + root, excess > 2 * outside ? link * link : link);
 }
 
 SPRI_PASS(judge_islands, row) {
-    if (pass->parents[row] == row)
-        spri_raise(totals, SPRI_LOOSEST_ISLAND,
-                   (double)pass->sizes[row] /
-                       ((double)pass->anchorings[row] * SPRI_ANCHORING_UNIT));
+    if (pass->parents[row] != row)
+        return;
+    const bool is_linked = pass->links[row] > 0;
+    const int64_t anchoring = is_linked && pass->sizes[row] > 1
+                                  ? spri_min(pass->anchorings[row], pass->links[row])
+                                  : pass->anchorings[row];
+    spri_raise(totals, SPRI_LOOSEST_ISLAND,
+               (double)pass->sizes[row] / ((double)anchoring * SPRI_ANCHORING_UNIT));
+    spri_raise(totals, SPRI_ISLANDS_ARE_LINKED, is_linked);
 }
 
 #endif
