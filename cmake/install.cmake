@@ -24,7 +24,7 @@ install(TARGETS spreorder_command)
 install(FILES ${PROJECT_BINARY_DIR}/spreorder.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
 install(FILES tools/spreorder/completion.bash RENAME spreorder
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs tutorials TYPE DOC PATTERN site EXCLUDE)
 install(DIRECTORY python/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/python)
 

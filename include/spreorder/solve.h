@@ -67,8 +67,8 @@ typedef struct spr_solve_options {
     const spr_ordering *ordering;
     const char *method;                 /**< a name for spr_reorder, or NULL */
     const spr_reorder_options *reorder; /**< may be NULL */
-    /** An iteration stops at this relative residual. 0: 1e-10, or 1e-5 for single precision, or as
-     * near as rounding x allows. */
+    /** An iteration stops at this relative residual. 0: 1e-10, or 1e-5 for single precision, and
+     * further wherever that could leave x inaccurate; see docs/solvers.md. */
     double tolerance;
     int64_t max_iterations; /**< for each right-hand side; 0: by the size */
     /** qr counts a column whose remaining norm is at most this as zero. Negative: by the matrix,
@@ -166,8 +166,8 @@ SPR_API spr_status spr_solver_assemble(spr_solver *solver, const spr_assembly *a
  * @retval SPR_ERROR_SINGULAR The matrix is singular, and no x was found for this b.
  * @retval SPR_ERROR_NOT_POSITIVE_DEFINITE The method needs such a matrix and preconditioner.
  * @retval SPR_ERROR_BREAKDOWN The method could not go on, or its x is not accurate.
- * @retval SPR_ERROR_NOT_CONVERGED The iterations ran out. With `keeps_last`, you still get x to
- * free.
+ * @retval SPR_ERROR_NOT_CONVERGED The iterations ran out before x was right. With `keeps_last`, you
+ * still get x to free.
  * @retval SPR_ERROR_RANGE x does not fit its type. */
 SPR_API spr_status spr_solver_solve(spr_solver *solver, const spr_array *b,
                                     const spr_policy *policy, spr_array **x,

@@ -106,6 +106,8 @@ static spr_status find_dialect(spri_reader *reader, spri_text header, spri_table
                          "line %" PRId64 ": '%s' may be one number or two; `decimal_mark = ','` or "
                          "`decimal_mark = '.'` says which",
                          reader->input->lines_taken + 1, spri_excerpt_of(first).text);
+    layout->began_with_integers =
+        !evidence.has_other_number && reader->options.type == SPR_TYPE_AUTO;
     layout->type = layout->declared.integer_weights ? SPR_I64 : SPR_F64;
     return spri_settle_numbers(reader, &evidence, &layout->dialect, &layout->type);
 }

@@ -10,7 +10,8 @@ typedef struct spri_table_layout {
     spr_type type;
     bool single;
     bool has_row_names;
-    int64_t cols; /* without those */
+    bool began_with_integers; /* and no type was asked for */
+    int64_t cols;             /* without those */
     spri_declarations declared;
 } spri_table_layout;
 

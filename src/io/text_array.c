@@ -4,6 +4,15 @@
 #include "io/text/parse_lines.h"
 #include "io/text/write_lines.h"
 
+static spr_status refuse_rounding(spri_text cell, spr_error *error) {
+    int64_t integer = 0;
+    if (spri_parse_integer(cell.at, cell.end, &integer) != cell.end ||
+        spri_is_exact_as_double(integer))
+        return SPR_OK;
+    return SPRI_FAIL(error, SPR_ERROR_RANGE,
+                     "f64 would round %" PRId64 "; `type = SPR_I64` keeps it exact", integer);
+}
+
 static spr_status parse_row(const void *format, spri_text line, spri_batch *batch,
                             spr_error *error) {
     const spri_table_layout *file = format;
@@ -25,6 +34,8 @@ static spr_status parse_row(const void *format, spri_text line, spri_batch *batc
             return SPRI_FAIL(error, SPR_ERROR_PARSE, "field %" PRId64 " is empty", count + 1);
         spri_value value = {.parts = {0, 0}};
         SPRI_TRY(spri_parse_cell(cell, file->dialect, file->type, file->single, &value, error));
+        if (file->began_with_integers && file->type == SPR_F64 && fabs(value.parts[0]) >= 0x1p53)
+            SPRI_TRY(refuse_rounding(cell, error));
         SPRI_TRY(spri_entries_push(&batch->entries, 0, 0, value, error));
         count++;
     }

@@ -26,7 +26,7 @@ static spr_status run_passes(const spri_system *system, spri_islands pass, spri_
     return SPR_OK;
 }
 
-spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system,
+spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system, bool is_even,
                               spri_weakness *found, spr_error *error) {
     const int64_t rows = system->view.rows;
     *found = (spri_weakness){1, 1};
@@ -40,6 +40,7 @@ spr_status spri_find_weakness(const spri_problem *problem, const spri_system *sy
     int64_t *words = spr_array_data(room);
     const spri_islands pass = {system->view,
                                spri_rounding_in_a_sum(system->view.type),
+                               .is_even = is_even,
                                .parents = words,
                                .sizes = words + rows,
                                .anchorings = words + 2 * rows,

@@ -10,7 +10,8 @@ typedef struct spri_weakness {
         looseness; /* a least condition, mostly 1 over an anchoring; infinite if an island floats */
 } spri_weakness;
 
-spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system,
+/* `is_even` says that the rows are of about one size. */
+spr_status spri_find_weakness(const spri_problem *problem, const spri_system *system, bool is_even,
                               spri_weakness *found, spr_error *error);
 
 #endif

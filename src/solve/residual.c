@@ -4,14 +4,10 @@
 
 #include <float.h>
 
-/* Up to this spread of its scaling, a matrix's rows are alike enough for b's norm to speak for all.
- */
-enum { EVEN_SPREAD = 4 };
-
 /* Where x falls away to nothing, a test of each row would chase it down to underflow. So none looks
  * further below b than the scaling could have hidden anything. */
 static double floor_of(const spri_setup *setup) {
-    return fmax(ldexp(1, (int)spri_min(EVEN_SPREAD - setup->scaling.spread, 0)), DBL_MIN);
+    return fmax(ldexp(1, (int)spri_min(SPRI_EVEN_SPREAD - setup->scaling.spread, 0)), DBL_MIN);
 }
 
 /* A norm cannot show that x is right where rows differ in size: one penalty row can be nearly all

@@ -291,9 +291,10 @@ static spr_status sharpen(restarts *self, double amplification, spri_accuracy *a
 
 static spr_status meet_accuracy(spri_setup *setup, restarts *self, spri_accuracy *accuracy,
                                 spr_error *error) {
-    /* The bound is well above the error. A lower limit would slow easy systems in single precision.
+    /* On graded meshes the bound is some hundred times the error. Lower limits would slow those,
+     * and easy systems in single precision.
      */
-    const double tolerated = self->tolerance > DOUBLE_TOLERANCE ? 1e-2 : 1e-5;
+    const double tolerated = self->tolerance > DOUBLE_TOLERANCE ? 1e-2 : 1e-4;
     SPRI_TRY(spri_probe_iteration(setup, self->watch.iterations, error));
     const double amplification = amplification_of(self);
     if (self->residual->coupled == 0 || amplification * self->residual->coupled <= tolerated)

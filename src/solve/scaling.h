@@ -20,6 +20,9 @@ typedef struct spri_scaling {
     int spread; /* how far apart the rows' shifts lie, plus the columns', even if they are NULL */
 } spri_scaling;
 
+/* Up to this spread, a matrix's rows are alike enough for b's norm to speak for all. */
+enum { SPRI_EVEN_SPREAD = 4 };
+
 /* Unless it `insists`, a matrix that is scaled well enough is left as it is. `host` may be NULL;
  * it serves a matrix whose rows and columns are both far out. Free the result even after a failure.
  */

@@ -47,7 +47,9 @@ spr_status spri_setup_load(spri_setup *setup, const spr_policy *policy, spr_erro
         SPRI_TRY(load_scaled(setup, SPRI_SCALE_COLUMNS, policy, error));
     if (spr_solver_is_iterative(kind)) { /* its estimate costs a solve, so only doubt renews it */
         setup->condition = setup->condition < SPRI_DOUBTFUL_CONDITION ? setup->condition : 0;
-        return spri_find_weakness(setup->problem, setup->system, &setup->weakness, error);
+        return spri_find_weakness(setup->problem, setup->system,
+                                  setup->scaling.spread <= SPRI_EVEN_SPREAD, &setup->weakness,
+                                  error);
     }
     setup->condition = 0;
     if (spri_is_dominant(&setup->problem->survey) || a->rows != a->cols ||

@@ -166,6 +166,9 @@ class Reading(CommandTest):
 
     def test_integers_past_a_double_stay_exact(self):
         self.assert_reads("a.txt", "0 0 9007199254740993\n", "1 1 1|1 1 9007199254740993")
+        self.write("long.txt", "1\n" * 600000 + "9007199254740993\n")
+        self.assert_fails("convert long.txt a.npy", "--type i64")
+        self.run_command("convert long.txt a.npy --type i64")
 
     def test_a_name_with_backquotes_stays_as_it_is(self):
         said = self.run_command("info", "my `type` x.mtx", status=1).stderr

@@ -42,7 +42,7 @@ const flag FLAGS[] = {
     {FLAGS_SOLVE, CHOICE, "solver", "auto|cg|bicgstab|tridiagonal|cholesky|lu|qr|gmres|minres", SPR_SOLVER_AUTO, AT(solve.kind), "the method of solving; default auto"},
     {FLAGS_SOLVE, SWITCH, "own-b", "", 0, AT(own_b), "take b from A's own file: a SuiteSparse bundle, .mat, PETSc or Harwell-Boeing"},
     {FLAGS_SOLVE, CHOICE, "preconditioner", "auto|none|jacobi|block-jacobi|fsai", SPR_PRECONDITIONER_AUTO, AT(solve.preconditioner), "for an iteration; default auto"},
-    {FLAGS_SOLVE, REAL, "tolerance", "T", 0, AT(solve.tolerance), "the relative residual at which an iteration stops; default 1e-10, or 1e-5 in f32"},
+    {FLAGS_SOLVE, REAL, "tolerance", "T", 0, AT(solve.tolerance), "the relative residual at which an iteration stops; by default it goes on until x is accurate"},
     {FLAGS_SOLVE, INT64, "max-iterations", "N", 1, AT(solve.max_iterations), "the most iterations for each right-hand side; default 1,000 plus up to 10 for each row"},
     {FLAGS_SOLVE, INT, "restart", "N", 1, AT(solve.restart), "gmres: the vectors in its basis; default 30"},
     {FLAGS_SOLVE, TEXT, "guess", "FILE", 0, AT(guess), "the x that an iteration starts from; default 0"},

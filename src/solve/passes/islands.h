@@ -26,6 +26,7 @@ typedef struct spri_islands {
     spr_matrix_view a;
     double rounding; /* the share of a row that computing A may have left in a sum of 0 */
     double strong;   /* the share of its row's largest entry off the diagonal that makes one so */
+    bool is_even;    /* A's rows are of one size, as if it had been scaled */
     int64_t *parents;
     int64_t *sizes; /* these three are kept at each island's root */
     int64_t *anchorings;
@@ -127,7 +128,7 @@ SPRI_PASS(judge_islands, row) {
     if (pass->parents[row] != row)
         return;
     const bool is_linked = pass->links[row] > 0;
-    const int64_t anchoring = is_linked && pass->sizes[row] > 1
+    const int64_t anchoring = is_linked && pass->is_even && pass->sizes[row] > 1
                                   ? spri_min(pass->anchorings[row], pass->links[row])
                                   : pass->anchorings[row];
     spri_raise(totals, SPRI_LOOSEST_ISLAND,
