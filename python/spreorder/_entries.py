@@ -62,7 +62,7 @@ def values_at(a: Tensor, pairs: Tensor, may_reorder: bool) -> Tensor:
         width = a.shape[1]
         places, firsts = (pairs[0].long() * width + pairs[1]).sort(stable=True)
         given = own[0] * width + own[1]
-        if torch.equal(places.unique_consecutive(), given.unique()):
+        if torch.equal(torch.unique(places), torch.unique(given)):
             targets = firsts[torch.searchsorted(places, given)]
             return values.new_zeros(pairs.shape[1]).index_add(0, targets, values)
     raise ArgumentError("the matrix has its entries in other places; it needs a new plan")

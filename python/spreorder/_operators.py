@@ -11,7 +11,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch._C import _functorch
-from torch.autograd import forward_ad
 
 from . import _core
 from ._devices import context_on
@@ -19,7 +18,7 @@ from ._errors import ArgumentError, WrongTypeError
 from ._forks import Locked
 from ._library import INTEGERS
 from ._plan import create_plan, multiply, width_for
-from ._torch import forward_derivatives, library
+from ._torch import forward_derivatives, library, split_dual
 
 Key = tuple[str, str, int]
 Dims = tuple[int | None, ...]  # the axis of each input that vmap goes over
@@ -175,10 +174,7 @@ def _batched_sample(info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
 
 def _primals(ctx: Any) -> list[Any]:
     """What was saved for a jvp, without the tangents that it is given apart."""
-    return [
-        each if each is None else forward_ad.unpack_dual(each, level=0).primal
-        for each in ctx.saved_tensors
-    ]
+    return [each if each is None else split_dual(each).primal for each in ctx.saved_tensors]
 
 
 class _Product(torch.autograd.Function):
@@ -211,7 +207,7 @@ class _Product(torch.autograd.Function):
         with forward_derivatives():
             pairs, values, x = _primals(ctx)
             settings = ctx.rows, ctx.adjoint, ctx.method
-            found = product(pairs, values, of_x, *settings, ctx.change)
+            found: Tensor = product(pairs, values, of_x, *settings, ctx.change)
             if of_values is not None:
                 found = found + product(pairs, of_values, x, *settings, Change.ALWAYS)
             return found
@@ -257,16 +253,20 @@ def _is_transforming(*inputs: Any) -> bool:
     """An operator's own autograd serves only plain backward passes, and gives zeros for a jvp."""
     if transforms := _functorch.get_interpreter_stack():
         return any(each.key() in _DIFFERENTIATING for each in transforms)
-    # A compiled graph enters level 0 without telling `forward_ad`.
     tensors = (each for each in inputs[1:3] if each is not None)
-    return any(forward_ad.unpack_dual(each, level=0).tangent is not None for each in tensors)
+    return any(split_dual(each).tangent is not None for each in tensors)
+
+
+def _call(function: Any, operator: Any, inputs: tuple[Any, ...]) -> Tensor:
+    result: Tensor = (function.apply if _is_transforming(*inputs) else operator)(*inputs)
+    return result
 
 
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
-def product(*inputs: Any) -> Any:
+def product(*inputs: Any) -> Tensor:
     """Takes the arguments of the operator spmm."""
-    return (_Product.apply if _is_transforming(*inputs) else _spmm)(*inputs)
+    return _call(_Product, _spmm, inputs)
 
 
-def sample(*inputs: Any) -> Any:
-    return (_Sample.apply if _is_transforming(*inputs) else _sample)(*inputs)
+def sample(*inputs: Any) -> Tensor:
+    return _call(_Sample, _sample, inputs)

@@ -4,13 +4,13 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
+from torch._compile import _disable_dynamo
 from torch.autograd import forward_ad
 
 from . import _core
 from ._devices import CPU, name_of
 from ._errors import ArgumentError
 from ._library import DTYPE_NAMES, LEGACY_STREAM, Dense, Kind, Library, Sparse
-
 
 _PROXY_MODE = torch._C._TorchDispatchModeKey.PROXY  # of make_fx and torch.export
 
@@ -20,9 +20,14 @@ def forward_derivatives() -> AbstractContextManager[Any]:
     return forward_ad._set_fwd_grad_enabled(True)
 
 
-@torch._disable_dynamo  # whose stand-in for x has none
+def split_dual(x: Dense) -> Any:
+    """x's `primal` and `tangent`. A compiled graph enters the one level without telling Python."""
+    return forward_ad.unpack_dual(x, level=0)  # type: ignore[no-untyped-call]
+
+
+@_disable_dynamo  # whose stand-in for x has none
 def _has_tangent(x: Dense) -> bool:
-    return forward_ad.unpack_dual(x).tangent is not None
+    return split_dual(x).tangent is not None
 
 
 class _Linear(torch.autograd.Function):
@@ -95,7 +100,7 @@ class PyTorch(Library):
             forward_ad._current_level >= 0 and _has_tangent(x)
         )
 
-    @torch._disable_dynamo  # which would inline `forward`, and drop a tangent
+    @_disable_dynamo  # which would inline `forward`, and drop a tangent
     def apply_linear(self, plan: Any, x: Dense) -> Dense:
         return _Linear.apply(plan, x)  # type: ignore[no-untyped-call]
 

@@ -162,7 +162,7 @@ class Plan(nn.Module):
         return f"{self.shape[0]} x {self.shape[1]}, {self._pairs.shape[1]} entries"
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Plan":
-        # Only the device is taken from `fn`, as `type` would cast the pairs and `to_empty` lose them.
+        # Only the device comes from `fn`: `type` would cast the pairs, and `to_empty` lose them.
         self._pairs = self._pairs.to(fn(self._pairs.new_empty(0)).device)
         super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
         return self
@@ -176,7 +176,7 @@ class Plan(nn.Module):
             if not self._owner:
                 self._hold(given.detach().to(self.device))
         else:
-            super()._load_from_state_dict(state, prefix, *others)  # type: ignore[no-untyped-call]
+            super()._load_from_state_dict(state, prefix, *others)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_source": None}  # type: ignore[no-untyped-call]

@@ -24,6 +24,6 @@ def messy(format="coo", dtype="f8", shape=(50, 37), count=400):
 
 def laplacian(side, scramble=False):
     line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(side, side))
-    a = sparse.csr_array(sparse.kronsum(line, line))
+    a = sparse.csr_array(sparse.kronsum(line, line, format="csr"))
     order = np.random.default_rng(3).permutation(side * side)
     return a[order][:, order].sorted_indices() if scramble else a

@@ -220,6 +220,7 @@ def test_a_batch_of_vectors_goes_by_rows():
 
 
 def test_stored_plans_open():
+    pytest.importorskip("numpy", "2", "NumPy 2 pickled the arrays")
     plain, adjoint = pickle.loads((Path(__file__).parent / "stored/v2/plans.pickle").read_bytes())
     assert_array_equal(plain @ np.array([1, 10, 100]), [100, 32, 4, 0])
     assert_array_equal(adjoint @ np.ones(4), [-6j, -3j, -1j])

@@ -106,11 +106,11 @@ static bool is_about_one(double value, double factor) {
  * one double in four has, and more so if both halves end in zeros, as a double's digits do not
  * pause. Adds up those odds, as bits, over the first distinct values. */
 static bool look_like_pairs_of_floats(const uint64_t *words, int64_t count) {
-    enum { SAMPLE = 64, FOR = 2, AGAINST = 8, MOST_ROUND = 12, ENOUGH = 16 };
+    enum { LOOKED_AT = 4096, SAMPLE = 64, FOR = 2, AGAINST = 8, MOST_ROUND = 12, ENOUGH = 16 };
     uint64_t seen[SAMPLE];
     int found = 0;
     int bits = 0;
-    for (int64_t k = 0; k < spri_min(count, SAMPLE * SAMPLE) && found < SAMPLE; k++) {
+    for (int64_t k = 0; k < spri_min(count, LOOKED_AT) && found < SAMPLE; k++) {
         float low;
         memcpy(&low, &words[k], sizeof low);
         seen[found] = words[k] << 1;

@@ -86,6 +86,13 @@ static spr_status find_folder(spri_file *file, const struct stat *old, spr_error
         user != file->folder.st_uid)
         return SPRI_FAIL(error, SPR_ERROR_IO,
                          "cannot write: in this folder, only a file's owner may replace it");
+#ifdef STATX_ATTR_MOUNT_ROOT
+    struct statx facts;
+    if (old && statx(AT_FDCWD, file->target, 0, 0, &facts) == 0 &&
+        (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT))
+        return SPRI_FAIL(error, SPR_ERROR_IO,
+                         "cannot write: a mounted file cannot be replaced; mount its folder");
+#endif
     return SPR_OK;
 }
 
