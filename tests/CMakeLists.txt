@@ -1,16 +1,3 @@
-# Each of these builds only while the interface of its release holds.
-file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/release release/v*)
-foreach(release ${releases})
-  add_executable(release_${release} release/${release}/interface.c)
-  target_compile_definitions(release_${release} PRIVATE HAVE_CUDA=$<BOOL:${HAVE_CUDA}>)
-  target_link_libraries(release_${release} PRIVATE spreorder::solve spreorder::mmio
-    $<$<BOOL:${HAVE_CUDA}>:CUDA::cusparse>)
-  add_test(NAME release_${release} COMMAND release_${release})
-endforeach()
-add_executable(release_own_names release/own_names.c)
-target_link_libraries(release_own_names PRIVATE spreorder::spreorder)
-add_test(NAME release_own_names COMMAND release_own_names)
-
 add_subdirectory(tutorials)
 
 if(HAVE_PETSC)
@@ -39,7 +26,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 if(NOT HAVE_CUDA)
   list(FILTER sources EXCLUDE REGEX "/tests/cuda/")
 endif()
-list(FILTER sources EXCLUDE REGEX "/fuzz/fuzzer\\.c$|/tests/(release|petsc)/")
+list(FILTER sources EXCLUDE REGEX "/fuzz/fuzzer\\.c$|/tests/petsc/")
 add_executable(spreorder_tests ${sources})
 target_include_directories(spreorder_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spreorder_tests PRIVATE spreorder::solve_static spreorder::mmio_static PkgConfig::CHECK m)
