@@ -39,9 +39,8 @@ find_part(METIS GIVES "metis, metis-nd and partitioning" PACKAGES libmetis-dev
   FOR CORE HEADERS metis.h LIBRARIES metis)
 find_part(AMD GIVES "amd and colamd" PACKAGES libsuitesparse-dev
   FOR CORE HEADERS amd.h LIBRARIES amd colamd)
-find_part(LIBARCHIVE GIVES "compressed files and .npz"
-  PACKAGES "libarchive-dev with zlib1g-dev and libzstd-dev"
-  FOR CORE HEADERS archive.h zlib.h zstd.h LIBRARIES archive z zstd)
+find_part(LIBARCHIVE GIVES "compressed files and .npz" PACKAGES "libarchive-dev with zlib1g-dev"
+  FOR CORE HEADERS archive.h zlib.h LIBRARIES archive z libzstd.so.1)
 find_part(MATIO GIVES ".mat files of version 7.3" PACKAGES libmatio-dev
   FOR LOADED HEADERS matio.h LIBRARIES matio)
 if(HAVE_MATIO) # loaded at its first use, under the name of its major version

@@ -40,7 +40,8 @@ static PetscErrorCode share_cores(PetscInt *threads) {
 
 /* All ranks must agree, since the answer decides the type of a matrix that they share. */
 static PetscErrorCode choose_device(const char *name) {
-    spr_error why = {SPR_ERROR_UNSUPPORTED, "the GPU needs PETSc 3.20 or later, built with CUDA"};
+    spr_error why = {SPR_ERROR_UNSUPPORTED,
+                     .message = "the GPU needs PETSc 3.20 or later, built with CUDA"};
     int count = 0;
     const bool insists = strcmp(name, "cuda") == 0;
     PetscFunctionBegin;

@@ -56,5 +56,5 @@ install_wheel() {
   "$python" -m pip install --quiet --no-deps --force-reinstall "$build"/wheel/*.whl
 }
 
-install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev libzstd-dev \
+install_packages build-essential cmake libmetis-dev libarchive-dev zlib1g-dev \
   libpng-dev libsuitesparse-dev libopenblas-serial-dev libmatio-dev libjansson-dev

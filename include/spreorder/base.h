@@ -67,10 +67,27 @@ typedef enum spr_status {
     SPR_ERROR_NOT_CONVERGED = 18          /**< the iterations ran out */
 } spr_status;
 
+/** An option that a message names, as data. With it a program can follow the advice, or put its own
+ * flag or keyword in the option's place. */
+typedef struct spr_advice {
+    char option[16]; /**< a field of the call's options, such as "index_base" */
+    /** The value to give it, or "". An enum's value is its name, such as "f64" or "edges". A
+     * header is "yes" or "no", a decimal mark "point" or "comma", and a shape "ROWS,COLS". */
+    char value[28];
+    uint16_t begin; /**< where the message has both, between backquotes */
+    uint16_t end;   /**< just past that */
+} spr_advice;
+
+/** The most options that one message names. */
+#define SPR_MAX_ADVICE 5
+
 /** Why a call failed. It is yours, and is written only by a call that fails. */
 typedef struct spr_error {
-    spr_status status;  /**< what the call returned */
-    char message[1020]; /**< names the cause and the place */
+    spr_status status;                 /**< what the call returned */
+    char message[772];                 /**< names the cause and the place */
+    int system_error;                  /**< the errno behind SPR_ERROR_IO, or 0 */
+    int advice_count;                  /**< the options that the message names */
+    spr_advice advice[SPR_MAX_ADVICE]; /**< those, in its order */
 } spr_error;
 
 /** The type of a value. */

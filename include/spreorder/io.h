@@ -136,6 +136,10 @@ SPR_API const char *spr_metadata_comments(const spr_metadata *metadata);
  * it. It is "" for a file that left no doubt. */
 SPR_API const char *spr_metadata_notes(const spr_metadata *metadata);
 
+/** The same lines one by one, each with its advice as data. This is note `index` of `metadata`,
+ * from 0, or NULL once that is past the last. */
+SPR_API const spr_error *spr_metadata_note(const spr_metadata *metadata, int index);
+
 /** A METIS graph's weights, as a host array of i64 with a row for each vertex. It is NULL if
  * `metadata` has none. */
 SPR_API const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadata);
@@ -145,7 +149,7 @@ SPR_API const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadat
 SPR_API const spr_array *spr_metadata_ids(const spr_metadata *metadata);
 
 /** Options for the readers. One that cannot apply to the file's format is refused, except for
- * `decimal_mark` and `max_dimension`. Messages and notes name these fields between backquotes. */
+ * `decimal_mark` and `max_dimension`. */
 typedef struct spr_read_options {
     size_t size;       /**< set by the initial value */
     spr_format format; /**< SPR_FORMAT_AUTO finds it */

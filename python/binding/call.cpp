@@ -7,12 +7,26 @@ constexpr std::chrono::milliseconds patience{100};
 
 } // namespace
 
-void fail(spr_status status, const std::string &message) {
+nb::tuple as_failure(const spr_error &error) {
+    nb::list advice;
+    for (const spr_advice *each = error.advice; each < error.advice + error.advice_count; each++)
+        advice.append(nb::make_tuple(+each->option, +each->value, each->begin, each->end));
+    return nb::make_tuple(static_cast<int>(error.status), nb::bytes(error.message),
+                          error.system_error, advice);
+}
+
+void fail(const spr_error &error) {
     const nb::object exception =
-        nb::module_::import_("spreorder._errors")
-            .attr("error_for")(static_cast<int>(status), nb::bytes(message.data(), message.size()));
+        nb::module_::import_("spreorder._errors").attr("error_for")(as_failure(error));
     PyErr_SetObject(exception.type().ptr(), exception.ptr());
     throw nb::python_error();
+}
+
+void fail(spr_status status, const std::string &message) {
+    spr_error error{};
+    error.status = status;
+    message.copy(error.message, sizeof error.message - 1);
+    fail(error);
 }
 
 void Call::sleep_until_exit() {

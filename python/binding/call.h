@@ -8,6 +8,8 @@
 #include <exception>
 #include <thread>
 
+nb::tuple as_failure(const spr_error &error); // see _errors.py
+[[noreturn]] void fail(const spr_error &error);
 [[noreturn]] void fail(spr_status status, const std::string &message);
 
 class Call {
@@ -39,10 +41,10 @@ public:
         if (raised_)
             std::rethrow_exception(std::exchange(raised_, nullptr));
         if (status != SPR_OK)
-            fail(status, error_.message);
+            fail(error_);
     }
 
-    const char *message() const { return error_.message; }
+    const spr_error &error() const { return error_; }
 
     // Runs Python code from a callback. False if it raised, which check then does again.
     template <class Body>
@@ -82,6 +84,6 @@ private:
 template <class Function, class... Arguments>
 void quickly(Function function, Arguments... arguments) {
     spr_error error;
-    if (const spr_status status = function(arguments..., &error); status != SPR_OK)
-        fail(status, error.message);
+    if (function(arguments..., &error) != SPR_OK)
+        fail(error);
 }

@@ -61,8 +61,10 @@ nb::tuple read_file(const Context &context, const nb::bytes &path, const std::st
                 spr_array_view{a.type, SPR_ROW_MAJOR, a.rows, a.cols, 0, a.values}, &dense.raw);
         found = nb::cast(std::move(dense));
     }
-    return nb::make_tuple(found, nb::bytes(spr_metadata_notes(metadata.raw)),
-                          options.compact ? names_in(metadata.raw) : nb::none());
+    nb::list notes;
+    for (int i = 0; spr_metadata_note(metadata.raw, i); i++)
+        notes.append(as_failure(*spr_metadata_note(metadata.raw, i)));
+    return nb::make_tuple(found, notes, options.compact ? names_in(metadata.raw) : nb::none());
 }
 
 template <class Data, auto Write>

@@ -60,7 +60,8 @@ public:
         found["converged"] = report.converged;
         found["account"] = report.account;
         found["note"] = report.note;
-        return nb::make_tuple(found, nb::bytes(kept_last ? solving.call.message() : ""));
+        return nb::make_tuple(found, kept_last ? nb::object(as_failure(solving.call.error()))
+                                               : nb::none());
     }
 
 private:

@@ -1,5 +1,7 @@
 from typing import Any
 
+from ._errors import Failure
+
 version: str
 
 class Context:
@@ -76,7 +78,7 @@ class Solver:
     def update(self, matrix: Matrix, /) -> None: ...
     def solve(
         self, b: Array, guess: Array | None, x: Array, precondition: object, monitor: object, /
-    ) -> tuple[dict[str, Any], bytes]: ...
+    ) -> tuple[dict[str, Any], Failure | None]: ...
 
 def borrow(
     context: Context,
@@ -106,5 +108,5 @@ def heatmap(matrix: Matrix, ordering: Ordering | None, rows: int, cols: int, /) 
 def compare(matrix: Matrix, options: dict[str, Any], /) -> tuple[list[dict[str, Any]], str]: ...
 def read(
     context: Context, path: bytes, type: str, options: dict[str, Any], /
-) -> tuple[Matrix | Array, bytes, list[bytes] | None]: ...
+) -> tuple[Matrix | Array, list[Failure], list[bytes] | None]: ...
 def write(data: Matrix | Array, path: bytes, options: dict[str, Any], /) -> None: ...

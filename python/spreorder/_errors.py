@@ -1,9 +1,6 @@
 """The exceptions, and the C library's messages in Python's terms."""
 
 import errno
-import os
-import re
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -64,6 +61,16 @@ class Note(UserWarning):
     """A result stands, but rests on an assumption or deserves doubt."""
 
 
+DTYPE_NAMES = {
+    "i32": "int32",
+    "i64": "int64",
+    "f32": "float32",
+    "f64": "float64",
+    "cf32": "complex64",
+    "cf64": "complex128",
+}
+
+_DATA, _UNSUPPORTED = 2, 12
 _BY_STATUS: dict[int, type[Error]] = {
     **dict.fromkeys((1, 2, 3, 4, 5), ArgumentError),
     6: FileError,
@@ -81,67 +88,51 @@ _BY_ERRNO: dict[int, type[FileError]] = {
     errno.EISDIR: FolderError,
 }
 
-#: The path that a message may name. It is the caller's text, and is not reworded.
-path_in_use: ContextVar[str] = ContextVar("path_in_use", default="")
+#: An option that a message names: its field in C, the value to give it or "", and their place.
+Advice = tuple[str, str, int, int]
+#: C's spr_error: the status, the message, errno and the advice.
+Failure = tuple[int, bytes, int, list[Advice]]
 
-_WORDS = {
-    "SPR_FORMAT_EDGE_LIST": '"edges"',
-    "SPR_FORMAT_METIS": '"metis"',
-    "SPR_COMPLEX_F32": '"complex64"',
-    "SPR_FORMAT_TEXT": '"text"',
-    "SPR_GENERAL": '"general"',
-    "SPR_SYMMETRIC": '"symmetric"',
-    "SPR_SKEW_SYMMETRIC": '"skew-symmetric"',
-    "SPR_HERMITIAN": '"hermitian"',
-    "SPR_HEADER_PRESENT": "True",
-    "SPR_HEADER_ABSENT": "False",
-    "SPR_I64": '"int64"',
-    "SPR_F32": '"float32"',
-    "SPR_F64": '"float64"',
-    "SPR_COMPLEX_F64": '"complex128"',
+_KEYWORDS = {
     "type": "dtype",
+    "kind": "solver",
+    "compact": "read_graph",
+    "y": "out",
+    "fields": "source_field, target_field, weight_field",
 }
-_TYPES = {"i64": "int64", "f32": "float32", "f64": "float64"}
-_TYPES |= {"cf32": "complex64", "cf64": "complex128"}
-_ADVICE = {
-    r"; for lu, install libsuitesparse-dev.*": "",
-    r"this build has no (\w+); install \S+ and build again with SPREORDER_DIRECT": (
-        r'the Python package has no \1; use solver="lu", or scipy.sparse.linalg.lsqr for least '
-        "squares"
-    ),
-    r"this build has no LAPACK.*": 'the Python package has no tridiagonal; use solver="lu"',
-    r"qr gives a least-squares solution": "scipy.sparse.linalg.lsqr gives a least-squares solution",
-    r"; `index_base = 1` in spr_matrix_import_as.*": "",
-    r"^x and y overlap": "x and out overlap",
-    r"`compact`": "read_graph",
-}
+_VALUES: dict[str, object] = {"yes": True, "no": False, "point": ".", "comma": ",", **DTYPE_NAMES}
 
 
-def _keyword(quoted: re.Match[str]) -> str:
-    words = (_WORDS.get(word, word) for word in quoted[1].split(" = "))
-    return "=".join(words).replace("{", "(").replace("}", ")")
+def _keyword(option: str, value: str) -> str:
+    if (option, value) == ("kind", "qr"):
+        return "scipy.sparse.linalg.lsqr"
+    keyword = _KEYWORDS.get(option, option)
+    if option == "shape" and value:
+        return f"shape=({value.replace(',', ', ')})"
+    spelt = _VALUES.get(value, int(value) if value.isdigit() else value)
+    return f"{keyword}={repr(spelt).replace(chr(39), chr(34))}" if value else keyword
 
 
-def _reword(text: str) -> str:
-    for pattern, advice in _ADVICE.items():
-        text = re.sub(pattern, advice, text)
-    text = re.sub(r"(?<= )(i64|c?f32|c?f64)(?=[ ,;]|$)", lambda name: _TYPES[name[0]], text)
-    return re.sub(r"`([^`]+)`", _keyword, text)
+def message_of(failure: Failure) -> str:
+    """With a keyword in the place of each of C's options."""
+    status, message, _, advice = failure
+    for option, value, begin, end in reversed(advice):
+        if (status, option) == (_UNSUPPORTED, "kind"):
+            return (
+                f'the Python package has no {value}; use solver="lu", or '
+                "scipy.sparse.linalg.lsqr for least squares"
+            )
+        if (status, option) == (_DATA, "index_base"):  # no array library counts from 1
+            message = message[: begin - len("; ")]
+        else:
+            message = message[:begin] + _keyword(option, value).encode() + message[end:]
+    return message.decode(errors="backslashreplace")
 
 
-def reword(message: bytes) -> str:
-    text, path = message.decode(errors="backslashreplace"), path_in_use.get()
-    path = f"{path}: " if path and text.startswith(f"{path}: ") else ""
-    return path + _reword(text.removeprefix(path))
-
-
-def error_for(status: int, message: bytes) -> Error:
+def error_for(failure: Failure) -> Error:
     """The extension module calls this for each failure."""
-    kind, text = _BY_STATUS.get(status, Error), reword(message)
-    if kind is not FileError:
-        return kind(text)
-    # The library ends such a message with the system's own words.
-    code = next((each for each in errno.errorcode if text.endswith(f": {os.strerror(each)}")), 0)
-    error = _BY_ERRNO.get(code, FileError)(text)
-    error.errno = code or None
+    status, _, code, _ = failure
+    error = _BY_ERRNO.get(code, _BY_STATUS.get(status, Error))(message_of(failure))
+    if isinstance(error, FileError):
+        error.errno = code or None
     return error

@@ -7,7 +7,7 @@ from scipy.sparse.linalg import splu
 
 from . import _core, _scipy
 from ._devices import CPU, context_on
-from ._errors import SolveError
+from ._errors import SolveError, message_of
 from ._library import Kind, common_type
 
 # With an exact inverse, an iteration is a step of refinement. A system that needs more is singular.
@@ -30,7 +30,7 @@ class Factors:
         found = self._lu.solve(_scipy.library.copy_of(r, CPU))
         _scipy.library.lend(context_on(CPU), found, r.type).copy_to(z)
 
-    def solve(self, b: _core.Array, x: _core.Array) -> tuple[dict[str, Any], bytes]:
+    def solve(self, b: _core.Array, x: _core.Array) -> tuple[dict[str, Any], str]:
         fields, failure = self._handle.solve(b, None, x, self._substitute, None)
         direct = {"solver": "lu", "preconditioner": "none", "method": "colamd", "iterations": 0}
-        return fields | direct, failure.replace(b"gmres", b"refining after lu")
+        return fields | direct, f"refining lu's x failed: {message_of(failure)}" if failure else ""

@@ -2,38 +2,30 @@
 
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from scipy.sparse import csr_array
 
 from . import _core, _scipy
 from ._devices import CPU, context_on
-from ._errors import ArgumentError, Note, path_in_use, reword
+from ._errors import ArgumentError, Note, message_of
 from ._library import Dense, Kind, Sparse, library_of, take
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
-@contextmanager
-def _using(path: Path) -> Iterator[bytes]:
+def _encoded(path: Path) -> bytes:
     name = os.fsencode(path)
     if b"\0" in name:
         raise ArgumentError(f"the path {path!r} holds a null byte")
-    earlier = path_in_use.set(name.decode(errors="backslashreplace"))
-    try:
-        yield name
-    finally:
-        path_in_use.reset(earlier)
+    return name
 
 
 def _read(path: Path, dtype: Any, options: dict[str, Any]) -> tuple[Any, list[bytes] | None]:
     type = _scipy.type_named(dtype, "dtype")
-    with _using(path) as encoded:
-        found, notes, names = _core.read(context_on(CPU), encoded, type, options)
-    for note in notes.splitlines():
-        warnings.warn(f"{os.fsdecode(path)}: {reword(note)}", Note, stacklevel=3)
+    found, notes, names = _core.read(context_on(CPU), _encoded(path), type, options)
+    for note in notes:
+        warnings.warn(f"{os.fsdecode(path)}: {message_of(note)}", Note, stacklevel=3)
     if isinstance(found, _core.Matrix):
         return Kind(_scipy.library, csr_array, "csr", None, CPU).give(found), names
     rows, cols = found.shape
@@ -93,5 +85,4 @@ def write(path: Path, a: Sparse | Dense, **options: Any) -> None:
             )
         type = library.type_of(a, "the array", exactly=True)
         data = library.lend_now(context_on(library.device_of(a)), a, type)
-    with _using(path) as encoded:
-        _core.write(data, encoded, options)
+    _core.write(data, _encoded(path), options)

@@ -9,20 +9,12 @@ from typing import Any
 
 from . import _core
 from ._devices import CPU, context_on, device_named, name_of
-from ._errors import ArgumentError, WrongTypeError
+from ._errors import DTYPE_NAMES, ArgumentError, WrongTypeError
 
 # A matrix or an array of SciPy, NumPy, CuPy or PyTorch. Naming their types would import them.
 Sparse = Any
 Dense = Any
 
-DTYPE_NAMES = {
-    "i32": "int32",
-    "i64": "int64",
-    "f32": "float32",
-    "f64": "float64",
-    "cf32": "complex64",
-    "cf64": "complex128",
-}
 INTEGERS = ("i32", "i64")
 LEGACY_STREAM = 1  # how C names the stream that the libraries call 0
 _MANY_THREADS = 1 << 20  # more than the library takes, and few enough for C's int

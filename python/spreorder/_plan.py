@@ -8,10 +8,9 @@ from scipy.sparse.linalg import LinearOperator
 
 from . import _core, _scipy
 from ._devices import context_on, name_of
-from ._errors import Error
+from ._errors import DTYPE_NAMES, Error
 from ._forks import Locked
 from ._library import (
-    DTYPE_NAMES,
     Dense,
     Kind,
     Library,

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from . import _core
 from ._devices import CPU
-from ._errors import WrongTypeError
-from ._library import DTYPE_NAMES, Dense, Kind, Library, Sparse
+from ._errors import DTYPE_NAMES, WrongTypeError
+from ._library import Dense, Kind, Library, Sparse
 
 
 class SciPy(Library):

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import _core
 from ._devices import context_on, name_of
-from ._errors import ArgumentError, ConvergenceError, Note, SolveError, WrongTypeError, reword
+from ._errors import ArgumentError, ConvergenceError, Note, SolveError, WrongTypeError, message_of
 from ._factors import Factors
 from ._forks import Locked
 from ._library import Dense, Sparse, check_out, checked, is_narrow, library_of, result_type, take
@@ -147,16 +147,17 @@ class Solver(Locked):
 
     def _find_x(
         self, b: _core.Array, guess: _core.Array | None, x: _core.Array
-    ) -> tuple[dict[str, Any], bytes]:
+    ) -> tuple[dict[str, Any], str]:
         """The report's fields, and why x is not right, if it is not."""
         factors = self._factors
         if not factors:
             assert self._handle
             try:
-                fields, failure = self._handle.solve(b, guess, x, self._precondition, self._monitor)
+                fields, last = self._handle.solve(b, guess, x, self._precondition, self._monitor)
+                failure = message_of(last) if last else ""
                 if not (failure and self._may_factorise):
                     return fields, failure
-                self._account = f"{fields['account']} Iterating failed ({reword(failure)})."
+                self._account = f"{fields['account']} Iterating failed ({failure})."
             except SolveError as error:
                 if not self._may_factorise:
                     raise
@@ -195,10 +196,9 @@ class Solver(Locked):
         lent = [library.lend_now(context, each, type) for each in (b, x)]
         with self._turn():
             fields, failure = self._find_x(lent[0], start, lent[1])
-        fields["note"] = reword(fields["note"].encode())
         report = Report(**fields)
         if failure:
-            error = ConvergenceError(reword(failure))
+            error = ConvergenceError(failure)
             error.x, error.report = x, report
             raise error
         if report.note:

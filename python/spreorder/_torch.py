@@ -9,8 +9,8 @@ from torch.autograd import forward_ad
 
 from . import _core
 from ._devices import CPU, name_of
-from ._errors import ArgumentError
-from ._library import DTYPE_NAMES, LEGACY_STREAM, Dense, Kind, Library, Sparse
+from ._errors import DTYPE_NAMES, ArgumentError
+from ._library import LEGACY_STREAM, Dense, Kind, Library, Sparse
 
 _PROXY_MODE = torch._C._TorchDispatchModeKey.PROXY  # of make_fx and torch.export
 

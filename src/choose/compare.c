@@ -92,7 +92,7 @@ static spr_status run_trials(spr_comparison *self, const spri_call *call, spri_t
         /* Of the default methods, one that the policy rules out is only listed as failed. */
         const bool is_barred = status == SPR_ERROR_NO_ROUTE && testbed->options.method_count > 0;
         if (status != SPR_OK && (i == 0 || status == SPR_ERROR_CANCELLED || is_barred))
-            return SPRI_FAIL(call->error, status, "%s", self->failures[i].message);
+            return spri_error_copy(call->error, &self->failures[i]);
         if (status != SPR_OK) {
             *trial = unmeasured(trial->method);
             trial->failure = self->failures[i].message;

@@ -122,7 +122,7 @@ static spr_status reorder_by_own(const spri_call *call, const spr_matrix *matrix
     spr_matrix *matched;
     SPRI_TRY((keeps_values ? spri_match : spri_match_pattern)(call, matrix, available, &matched));
     const spri_buffer in_place = {0};
-    spr_error cause = {SPR_OK, "it failed, and gave no reason"};
+    spr_error cause = {.message = "it failed, and gave no reason"};
     spr_ordering *found = NULL;
     spr_status status = method->order(matched, options, method->user, &found, &cause);
     if (status == SPR_OK && !found)

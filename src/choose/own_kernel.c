@@ -114,7 +114,7 @@ spr_status spri_try_kernel(const spri_steps *ours, const spr_own_kernel *kernel,
                      .ordering = ours->ordering, .permuted = ours->permuted},
                     .kernel = kernel};
     snprintf(result->name, sizeof result->name, "%s", kernel->name);
-    result->failure = (spr_error){SPR_OK, "it failed, and gave no reason"};
+    result->failure = (spr_error){.message = "it failed, and gave no reason"};
     result->trial = (spr_kernel_trial){result->name, NULL, -1, -1, -1, -1};
     const spr_status status = measure(&self, &result->trial, &result->failure);
     unprepare(&self);

@@ -40,7 +40,7 @@ spr_status spri_check_shape(const spr_matrix *a, spr_error *error) {
 static spr_status admit_own(const spr_matrix *a, spr_matrix **matrix, spr_error *error) {
     const spr_layout_descriptor *descriptor = spri_describe(a->layout);
     SPRI_TRY(spri_matrix_create(a, matrix, error));
-    spr_error cause = {SPR_OK, "its check gave no reason"};
+    spr_error cause = {.message = "its check gave no reason"};
     const spr_status status = descriptor->check(*matrix, descriptor->user, &cause);
     if (status != SPR_OK)
         spri_error_set(error, status, "not a valid %s: %.900s", descriptor->name, cause.message);

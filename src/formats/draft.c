@@ -71,7 +71,7 @@ spr_status spri_convert_by_own(const spr_conversion *conversion, const spr_matri
                                const int64_t *settings, spr_matrix **result, spr_error *error) {
     draft self = {{a->widths, a->nnz, {0}, {NULL}}, spri_shape_of(a, conversion->to), NULL};
     memcpy(self.shown.parameters, settings, sizeof self.shown.parameters);
-    spr_error cause = {SPR_OK, "it failed, and gave no reason"};
+    spr_error cause = {.message = "it failed, and gave no reason"};
     spr_status status = conversion->convert(a, &self.shown, conversion->user, &cause);
     if (status == SPR_OK)
         status = spr_context_synchronize(a->context, &cause);

@@ -16,8 +16,8 @@ static spr_status fail_entry(const spr_matrix *whole, int64_t k, spr_symmetry sy
                                         : " is not real, as a Hermitian diagonal must be")
                      : skew && whole->type == SPR_I64
                          ? " is stored in both triangles, or its mirror has no negative in i64"
-                         : " is stored in both triangles; `symmetry = SPR_GENERAL` takes a whole "
-                           "matrix");
+                         : " is stored in both triangles; " SPRI_SET(
+                               "symmetry", "general") " takes a whole matrix");
 }
 
 static spr_status mirror_csr(const spr_matrix *csr, spr_symmetry symmetry, int index_base,
@@ -43,7 +43,7 @@ static spr_status mirror_csr(const spr_matrix *csr, spr_symmetry symmetry, int i
 
 spr_status spri_mirror(const spr_matrix *triangle, spr_symmetry symmetry, int index_base,
                        spr_matrix **whole, spr_error *error) {
-    SPRI_TRY(spri_check_square(triangle, "`symmetry`", error));
+    SPRI_TRY(spri_check_square(triangle, SPRI_OPTION("symmetry"), error));
     if (symmetry == SPR_SKEW_SYMMETRIC && triangle->type == SPR_PATTERN)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "a pattern cannot be skew-symmetric");
     spr_matrix *csr, *mirrored = NULL;

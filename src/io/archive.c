@@ -86,6 +86,7 @@ spr_status spri_read_archive(spri_reader *reader) {
     if (wanted)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the archive has no member '%s', only: %s",
                          wanted, listing);
-    return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                     "the archive has no one main matrix; `member` chooses among: %s", listing);
+    return SPRI_FAIL(
+        reader->error, SPR_ERROR_PARSE,
+        "the archive has no one main matrix; " SPRI_OPTION("member") " chooses among: %s", listing);
 }

@@ -72,8 +72,8 @@ static spr_status detect_text_format(spri_reader *reader, const char *name, spr_
                                                         : guess_from_name(reader, name, head);
     if (*format == SPR_FORMAT_AUTO)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "neither the content nor the name shows the format; `format` says whether "
-                         "it is mtx, edges, metis or text");
+                         "neither the content nor the name shows the format; " SPRI_OPTION(
+                             "format") " says whether it is mtx, edges, metis or text");
     if ((SPRI_IN(NPZ) | SPRI_IN(NPY) | SPRI_IN(MAT) | SPRI_IN(PETSC)) >> *format & 1)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "this is text, not a %s .%s file",
                          *format == SPR_FORMAT_MAT     ? "MATLAB"

@@ -119,7 +119,7 @@ static spr_status refuse_pairs(const spr_matrix *coo, spr_symmetry symmetry, spr
             status = SPRI_FAIL(
                 error, SPR_ERROR_PARSE,
                 "entry %" PRId64 ": this %s file lists both (%" PRId64 ",%" PRId64 ") and (%" PRId64
-                ",%" PRId64 "); `symmetry = SPR_GENERAL` reads it as written",
+                ",%" PRId64 "); " SPRI_SET("symmetry", "general") " reads it as written",
                 k + 1, spr_symmetry_name(symmetry), row + 1, col + 1, col + 1, row + 1);
     }
     spr_matrix_free(csr);

@@ -168,8 +168,8 @@ static spr_status read_header(spri_reader *reader, header *found) {
         return SPRI_FAIL(error, SPR_ERROR_PARSE, "line 1: there is no %%%%MatrixMarket banner%s",
                          parse_sizes(line, found, NULL) != SPR_OK
                              ? ", and no line of sizes, so this is another format"
-                             : "; `symmetry = SPR_GENERAL` or `symmetry = SPR_SYMMETRIC` reads "
-                               "the file without one");
+                             : "; " SPRI_SET("symmetry", "general") " or " SPRI_SET(
+                                   "symmetry", "symmetric") " reads the file without one");
     }
     SPRI_TRY(spri_on_line(input->lines_taken, parse_sizes(line, found, error), error));
     if (!has_banner || reader->options.type != SPR_TYPE_AUTO)
@@ -183,10 +183,10 @@ static spr_status take_index(spri_text *line, const char *what, int64_t base, in
                              int64_t *index, spr_error *error) {
     SPRI_TRY(take_whole(line, what, index, error));
     if (*index < base || *index - base >= count)
-        return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "%" PRId64 " is %s outside %" PRId64 " to %" PRId64 "%s", *index, what,
-                         base, base + count - 1,
-                         *index == 0 ? "; `index_base = 0` reads a file that counts from 0" : "");
+        return SPRI_FAIL(
+            error, SPR_ERROR_PARSE, "%" PRId64 " is %s outside %" PRId64 " to %" PRId64 "%s",
+            *index, what, base, base + count - 1,
+            *index == 0 ? "; " SPRI_SET("index_base", "0") " reads a file that counts from 0" : "");
     *index -= base;
     return SPR_OK;
 }
@@ -217,9 +217,10 @@ static spr_status take_value(spri_text *line, const header *file, spri_value *va
 static spr_status expect_end(spri_text line, spr_type type, spr_error *error) {
     if (spri_expect_end(line, NULL) == SPR_OK)
         return SPR_OK;
-    const char *remedy = type == SPR_PATTERN ? "; `type = SPR_F64` reads the values of a pattern"
-                         : type == SPR_F64   ? "; `type = SPR_COMPLEX_F64` reads imaginary parts"
-                                             : "";
+    const char *remedy = type == SPR_PATTERN
+                             ? "; " SPRI_SET("type", "f64") " reads the values of a pattern"
+                         : type == SPR_F64 ? "; " SPRI_SET("type", "cf64") " reads imaginary parts"
+                                           : "";
     return SPRI_FAIL(error, SPR_ERROR_PARSE, "one field too many: '%s'%s",
                      spri_excerpt_of(spri_take_word(&line)).text, remedy);
 }
@@ -295,7 +296,7 @@ spr_status spri_read_matrix_market(spri_reader *reader) {
     SPRI_TRY(read_header(reader, &file));
     if (file.is_array && spri_has_base(options))
         return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`index_base` is for indices, and a dense array has none");
+                         SPRI_OPTION("index_base") " is for indices, and a dense array has none");
     reader->found.symmetry = file.symmetry;
     spri_batch all = {.entries = spri_entries_of(reader->context, file.type, !file.is_array, false),
                       .record_limit = file.entries};

@@ -23,6 +23,7 @@ spr_status spri_lines_append(spri_lines *lines, const char *line, size_t length,
 void spri_metadata_clear(spr_metadata *metadata) {
     free(metadata->comments.text);
     free(metadata->notes.text);
+    free(metadata->each_note);
     spr_array_free(metadata->vertex_weights);
     spr_array_free(metadata->ids);
     spr_names_free(metadata->names);
@@ -68,6 +69,11 @@ const char *spr_metadata_comments(const spr_metadata *metadata) {
 
 const char *spr_metadata_notes(const spr_metadata *metadata) {
     return metadata && metadata->notes.text ? metadata->notes.text : "";
+}
+
+const spr_error *spr_metadata_note(const spr_metadata *metadata, int index) {
+    return metadata && index >= 0 && index < metadata->note_count ? &metadata->each_note[index]
+                                                                  : NULL;
 }
 
 const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadata) {

@@ -37,6 +37,8 @@ struct spr_metadata {
     int64_t block_size[2];
     spri_lines comments;
     spri_lines notes;
+    spr_error *each_note; /* the same, with their advice */
+    int note_count;
     spr_array *vertex_weights;
     spr_array *ids;
     spr_names *names; /* in place of ids that are not all 64-bit integers */

@@ -159,12 +159,13 @@ static spr_status check_is_graph(const spr_matrix *csr, spr_error *error) {
     if (spri_find_asymmetry(csr, SPR_SYMMETRIC, &row, &col))
         return SPRI_FAIL(error, SPR_ERROR_DATA,
                          "a METIS graph must be symmetric, but (%" PRId64 ",%" PRId64
-                         "), counting from 1, does not match its mirror; `as_graph` makes it so",
+                         "), counting from 1, does not match its mirror; " SPRI_OPTION(
+                             "as_graph") " makes it so",
                          row + 1, col + 1);
     if (count_loops(csr) > 0)
         return SPRI_FAIL(error, SPR_ERROR_DATA,
                          "a METIS graph has no diagonal, but this matrix has %" PRId64
-                         " entries there; `as_graph` drops them",
+                         " entries there; " SPRI_OPTION("as_graph") " drops them",
                          count_loops(csr));
     return SPR_OK;
 }
@@ -176,7 +177,8 @@ static spr_status check_weights(const spr_matrix *csr, const spr_array *of_verti
         if (of_edges[k] <= 0)
             return SPRI_FAIL(error, SPR_ERROR_DATA,
                              "METIS's edge weights are positive, but (%" PRId64 ",%" PRId64
-                             "), counting from 1, has %" PRId64 "; `as_graph` drops the weights",
+                             "), counting from 1, has %" PRId64
+                             "; " SPRI_OPTION("as_graph") " drops the weights",
                              spri_lower_bound(spri_offsets(csr), 0, csr->rows, k + 1),
                              spri_get(spri_col_indices(csr), k) + 1, of_edges[k]);
     const spri_dense weights = of_vertices ? spri_dense_of(of_vertices) : (spri_dense){0};
@@ -226,7 +228,8 @@ spr_status spri_write_metis(spri_writer *writer, const spr_matrix *csr) {
                             : spr_matrix_cast(csr, csr->type == SPR_PATTERN ? SPR_PATTERN : SPR_I64,
                                               csr->widths, &integral, writer->error);
     if (status == SPR_ERROR_RANGE)
-        spri_error_prefix(writer->error, "METIS's weights are integers (`as_graph` drops them)");
+        spri_error_prefix(writer->error,
+                          "METIS's weights are integers (" SPRI_OPTION("as_graph") " drops them)");
     if (status == SPR_OK && writer->options.vertex_weights)
         status = spr_array_copy(writer->options.vertex_weights, writer->context, &on_host,
                                 writer->error);

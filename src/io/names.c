@@ -96,7 +96,8 @@ spr_status spr_names_from_metadata(const spr_metadata *metadata, spr_names **nam
         return SPR_OK;
     }
     if (!metadata->ids)
-        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "only a read with `compact` leaves names");
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "only a read with " SPRI_OPTION("compact") " leaves names");
     const spr_array_view ids = spr_array_get_view(metadata->ids);
     SPRI_TRY(spri_names_begin(spr_array_context(metadata->ids), names, error));
     spr_status status = SPR_OK;

@@ -223,9 +223,9 @@ static spr_status split_coordinates(spri_npy *members, spr_error *error) {
 static spr_status build(spri_reader *reader, spri_npy *members) {
     const char *format = members[FORMAT].word;
     if (!members[FORMAT].kind)
-        return SPRI_FAIL(
-            reader->error, SPR_ERROR_PARSE,
-            "this .npz is not a SciPy sparse matrix; `member` reads one of its arrays");
+        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
+                         "this .npz is not a SciPy sparse matrix; " SPRI_OPTION(
+                             "member") " reads one of its arrays");
     int layout = 0;
     while (layout < SPRI_COUNT(FORMATS) &&
            !(FORMATS[layout].name && !strcmp(format, FORMATS[layout].name)))

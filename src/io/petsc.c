@@ -148,13 +148,14 @@ static bool look_like_quads(const spr_complex *values, int64_t count) {
 static spr_status doubt_scalars(spri_reader *reader, const spr_matrix *a) {
     const spr_type given = reader->options.type;
     if (a->type == SPR_F64 && given != SPR_F64 && look_like_pairs_of_floats(spri_values(a), a->nnz))
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "the values look like single-precision complex numbers; `type = "
-                         "SPR_COMPLEX_F32` reads them so, and `type = SPR_F64` as doubles");
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_PARSE,
+            "the values look like single-precision complex numbers; " SPRI_SET(
+                "type", "cf32") " reads them so, and " SPRI_SET("type", "f64") " as doubles");
     if (a->type == SPR_COMPLEX_F64 && given != a->type && look_like_quads(spri_values(a), a->nnz))
         return SPRI_FAIL(reader->error, SPR_ERROR_UNSUPPORTED,
-                         "the values look like quad precision, which is not read; `type = "
-                         "SPR_COMPLEX_F64` reads them as complex doubles");
+                         "the values look like quad precision, which is not read; " SPRI_SET(
+                             "type", "cf64") " reads them as complex doubles");
     return SPR_OK;
 }
 
@@ -171,7 +172,7 @@ static spr_status read_scalars(spri_reader *reader, object *found) {
         const spr_status status = spri_read_bytes(reader, have, bytes, &a->parts[SPR_VALUES]);
         if (status == SPR_ERROR_PARSE)
             spri_error_prefix(reader->error, "as %s%s", spr_type_name(a->type),
-                              have ? "" : " (`type = SPR_F32` reads single precision)");
+                              have ? "" : " (" SPRI_SET("type", "f32") " reads single precision)");
         SPRI_TRY(status);
         have = bytes;
         spri_text ahead;
@@ -269,8 +270,8 @@ static void put_word(word_stream *out, uint64_t bits, int64_t width) {
 static void put_integer(word_stream *out, int64_t value) {
     if (out->width == 4 && value > INT32_MAX && out->status == SPR_OK)
         out->status = SPRI_FAIL(out->writer->error, SPR_ERROR_RANGE,
-                                "%" PRId64 " does not fit PETSc's 32-bit indices; `wide_indices` "
-                                "writes for a build with 64",
+                                "%" PRId64 " does not fit PETSc's 32-bit indices; " SPRI_OPTION(
+                                    "wide_indices") " writes for a build with 64",
                                 value);
     put_word(out, (uint64_t)value, out->width);
 }

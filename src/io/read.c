@@ -17,8 +17,9 @@ static spr_status check_options(const spr_read_options *options, spr_error *erro
     const int64_t *shape = options->shape;
     if ((shape[0] || shape[1]) &&
         (spri_min(shape[0], shape[1]) < 1 || spri_max(shape[0], shape[1]) > INT64_MAX / 64))
-        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "`shape` cannot be %" PRId64 " x %" PRId64,
-                         shape[0], shape[1]);
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         SPRI_OPTION("shape") " cannot be %" PRId64 " x %" PRId64, shape[0],
+                         shape[1]);
     return SPR_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "io/text/fields.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 static const double FREE_DIMENSION = 1 << 27;
 static const double DIMENSION_PER_ENTRY = 64;
@@ -18,7 +19,7 @@ spr_status spri_check_dimension(const spri_reader *reader, double size, int64_t 
         return SPR_OK;
     return SPRI_FAIL(reader->error, SPR_ERROR_RANGE,
                      "a size of %.0f is out of all proportion to the file's %" PRId64
-                     " entries; %s`max_dimension = %.0f` accepts it",
+                     " entries; %s" SPRI_SET("max_dimension", "%.0f") " accepts it",
                      size, entries, advice, size);
 }
 
@@ -32,18 +33,26 @@ spr_status spri_keep_comment(spri_reader *reader, spri_text comment) {
 }
 
 spr_status spri_note(spri_reader *reader, const char *format, ...) {
-    char note[sizeof reader->error->message];
+    spr_metadata *found = &reader->found;
+    spr_error *notes = realloc(found->each_note, (size_t)(found->note_count + 1) * sizeof *notes);
+    if (!notes)
+        return SPRI_FAIL(reader->error, SPR_ERROR_MEMORY, "out of memory for notes");
+    found->each_note = notes;
+    char text[sizeof notes->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note, sizeof note, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return spri_lines_append(&reader->found.notes, note, strlen(note), reader->error);
+    spr_error *note = &notes[found->note_count++];
+    spri_error_set(note, SPR_OK, "%s", text);
+    return spri_lines_append(&found->notes, note->message, strlen(note->message), reader->error);
 }
 
 spr_status spri_check_given_format(const spri_reader *reader, spr_format format) {
     const spr_format given = reader->options.format;
     if (given != SPR_FORMAT_AUTO && given != format)
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "`format` says %s, but this file is %s",
+        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
+                         SPRI_OPTION("format") " says %s, but this file is %s",
                          spr_format_name(given), spr_format_name(format));
     return SPR_OK;
 }
@@ -56,16 +65,17 @@ spr_status spri_begin_format(spri_reader *reader, spr_format format) {
     };
     const spr_read_options *given = &reader->options;
     const spri_option_scope scopes[] = {
-        {"`symmetry`", given->symmetry != SPR_SYMMETRY_AUTO, ~(unsigned)NO_TRIANGLES,
+        {SPRI_OPTION("symmetry"), given->symmetry != SPR_SYMMETRY_AUTO, ~(unsigned)NO_TRIANGLES,
          "sparse matrices that may hold one triangle"},
-        {"`index_base`", spri_has_base(given), EDGES | SPRI_IN(MATRIX_MARKET),
+        {SPRI_OPTION("index_base"), spri_has_base(given), EDGES | SPRI_IN(MATRIX_MARKET),
          "edge lists and Matrix Market"},
-        {"`compact`", given->compact, EDGES, "edge lists"},
-        {"`symmetrize`", given->symmetrize, EDGES, "edge lists"},
-        {SPRI_FIELD_OPTIONS, given->source_field != 0, EDGES, "edge lists"},
-        {"`shape`", given->shape[0] != 0, EDGES, "edge lists"},
-        {"`count_repeats`", given->count_repeats, EDGES, "edge lists"},
-        {"`header`", given->header != SPR_HEADER_AUTO, EDGES | SPRI_IN(TEXT), "tables in text"}};
+        {SPRI_OPTION("compact"), given->compact, EDGES, "edge lists"},
+        {SPRI_OPTION("symmetrize"), given->symmetrize, EDGES, "edge lists"},
+        {SPRI_OPTION("fields"), given->source_field != 0, EDGES, "edge lists"},
+        {SPRI_OPTION("shape"), given->shape[0] != 0, EDGES, "edge lists"},
+        {SPRI_OPTION("count_repeats"), given->count_repeats, EDGES, "edge lists"},
+        {SPRI_OPTION("header"), given->header != SPR_HEADER_AUTO, EDGES | SPRI_IN(TEXT),
+         "tables in text"}};
     reader->found.format = format;
     if (given->member && !(WITH_MEMBERS >> format & 1))
         return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
@@ -100,8 +110,9 @@ spr_status spri_complete_triangle(spri_reader *reader) {
     if (symmetry <= SPR_GENERAL)
         return SPR_OK;
     if (!reader->matrix)
-        return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`symmetry` is for sparse matrices, but this is a dense array");
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_ARGUMENT,
+            SPRI_OPTION("symmetry") " is for sparse matrices, but this is a dense array");
     reader->found.symmetry = symmetry;
     spri_entries entries = {0};
     spr_status status = spri_entries_from(reader->matrix, &entries, reader->error);

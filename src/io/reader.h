@@ -51,9 +51,6 @@ spr_status spri_read_verbatim(spri_reader *reader, spr_status (*read)(spri_reade
 spr_status spri_read_plain(spri_reader *reader, const char *name);
 spr_status spri_read_archive(spri_reader *reader);
 
-/* How messages name the options that choose an edge's fields. */
-#define SPRI_FIELD_OPTIONS "`source_field, target_field, weight_field`"
-
 /* Refuses options that name another format than a binary file's signature does. */
 spr_status spri_check_given_format(const spri_reader *reader, spr_format format);
 

@@ -102,10 +102,11 @@ static spr_status find_dialect(spri_reader *reader, spri_text header, spri_table
     }
     if (separator == ',' && layout->cols == 2 && !layout->has_row_names && unsigned_seconds &&
         !evidence.point && !given_mark && layout->declared.origin != SPRI_OWN_DENSE)
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "line %" PRId64 ": '%s' may be one number or two; `decimal_mark = ','` or "
-                         "`decimal_mark = '.'` says which",
-                         reader->input->lines_taken + 1, spri_excerpt_of(first).text);
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_PARSE,
+            "line %" PRId64 ": '%s' may be one number or two; " SPRI_SET(
+                "decimal_mark", "comma") " or " SPRI_SET("decimal_mark", "point") " says which",
+            reader->input->lines_taken + 1, spri_excerpt_of(first).text);
     layout->began_with_integers =
         !evidence.has_other_number && reader->options.type == SPR_TYPE_AUTO;
     layout->type = layout->declared.integer_weights ? SPR_I64 : SPR_F64;

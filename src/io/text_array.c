@@ -10,7 +10,8 @@ static spr_status refuse_rounding(spri_text cell, spr_error *error) {
         spri_is_exact_as_double(integer))
         return SPR_OK;
     return SPRI_FAIL(error, SPR_ERROR_RANGE,
-                     "f64 would round %" PRId64 "; `type = SPR_I64` keeps it exact", integer);
+                     "f64 would round %" PRId64 "; " SPRI_SET("type", "i64") " keeps it exact",
+                     integer);
 }
 
 static spr_status parse_row(const void *format, spri_text line, spri_batch *batch,

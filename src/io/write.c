@@ -9,18 +9,19 @@ static spr_status check_scopes(const spr_write_options *options, bool is_dense, 
     const unsigned from_one = SPRI_IN(MATRIX_MARKET) | SPRI_IN(METIS);
     const bool has_names = options->row_names || options->column_names;
     const spri_option_scope scopes[] = {
-        {"`index_base`", options->index_base != 0,
+        {SPRI_OPTION("index_base"), options->index_base != 0,
          (SPRI_IN_EDGE_LISTS | (options->index_base == 1 ? from_one : 0)) & sparse, "edge lists"},
-        {"`as_graph`", options->as_graph, SPRI_IN(METIS), "METIS graphs"},
-        {"`row_names`", options->row_names != NULL, SPRI_IN_EDGE_LISTS | SPRI_IN(TEXT),
+        {SPRI_OPTION("as_graph"), options->as_graph, SPRI_IN(METIS), "METIS graphs"},
+        {SPRI_OPTION("row_names"), options->row_names != NULL, SPRI_IN_EDGE_LISTS | SPRI_IN(TEXT),
          "edge lists and plain text"},
-        {"`column_names`", options->column_names != NULL, SPRI_IN_EDGE_LISTS & sparse,
+        {SPRI_OPTION("column_names"), options->column_names != NULL, SPRI_IN_EDGE_LISTS & sparse,
          "edge lists"},
-        {"`wide_indices`", options->wide_indices, SPRI_IN(PETSC), "PETSc's files"},
-        {"`mat_7_3`", options->mat_7_3, SPRI_IN(MAT), ".mat files"}};
+        {SPRI_OPTION("wide_indices"), options->wide_indices, SPRI_IN(PETSC), "PETSc's files"},
+        {SPRI_OPTION("mat_7_3"), options->mat_7_3, SPRI_IN(MAT), ".mat files"}};
     if (has_names && options->index_base != 0)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
-                         "`index_base` is for numbered vertices, but `row_names` names them");
+                         SPRI_OPTION("index_base") " is for numbered vertices, but " SPRI_OPTION(
+                             "row_names") " names them");
     const bool is_text = is_dense && spri_is_edge_list(options->format);
     return spri_check_scopes(scopes, SPRI_COUNT(scopes),
                              is_text ? SPR_FORMAT_TEXT : options->format, error);
@@ -39,7 +40,7 @@ static spr_status settle_options(spr_write_options *options, const spr_write_opt
     if (options->format == SPR_FORMAT_AUTO && !is_array)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "the name does not show a format; end it in .mtx, .npz, .csv, .edges or "
-                         ".graph, or give `format`");
+                         ".graph, or give " SPRI_OPTION("format"));
     if (options->format == SPR_FORMAT_AUTO)
         options->format = SPR_FORMAT_TEXT;
     if (options->format == SPR_FORMAT_HARWELL_BOEING || options->format == SPR_FORMAT_DIMACS)

@@ -37,7 +37,7 @@ static spr_status check_operands(const spr_plan *plan, const spr_array *x, const
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "y is borrowed read-only; use spr_array_borrow_writable");
     if (spri_arrays_overlap(x, y))
-        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "x and y overlap");
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "x and " SPRI_OPTION("y") " overlap");
     return SPR_OK;
 }
 

@@ -30,8 +30,8 @@ spr_status spri_find_nodes(const spri_call *call, const spr_matrix *a, int64_t b
                            spri_nodes *nodes) {
     *nodes = (spri_nodes){block_size, block_size, NULL};
     if (block_size < SPR_DETECT_BLOCKS)
-        return SPRI_FAIL(call->error, SPR_ERROR_ARGUMENT, "`block_size` cannot be %" PRId64,
-                         block_size);
+        return SPRI_FAIL(call->error, SPR_ERROR_ARGUMENT,
+                         SPRI_OPTION("block_size") " cannot be %" PRId64, block_size);
     if (block_size == 1 || (block_size == 0 && a->layout != SPR_BSR))
         return SPR_OK;
     if (block_size != 0)

@@ -83,12 +83,13 @@ static spr_status check_demand(const spri_problem *problem, spr_solver_kind kind
     const char *lacking = demand == SPRI_DEFINITE ? "positive definite" : "symmetric or Hermitian";
     if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0 &&
         survey->has_lower != survey->has_upper)
-        return SPRI_FAIL(error, status,
-                         "the matrix is not %s: row %" PRId64
-                         ", counting from 0, differs from its column, as only one triangle is "
-                         "stored, the %s; to mirror it, read the matrix with `symmetry = %s`",
-                         lacking, survey->unsymmetric_row, survey->has_lower ? "lower" : "upper",
-                         problem->home.type == SPR_F64 ? "SPR_SYMMETRIC" : "SPR_HERMITIAN");
+        return SPRI_FAIL(
+            error, status,
+            "the matrix is not %s: row %" PRId64
+            ", counting from 0, differs from its column, as only one triangle is stored, the %s; "
+            "to mirror it, read the matrix with " SPRI_SET("symmetry", "%s"),
+            lacking, survey->unsymmetric_row, survey->has_lower ? "lower" : "upper",
+            problem->home.type == SPR_F64 ? "symmetric" : "hermitian");
     if (demand >= SPRI_HERMITIAN && survey->unsymmetric_row >= 0)
         return SPRI_FAIL(error, status,
                          "the matrix is not %s: row %" PRId64
@@ -216,14 +217,14 @@ spr_status spri_list_candidates(spri_problem *problem, const spr_policy *policy,
     if (a.rows != a.cols)
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
                          "%s needs a square matrix, but this one is %" PRId64 " x %" PRId64
-                         "; qr solves least squares",
+                         "; " SPRI_SET("kind", "qr") " solves least squares",
                          spr_solver_name(kind), a.rows, a.cols);
     if (problem->survey.zero_row >= 0) {
         spri_error_set(&candidates->singular, SPR_ERROR_SINGULAR,
                        "the matrix is singular: row %" PRId64 ", counting from 0, is all zero",
                        problem->survey.zero_row);
         if (kind != SPR_SOLVER_AUTO)
-            return SPRI_FAIL(error, SPR_ERROR_SINGULAR, "%s", candidates->singular.message);
+            return spri_error_copy(error, &candidates->singular);
         SPRI_ADD_SENTENCE(candidates->account, "The matrix has a row of zeros.");
         add_for_singular(problem, policy, candidates, true);
         return SPR_OK;

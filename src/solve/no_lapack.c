@@ -4,7 +4,8 @@
 spr_status spri_lapack_factorise(spr_type type, int n, void *bands, spr_error *error) {
     (void)type, (void)n, (void)bands;
     return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
-                     "this build has no LAPACK; install libopenblas-serial-dev and build again");
+                     "this build has no LAPACK for " SPRI_SET(
+                         "kind", "tridiagonal") "; install libopenblas-serial-dev and build again");
 }
 
 void spri_lapack_solve(spr_type type, int n, void *bands, void *x) {

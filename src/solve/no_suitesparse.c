@@ -7,7 +7,8 @@ static spr_status refuse(spri_engine *self, const spr_matrix *a, spr_error *erro
     (void)a;
     return SPRI_FAIL(
         error, SPR_ERROR_UNSUPPORTED,
-        "this build has no %s; install libsuitesparse-dev and build again with SPREORDER_DIRECT",
+        "this build has no " SPRI_SET(
+            "kind", "%s") "; install libsuitesparse-dev and build again with SPREORDER_DIRECT",
         spr_solver_name(self->kind));
 }
 

@@ -17,19 +17,18 @@ static const char *advice_on(const spri_problem *problem, spr_status status) {
                        problem->home.view.rows != problem->home.view.cols;
     if (status == SPR_ERROR_SINGULAR)
         return is_qr ? "; a larger rank tolerance drops the columns at fault"
-                     : "; qr gives a least-squares solution";
+                     : "; " SPRI_SET("kind", "qr") " gives a least-squares solution";
     if (status != SPR_ERROR_NOT_CONVERGED && status != SPR_ERROR_BREAKDOWN)
         return "";
     if (problem->survey.rows_sum_to_zero)
         return "; the matrix is singular, as its rows sum to zero, so b must lie in its range";
-    return spri_has_direct_solvers
-               ? ""
-               : "; for lu, install libsuitesparse-dev and build again with SPREORDER_DIRECT";
+    return spri_has_direct_solvers ? "" : "; " SPRI_SET("kind", "lu") " would factorise it";
 }
 
 spr_status spri_pass_on(const spr_solver *solver, const spr_error *failure, spr_error *error) {
-    return SPRI_FAIL(error, failure->status, "%s%s", failure->message,
-                     advice_on(&solver->problem, failure->status));
+    spri_error_copy(error, failure);
+    spri_error_append(error, "%s", advice_on(&solver->problem, failure->status));
+    return failure->status;
 }
 
 static spr_status set_up(spr_solver *solver, const spr_matrix *matrix,

@@ -5,6 +5,7 @@ import hashlib
 import json
 import random
 import re
+from xml.etree import ElementTree
 
 from support import HEADER, CommandTest
 from test_analysis import Page, pixels
@@ -79,11 +80,12 @@ class Comparing(CommandTest):
 
     def test_pictures_have_captions(self):
         self.run_command("spy grid.mtx --method rcm --size 400 -o a.png")
-        captions = pixels((self.folder / "a.png").read_bytes())[402:]
-        left, right = ([row[at : at + 400] for row in captions] for at in (0, 418))
-        self.assertEqual(set(b"".join(left)), {0, 1})
-        self.assertNotEqual(left[:11], right[:11])
-        self.assertEqual(left[11:], right[11:])
+        self.run_command("spy grid.mtx --method rcm --size 400 -o a.svg")
+        title, size, image = ElementTree.parse(self.folder / "a.svg").getroot()
+        self.assertEqual(title.text, "Before and after rcm")
+        self.assertEqual(size.text, "1600 x 1600, 7840 entries")
+        embedded = base64.b64decode(image.get("href").partition(",")[2])
+        self.assertEqual(pixels(embedded), pixels((self.folder / "a.png").read_bytes()))
         self.assertRegex(self.run_command("spy grid.mtx --method rcm").stdout, "before +after: rcm")
 
     def test_info_takes_several_files(self):

@@ -207,17 +207,10 @@ class Reading(CommandTest):
         self.write("a.mtx", HEADER + "1 1 2\n1 1 3e38\n1 1 3e38\n")
         self.assertIn("fit f32", self.run_command("info a.mtx --type f32", status=1).stderr)
 
-    def test_the_library_names_no_flag_and_the_command_knows_its_fields(self):
+    def test_the_command_has_a_flag_for_each_option_that_advice_names(self):
         wording = (SOURCES.parent / "tools/spreorder/wording.c").read_text()
-        spans = set()
-        for source in [*SOURCES.glob("io/**/*.[ch]"), SOURCES / "solve/candidates.c"]:
-            joined = re.sub(r'"\s*\n\s*"', "", source.read_text())
-            for text in re.findall(r'"((?:[^"\\\n]|\\.)*)"', re.sub(r"'\"'", "", joined)):
-                self.assertNotRegex(text, r"(^| )--[a-z]", source)
-                spans.update(re.findall(r"`([^`]*)`", text))
-        self.assertGreater(len(spans), 20)
-        for span in spans - {"git lfs pull", "keep_bytes"}:
-            field, _, value = span.partition(" = ")
-            self.assertIn(f'"{field}"', wording)
-            if value.startswith("SPR_"):
-                self.assertIn(f'"{value}"', wording)
+        named = set()
+        for source in [*SOURCES.glob("io/**/*.[ch]"), *SOURCES.glob("solve/**/*.c")]:
+            named.update(re.findall(r'SPRI_(?:SET|OPTION)\(\s*"(\w+)"', source.read_text()))
+        self.assertGreater(len(named), 15)
+        self.assertEqual([option for option in named if f'"{option}"' not in wording], [])

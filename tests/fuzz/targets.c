@@ -98,7 +98,7 @@ static const char *fuzz_reader(spr_format format, const void *data, size_t size)
     if (spr_context_create_cpu(&limited, &context, NULL) != SPR_OK)
         return "had no context";
     const spr_read_options options = options_for(format, size);
-    spr_error error = {SPR_OK, ""};
+    spr_error error = {0};
     spr_matrix *matrix;
     const char *fault = spr_matrix_read(context, spr_from_memory(data, size, "input"), &options,
                                         &matrix, &error) == SPR_OK

@@ -1,6 +1,7 @@
 /* What edge lists declare, what they leave in doubt, and vertices with names. */
 #include "support/model.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 static spr_read_options options;
@@ -59,7 +60,7 @@ static const struct {
     int64_t rows, entries;
     const char *note;
 } DOUBTFUL[] = {
-    {"1,1,2\n2,3,0.5\n3,6,0\n", 7, 3, "`shape = {3, 6}`"},
+    {"1,1,2\n2,3,0.5\n3,6,0\n", 7, 3, "`shape = {3,6}`"},
     {"source,target,flow\n0,1,3\n", 2, 1, "'flow', was read as the weight"},
     {"1 2\n2 3\n", 4, 2, "`index_base = 1`"},
     {"0 1\n1 2\n0 1\n", 3, 2, "`count_repeats`"},
@@ -73,7 +74,8 @@ START_TEST(a_doubt_gets_one_note) {
     ck_assert_int_eq(found.rows, DOUBTFUL[_i].rows);
     ck_assert_int_eq(found.count, DOUBTFUL[_i].entries);
     ck_assert_msg(strstr(notes(), DOUBTFUL[_i].note), "%s", notes());
-    ck_assert_msg(strchr(notes(), '\n')[1] == 0, "%s", notes());
+    ck_assert(strstr(spr_metadata_note(options.metadata, 0)->message, DOUBTFUL[_i].note));
+    ck_assert_msg(!spr_metadata_note(options.metadata, 1), "%s", notes());
     spr_metadata_free(options.metadata);
 }
 END_TEST
@@ -219,7 +221,33 @@ START_TEST(names_do_not_depend_on_the_threads) {
 }
 END_TEST
 
+START_TEST(advice_comes_as_data) {
+    static const char TEXT[] = "3 3 2\n2 1 5\n1 3 7\n";
+    spr_matrix *a;
+    FAILS(
+        SPR_ERROR_PARSE, "`shape = {3,3}`",
+        spr_matrix_read(NULL, spr_from_memory(TEXT, strlen(TEXT), "`type`.txt"), NULL, &a, &error));
+    static const char *const EXPECTED[][3] = {{"header", "yes", "`header = SPR_HEADER_PRESENT`"},
+                                              {"shape", "3,3", "`shape = {3,3}`"},
+                                              {"index_base", "1", "`index_base = 1`"},
+                                              {"header", "no", "`header = SPR_HEADER_ABSENT`"}};
+    ck_assert_int_eq(error.advice_count, COUNT(EXPECTED));
+    for (int i = 0; i < error.advice_count; i++) {
+        const spr_advice *advice = &error.advice[i];
+        ck_assert_str_eq(advice->option, EXPECTED[i][0]);
+        ck_assert_str_eq(advice->value, EXPECTED[i][1]);
+        ck_assert_uint_eq(advice->end - advice->begin, strlen(EXPECTED[i][2]));
+        ck_assert_mem_eq(error.message + advice->begin, EXPECTED[i][2], strlen(EXPECTED[i][2]));
+    }
+    ck_assert_int_eq(spr_matrix_read(NULL, spr_from_path(scratch_path("absent")), NULL, &a, &error),
+                     SPR_ERROR_IO);
+    ck_assert_int_eq(error.system_error, ENOENT);
+    ck_assert_int_eq(error.advice_count, 0);
+}
+END_TEST
+
 void add_edge_tests(void) {
+    add_test(advice_comes_as_data, ON_CPU, 1);
     add_test(declarations_are_honoured, ON_CPU, 1);
     add_test(inherited_comments_declare_nothing, ON_CPU, 1);
     add_test(a_doubt_gets_one_note, ON_CPU, COUNT(DOUBTFUL));

@@ -204,7 +204,8 @@ START_TEST(a_callers_preconditioner_sees_the_matrix_as_given) {
     const double complex *b = random_values(a.rows, SPR_F64), *x;
     const spr_solve_report report = solved(csr_of(a), column_of(a.rows, b), options, &x);
     ck_assert(report.preconditioner == SPR_PRECONDITIONER_OWN);
-    ck_assert_int_le(report.iterations, _i / 8 % 2 ? 3 : 1);
+    /* With units, rows of small scale take two more iterations, and checking x another two. */
+    ck_assert_int_le(report.iterations, _i / 8 % 2 ? 5 : 1);
     ck_assert_double_lt(distance(x, product_of(inverse, b, 1), a.rows), 1e-9);
 }
 END_TEST

@@ -38,7 +38,7 @@ void check_fails(spr_status status, spr_status expected, const char *words, cons
         ck_abort_msg("%s:%d: expected %s with '%s', got %s: %s", file, line,
                      spr_status_name(expected), words, spr_status_name(status),
                      status == SPR_OK ? "" : error.message);
-    error = (spr_error){SPR_OK, ""};
+    error = (spr_error){0};
 }
 
 static void *hold(held_kind kind, void *object) {

@@ -4,7 +4,20 @@ choose_sources(HAVE_JANSSON "/json\\.c$" "/no_json\\.c$")
 add_executable(spreorder_command ${sources})
 set_target_properties(spreorder_command PROPERTIES OUTPUT_NAME spreorder)
 target_include_directories(spreorder_command SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
-target_link_libraries(spreorder_command PRIVATE spreorder::solve ${COMMAND_LIBRARIES} pthread m)
+target_link_libraries(spreorder_command PRIVATE spreorder::solve ${COMMAND_LIBRARIES} pthread resolv m)
+
+# The parts of compare's page become C arrays. Its policy runs no script but the one with this hash.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html page.css page.js)
+file(READ page.html HTML HEX)
+file(READ page.css STYLE HEX)
+file(READ page.js SCRIPT HEX)
+file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/page.js SCRIPT_HASH)
+foreach(part HTML STYLE SCRIPT SCRIPT_HASH)
+  string(REGEX REPLACE ".." "\\\\x\\0" bytes ${${part}})
+  string(APPEND page_parts "static const char ${part}[] = \"${bytes}\";\n")
+endforeach()
+file(CONFIGURE OUTPUT page_parts.h CONTENT "@page_parts@" @ONLY)
+target_include_directories(spreorder_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(TARGET spreorder_command POST_BUILD

@@ -109,10 +109,14 @@ static spr_status conclude(job *run, compared *one) {
         fclose(stream);
     }
     one->comments = strdup(spr_metadata_comments(run->metadata));
-    char notes[2 * sizeof run->error->message];
-    snprintf(notes, sizeof notes, "%s", spr_metadata_notes(run->metadata));
-    name_flags(notes, sizeof notes, READING);
-    one->notes = strdup(notes);
+    stream = open_memstream(&one->notes, &length);
+    for (int i = 0; stream && spr_metadata_note(run->metadata, i); i++) {
+        spr_error note = *spr_metadata_note(run->metadata, i);
+        name_flags(&note, READING);
+        fprintf(stream, "%s\n", note.message);
+    }
+    if (stream)
+        fclose(stream);
     return one->advice && one->command && one->comments && one->notes
                ? SPR_OK
                : FAIL(run->error, SPR_ERROR_MEMORY, "out of memory");

@@ -1,62 +1,12 @@
 /* Comparisons as one HTML page that loads nothing else. */
 #include "compare.h"
 #include "escape.h"
+#include "page_parts.h"
 #include "picture.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* Sorts the summary by the column whose heading is clicked. Rows with no value go last. */
-static const char SCRIPT[] =
-    "for(const button of document.querySelectorAll('#summary button'))button.onclick=()=>{\n"
-    "const head=button.parentNode,body=head.closest('table').tBodies[0];\n"
-    "const sign=head.ariaSort=='ascending'?-1:1,cell=row=>row.cells[head.cellIndex];\n"
-    "const key=row=>cell(row)?.dataset.key||'',isText=head.className=='text';\n"
-    "for(const other of head.parentNode.cells)other.ariaSort=null;\n"
-    "head.ariaSort=sign>0?'ascending':'descending';\n"
-    "body.append(...[...body.rows].sort((a,b)=>!key(a)-!key(b)||\n"
-    "sign*(isText?key(a).localeCompare(key(b),undefined,{numeric:true}):key(a)-key(b))))}\n";
-
-/* The page's policy runs no script but the one with this SHA-256. */
-#define SCRIPT_HASH "/7ZmGAkYogwgXlwWU+ZghCSnFW85QOeK6BijnGqy4Tw="
-
-static const char HEAD[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
-    "style-src 'unsafe-inline'; script-src 'sha256-" SCRIPT_HASH "'\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>Orderings compared</title>\n<style>\n"
-    "body{font:15px/1.5 system-ui,sans-serif;color:#1f2328;background:#fff;max-width:80em;"
-    "margin:2em auto;padding:0 1em}\n"
-    "h2,pre,.failed,.note{overflow-wrap:anywhere;white-space:pre-wrap}\n"
-    "h2{margin-top:2em}\npre{background:#f3f5f7;padding:.7em}\n"
-    ".wide{overflow-x:auto}\n"
-    "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:.3em .7em;text-align:right;white-space:nowrap;border-bottom:1px solid #d8dee4}\n"
-    "th:first-child,td.failed,.text{text-align:left}\n"
-    "#summary th{white-space:normal;vertical-align:bottom}\n"
-    "#summary tbody th{overflow-wrap:anywhere;min-width:12em}\n"
-    "th button{all:unset;cursor:pointer}\nth button:focus-visible{outline:2px solid #0969da}\n"
-    "th button::after{content:'\\a0\\2195';color:#8c959f}\n"
-    "[aria-sort=ascending] button::after{content:'\\a0\\2191';color:inherit}\n"
-    "[aria-sort=descending] button::after{content:'\\a0\\2193';color:inherit}\n"
-    ".recommended{background:#e6f2ff}\n.best{font-weight:700;color:#116329}\n"
-    ".failed{color:#a40e26}\n.note{color:#7d4e00}\n"
-    ".bar{height:5px;min-width:1px;margin-left:auto;background:#0969da}\n"
-    ".pictures{display:flex;flex-wrap:wrap;gap:1.2em;margin:1.5em 0}\n"
-    "figure{margin:0}\nfigcaption small{display:block;color:#59636e}\n"
-    "img{display:block;max-width:100%;image-rendering:pixelated}\n"
-    "</style>\n<h1>Orderings compared</h1>\n";
-
-static const char LEGEND[] =
-    "<p>The recommended method is shaded, and the best of each column is in bold. Times are "
-    "medians. "
-    "A product <em>in own order</em> takes x and gives y as the file numbers them. An ordering is "
-    "<em>repaid after</em> that many products. <em>Fill</em> counts the entries of the Cholesky "
-    "factor of "
-    "A + A<sup>T</sup>. For an unsymmetric matrix, <em>column fill</em> counts those of "
-    "A<sup>T</sup>A's, "
-    "which bounds the factors of LU and QR.</p>\n";
+#include <string.h>
 
 enum { LONGEST_BAR = 80 }; /* in pixels */
 
@@ -187,26 +137,20 @@ static void print_trials(FILE *stream, const compared *one) {
 
 static spr_status print_figure(FILE *stream, const compared *one, const spr_trial *trial,
                                spr_error *error) {
-    picture drawn;
-    void *data;
-    size_t bytes;
-    TRY(draw_heatmaps(&trial->heatmap, NULL, 1, PAGE_PICTURE_SIDE, &drawn, error));
-    const spr_status status = encode_png(drawn, &data, &bytes, error);
-    free(drawn.pixels);
-    TRY(status);
     const bool is_before = trial == spr_comparison_baseline(one->comparison);
     const column figure = ranked_column(one) == PRODUCT ? BANDWIDTH : ranked_column(one);
-    fprintf(stream, "<figure><img alt=\"The pattern under %s\" src=\"data:image/png;base64,",
-            trial->method);
-    put_base64(stream, data, bytes);
+    fprintf(stream, "<figure><img alt=\"The pattern under %s\" src=\"", trial->method);
+    picture drawn;
+    TRY(draw_heatmaps(&trial->heatmap, 1, PAGE_PICTURE_SIDE, &drawn, error));
+    const spr_status status = put_picture_url(stream, drawn, error);
+    free(drawn.pixels);
     fprintf(stream,
             "\"><figcaption>%s%s<small>%s &times; %s</small><small>%s "
             "%s</small></figcaption></figure>\n",
             is_before ? "Before" : "After ", is_before ? "" : trial->method,
             grouped(one->shape.rows).text, grouped(one->shape.cols).text, column_name(figure),
             cell_of(figure, value_of(one, trial, figure)).text);
-    free(data);
-    return SPR_OK;
+    return status;
 }
 
 static spr_status print_section(FILE *stream, const compared *one, int number, spr_error *error) {
@@ -237,14 +181,25 @@ static spr_status print_section(FILE *stream, const compared *one, int number, s
     return SPR_OK;
 }
 
+/* Prints page.html up to `mark`, and returns what follows that. */
+static const char *print_up_to(FILE *stream, const char *rest, const char *mark) {
+    const char *found = strstr(rest, mark);
+    fwrite(rest, 1, (size_t)(found - rest), stream);
+    return found + strlen(mark);
+}
+
 spr_status print_page(FILE *stream, const compared *all, int count, spr_error *error) {
-    fputs(HEAD, stream);
+    const char *rest = print_up_to(stream, HTML, "{hash}");
+    put_base64(stream, SCRIPT_HASH, sizeof SCRIPT_HASH - 1);
+    rest = print_up_to(stream, rest, "{style}");
+    fputs(STYLE, stream);
+    rest = print_up_to(stream, rest, "{comparisons}");
     print_summary(stream, all, count);
     for (int i = 0; i < count; i++)
         TRY(print_section(stream, &all[i], i + 1, error));
-    fputs(LEGEND, stream);
+    rest = print_up_to(stream, rest, "{script}");
     if (count > 1)
         fprintf(stream, "<script>%s</script>\n", SCRIPT);
-    fputs("</html>\n", stream);
+    fputs(rest, stream);
     return SPR_OK;
 }

@@ -4,9 +4,10 @@
 #include <stdio.h>
 
 void set_error(spr_error *error, spr_status status, const char *format, ...) {
-    error->status = status;
+    spr_error made = {.status = status};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
+    *error = made;
 }

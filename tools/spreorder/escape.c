@@ -1,40 +1,31 @@
 #include "escape.h"
 
+#include <iconv.h>
+#include <resolv.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
-
-/* The length of the valid UTF-8 character at `text`, or 0. */
-static int character_length(const unsigned char *text) {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    const int length = *text < 0x80   ? 1
-                       : *text < 0xc0 ? 0
-                       : *text < 0xe0 ? 2
-                       : *text < 0xf0 ? 3
-                                      : 4;
-    uint32_t code = *text & (0xffU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code < LEAST[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0
-                                                                                         : length;
-}
+#include <wchar.h>
 
 typedef void (*put_ascii_fn)(FILE *stream, int character);
 
+/* Decoding into room for one character shows whether the next is valid, and its length. */
 static void put_text(FILE *stream, const char *text, put_ascii_fn put_ascii) {
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
-        if (length == 0)
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    for (size_t left = strlen(text); left > 0;) {
+        wchar_t character = 0;
+        char *next = (char *)text, *to = (char *)&character;
+        size_t room = sizeof character;
+        iconv(decoder, &next, &left, &to, &room);
+        if (next == text || character > 0x10ffff)
             fputs("\xef\xbf\xbd", stream);
-        else if (length == 1)
-            put_ascii(stream, *at);
+        else if (character < 0x80)
+            put_ascii(stream, character);
         else
-            fwrite(at, 1, (size_t)length, stream);
-        at += length ? length : 1;
+            fwrite(text, 1, (size_t)(next - text), stream);
+        left -= next == text;
+        text = next + (next == text);
     }
+    iconv_close(decoder);
 }
 
 static void put_as_it_is(FILE *stream, int character) {
@@ -75,12 +66,10 @@ void put_terminal_text(FILE *stream, const char *text) {
     put_text(stream, text, put_in_terminal);
 }
 
-static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 void put_shell_word(FILE *stream, const char *text) {
-    bool is_plain = *text;
-    for (const char *at = text; *at; at++)
-        is_plain = is_plain && (strchr(BASE64, *at) || strchr("-_.,:=", *at));
+    static const char PLAIN[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_.,:=";
+    const bool is_plain = *text && !text[strspn(text, PLAIN)];
     fputs(is_plain ? "" : "'", stream);
     for (const char *at = text; *at; at++)
         if (*at == '\'')
@@ -91,12 +80,10 @@ void put_shell_word(FILE *stream, const char *text) {
 }
 
 void put_base64(FILE *stream, const void *data, size_t bytes) {
-    const unsigned char *from = data;
-    for (size_t at = 0; at < bytes; at += 3) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (at + i < bytes ? from[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            fputc(at + i <= bytes ? BASE64[bits >> (18 - 6 * i) & 63] : '=', stream);
+    enum { PIECE = 3 << 8 };
+    char digits[PIECE / 3 * 4 + 1];
+    for (const unsigned char *at = data, *end = at + bytes; at < end; at += PIECE) {
+        b64_ntop(at, end - at < PIECE ? (size_t)(end - at) : PIECE, digits, sizeof digits);
+        fputs(digits, stream);
     }
 }

@@ -41,7 +41,7 @@ static spr_status execute(const command *chosen, job *run) {
 }
 
 static int run_command(const command *chosen, int count, char **words) {
-    spr_error error = {SPR_OK, ""};
+    spr_error error = {0};
     job run = {.error = &error};
     spr_status status =
         parse_settings(count, words, chosen->flag_sets | FLAGS_COMMON, &run.settings, &error);
@@ -69,7 +69,6 @@ static const command *find_command(const char *name) {
 
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
-    keep_as_typed(words);
     if (find_command(name))
         return run_command(find_command(name), count - 1, words + 1);
     if (strcmp(name, "--version") == 0) {

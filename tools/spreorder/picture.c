@@ -1,12 +1,10 @@
 #include "picture.h"
 
-#include "lettering.h"
+#include "escape.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { GAP = 16 };
 
 uint8_t shade_of(int64_t count, int64_t fullest) {
     if (count == 0)
@@ -35,31 +33,13 @@ static void draw_panel(spr_array_view map, int64_t zoom, int64_t fullest, uint8_
                    shade_of(counts[y / zoom * map.cols + col], fullest), (size_t)zoom);
 }
 
-enum { SIDE_PER_LETTER_DOT = 400 }; /* lettering grows with the picture */
-
-/* The room that each panel's caption takes, or 0 if it gets none. */
-static int64_t caption_width(const caption *captions, int count, int64_t side, int64_t dot) {
-    int64_t title = 0;
-    for (int i = 0; captions && i < count; i++)
-        title = (int64_t)fmax((double)title, (double)strlen(captions[i].title));
-    if (!captions || title * LETTER_WIDTH * dot > side)
-        return 0;
-    return (int64_t)fmin(fmax((double)title, (double)strlen(captions[0].size)) * LETTER_WIDTH *
-                             (double)dot,
-                         (double)side);
-}
-
-spr_status draw_heatmaps(const spr_array *const *heatmaps, const caption *captions, int count,
-                         int64_t side, picture *drawn, spr_error *error) {
+spr_status draw_heatmaps(const spr_array *const *heatmaps, int count, int64_t side, picture *drawn,
+                         spr_error *error) {
     const spr_array_view shape = spr_array_get_view(heatmaps[0]);
     const int64_t longer = shape.rows > shape.cols ? shape.rows : shape.cols;
     const int64_t zoom = side > longer ? side / longer : 1;
-    const int64_t dot = side > SIDE_PER_LETTER_DOT ? side / SIDE_PER_LETTER_DOT : 1;
-    const int64_t lettered = caption_width(captions, count, side, dot);
-    const int64_t pitch = (lettered > shape.cols * zoom ? lettered : shape.cols * zoom) + 2 + GAP;
-    const int64_t height = shape.rows * zoom + 2;
-    *drawn =
-        (picture){count * pitch - GAP, height + (lettered ? 2 * dot * LETTER_HEIGHT : 0), NULL};
+    const int64_t pitch = shape.cols * zoom + 2 + PANEL_GAP;
+    *drawn = (picture){count * pitch - PANEL_GAP, shape.rows * zoom + 2, NULL};
     drawn->pixels = calloc((size_t)drawn->width, (size_t)drawn->height);
     if (!drawn->pixels)
         return FAIL(error, SPR_ERROR_MEMORY, "out of memory for the picture");
@@ -71,12 +51,15 @@ spr_status draw_heatmaps(const spr_array *const *heatmaps, const caption *captio
     for (int i = 0; i < count; i++)
         draw_panel(spr_array_get_view(heatmaps[i]), zoom, fullest, drawn->pixels + i * pitch,
                    drawn->width);
-    for (int i = 0; lettered && i < count; i++) {
-        uint8_t *corner = drawn->pixels + height * drawn->width + i * pitch;
-        draw_letters(captions[i].title, dot, FRAME, corner, drawn->width);
-        if ((int64_t)strlen(captions[i].size) * LETTER_WIDTH * dot <= lettered)
-            draw_letters(captions[i].size, dot, FRAME, corner + dot * LETTER_HEIGHT * drawn->width,
-                         drawn->width);
-    }
+    return SPR_OK;
+}
+
+spr_status put_picture_url(FILE *stream, picture drawn, spr_error *error) {
+    void *data;
+    size_t bytes;
+    TRY(encode_png(drawn, &data, &bytes, error));
+    fputs("data:image/png;base64,", stream);
+    put_base64(stream, data, bytes);
+    free(data);
     return SPR_OK;
 }

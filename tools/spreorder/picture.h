@@ -20,15 +20,14 @@ typedef struct picture {
 uint8_t shade_of(int64_t count, int64_t fullest);
 int64_t fullest_cell(const spr_array *heatmap);
 
-typedef struct caption {
-    char title[48];
-    char size[80];
-} caption;
+enum { PANEL_GAP = 16 }; /* in pixels */
 
-/* Heatmaps of one shape, side by side on one scale, each enlarged to about `side` pixels. Any
- * captions go below them, unless the picture is too small to hold the titles. */
-spr_status draw_heatmaps(const spr_array *const *heatmaps, const caption *captions, int count,
-                         int64_t side, picture *drawn, spr_error *error);
+/* Heatmaps of one shape, side by side on one scale, each enlarged to about `side` pixels. */
+spr_status draw_heatmaps(const spr_array *const *heatmaps, int count, int64_t side, picture *drawn,
+                         spr_error *error);
+
+/* Prints the picture as a data URL, for HTML or SVG. */
+spr_status put_picture_url(FILE *stream, picture drawn, spr_error *error);
 
 /* png.c, or no_png.c. `data` is for free(). */
 spr_status encode_png(picture drawn, void **data, size_t *bytes, spr_error *error);

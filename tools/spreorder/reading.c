@@ -23,13 +23,11 @@ static spr_status read_matrix(void *user, spr_error *error) {
 }
 
 void job_pass_on_notes(job *run) {
-    for (const char *line = spr_metadata_notes(run->metadata); *line;
-         line = strchr(line, '\n') + 1) {
-        char note[sizeof run->error->message];
-        snprintf(note, sizeof note, "%.*s", (int)strcspn(line, "\n"), line);
-        name_flags(note, sizeof note, READING);
-        job_note(run, "%s: %s", source_of(run->path).name, note);
-        report_note(&run->report, source_of(run->path).name, note);
+    for (int i = 0; spr_metadata_note(run->metadata, i); i++) {
+        spr_error note = *spr_metadata_note(run->metadata, i);
+        name_flags(&note, READING);
+        job_note(run, "%s: %s", source_of(run->path).name, note.message);
+        report_note(&run->report, source_of(run->path).name, note.message);
     }
 }
 

@@ -58,35 +58,51 @@ static void print_heatmaps(job *run, const spr_array *const *maps, int count) {
     }
     if (run->settings.json)
         report_close(&run->report);
+    else if (count == 2)
+        fprintf(run->report.stream, "%-*s after: %s\n", (int)(2 * shape.cols + 2), "before",
+                run->results.choice.method);
 }
 
-/* Two lines under each picture. */
-static void write_captions(const job *run, int count, caption captions[2]) {
+static bool ends_with(const char *path, const char *ending) {
+    const char *last = strrchr(path, '.');
+    return last && strcasecmp(last, ending) == 0;
+}
+
+/* Widens and heightens `drawn` by the room that the captions take. */
+static spr_status encode_svg(job *run, picture *drawn, int count, void **data, size_t *bytes) {
+    enum { LINE = 22, LEAST_WIDTH = 400 };
     const spr_matrix_view a = spr_matrix_get_view(run->matrix);
-    for (int i = 0; i < count; i++) {
-        snprintf(captions[i].title, sizeof captions[i].title, "%s%s",
-                 count == 1 ? "as given"
-                 : i == 0   ? "before"
-                            : "after: ",
-                 i > 0 ? run->results.choice.method : "");
-        snprintf(captions[i].size, sizeof captions[i].size,
-                 "%" PRId64 " x %" PRId64 ", %" PRId64 " entries", a.rows, a.cols, a.nnz);
-    }
+    const picture image = *drawn;
+    FILE *stream = open_memstream((char **)data, bytes);
+    if (!stream)
+        return FAIL(run->error, SPR_ERROR_MEMORY, "out of memory for the picture");
+    drawn->width = image.width > LEAST_WIDTH ? image.width : LEAST_WIDTH;
+    drawn->height += 2 * LINE + LINE / 2;
+    fprintf(
+        stream,
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%" PRId64 "' height='%" PRId64 "' "
+        "font-family='sans-serif' fill='#444' style='background:#fff'>\n"
+        "<text y='%" PRId64 "'>%s%s</text>\n"
+        "<text y='%" PRId64 "'>%" PRId64 " x %" PRId64 ", %" PRId64 " entries</text>\n"
+        "<image width='%" PRId64 "' height='%" PRId64 "' style='image-rendering:pixelated' href='",
+        drawn->width, drawn->height, image.height + LINE,
+        count == 1 ? "As given" : "Before and after ", count == 1 ? "" : run->results.choice.method,
+        image.height + LINE + LINE, a.rows, a.cols, a.nnz, image.width, image.height);
+    const spr_status status = put_picture_url(stream, image, run->error);
+    fputs("'/>\n</svg>\n", stream);
+    if (fclose(stream) != 0)
+        return FAIL(run->error, SPR_ERROR_MEMORY, "out of memory for the picture");
+    return status;
 }
 
-static void print_captions(job *run, const caption *captions, int count, int64_t cells) {
-    if (!run->settings.json && count == 2)
-        fprintf(run->report.stream, "%-*s %s\n", (int)(2 * cells + 2), captions[0].title,
-                captions[1].title);
-}
-
-static spr_status write_heatmaps(job *run, const spr_array *const *maps, const caption *captions,
-                                 int count, int64_t side) {
+static spr_status write_heatmaps(job *run, const spr_array *const *maps, int count, int64_t side) {
     picture drawn;
-    void *data;
+    void *data = NULL;
     size_t bytes;
-    TRY(draw_heatmaps(maps, captions, count, side, &drawn, run->error));
-    spr_status status = encode_png(drawn, &data, &bytes, run->error);
+    TRY(draw_heatmaps(maps, count, side, &drawn, run->error));
+    spr_status status = ends_with(run->settings.output, ".svg")
+                            ? encode_svg(run, &drawn, count, &data, &bytes)
+                            : encode_png(drawn, &data, &bytes, run->error);
     if (status == SPR_OK)
         status = job_write_bytes(run, data, bytes, run->settings.output);
     report_count(&run->report, "width", drawn.width);
@@ -107,14 +123,10 @@ static spr_status draw(job *run, int count, int64_t side) {
                                     llround(fmax((double)a.cols * scale, 1)), &run->policy,
                                     &maps[i], run->error);
     const spr_array *const shown[] = {maps[0], maps[1]};
-    caption captions[2];
-    write_captions(run, count, captions);
-    if (status == SPR_OK && run->settings.output) {
-        status = write_heatmaps(run, shown, captions, count, side);
-    } else if (status == SPR_OK) {
+    if (status == SPR_OK && run->settings.output)
+        status = write_heatmaps(run, shown, count, side);
+    else if (status == SPR_OK)
         print_heatmaps(run, shown, count);
-        print_captions(run, captions, count, spr_array_get_view(maps[0]).cols);
-    }
     spr_array_free(maps[1]);
     spr_array_free(maps[0]);
     return status;
@@ -125,9 +137,9 @@ static spr_status check_flags(const settings *chosen, spr_error *error) {
     if (chosen->size > limit)
         return FAIL(error, SPR_ERROR_ARGUMENT, "--size can be at most %d here", limit);
     const char *ending = chosen->output ? strrchr(chosen->output, '.') : NULL;
-    if (ending && !strchr(ending, '/') && strcasecmp(ending, ".png") != 0)
-        return FAIL(error, SPR_ERROR_ARGUMENT, "spy writes PNG, so end the name in .png, not %s",
-                    ending);
+    if (ending && !strchr(ending, '/') && !ends_with(ending, ".png") && !ends_with(ending, ".svg"))
+        return FAIL(error, SPR_ERROR_ARGUMENT,
+                    "spy writes PNG or SVG, so end the name in .png or .svg, not %s", ending);
     return SPR_OK;
 }
 
@@ -151,16 +163,17 @@ static spr_status spy(job *run) {
     return SPR_OK;
 }
 
-const command spy_command = {
-    .name = "spy",
-    .usage = "A [--method M | --perm P] [-o FILE.png]",
-    .summary = "Draws the pattern, and beside it the pattern under an ordering",
-    .example = "mesh.mtx --method rcm -o mesh.png",
-    .details = "Without -o it draws in the terminal. Darker cells hold more entries.",
-    .operands = 1,
-    .flag_sets = FLAGS_READ | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS | FLAGS_TUNING |
-                 FLAGS_SEED | FLAGS_SIDE | FLAGS_PICTURE | FLAGS_PERMUTATION |
-                 FLAGS_PERMUTATION_FORM,
-    .output = REPORT_FILE,
-    .check = check_flags,
-    .run = spy};
+const command spy_command = {.name = "spy",
+                             .usage = "A [--method M | --perm P] [-o FILE.png|FILE.svg]",
+                             .summary =
+                                 "Draws the pattern, and beside it the pattern under an ordering",
+                             .example = "mesh.mtx --method rcm -o mesh.png",
+                             .details = "Without -o it draws in the terminal. Darker cells hold "
+                                        "more entries. An SVG also gets a caption.",
+                             .operands = 1,
+                             .flag_sets = FLAGS_READ | FLAGS_OUTPUT | FLAGS_METHOD | FLAGS_METIS |
+                                          FLAGS_TUNING | FLAGS_SEED | FLAGS_SIDE | FLAGS_PICTURE |
+                                          FLAGS_PERMUTATION | FLAGS_PERMUTATION_FORM,
+                             .output = REPORT_FILE,
+                             .check = check_flags,
+                             .run = spy};

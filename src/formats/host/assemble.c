@@ -186,11 +186,11 @@ SPRI_INLINE spr_status finish_bucket(const assembly *job, int64_t bucket, worksp
 static spr_status finish_buckets(const assembly *job, spr_error *error) {
     const bool wide = job->csr->widths == SPR_64_64;
     const size_t value_size = spr_type_size(job->csr->type);
-    spr_error first_error = {SPR_OK, ""};
+    spr_error first_error = {0};
     int64_t first_failed = INT64_MAX;
 #pragma omp parallel num_threads(job->parts)
     {
-        spr_error my_error = {SPR_OK, ""};
+        spr_error my_error = {0};
         int64_t failed = INT64_MAX;
         workspace work = {.scratch = spri_scratch_on(job->csr->context, &my_error)};
 #pragma omp for schedule(monotonic : dynamic) nowait

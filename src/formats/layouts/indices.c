@@ -4,8 +4,9 @@
 
 static const char *advice_on_base(int index_base) {
     return index_base
-               ? "; `index_base = 0` takes indices that count from 0"
-               : "; `index_base = 1` in spr_matrix_import_as takes indices that count from 1";
+               ? "; " SPRI_SET("index_base", "0") " takes indices that count from 0"
+               : "; " SPRI_SET("index_base",
+                               "1") " in spr_matrix_import_as takes indices that count from 1";
 }
 
 static spr_status read_as_given(const spr_matrix *a, spri_indices array, int64_t at, int index_base,

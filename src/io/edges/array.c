@@ -29,11 +29,11 @@ static spr_status lay_out(spri_reader *reader, const spr_array *array, edge_tabl
                sizeof table->fields);
     if (spri_max(table->fields[0], spri_max(table->fields[1], table->fields[2])) > count ||
         (count > 3 && !options->source_field) || spri_is_complex(array->type))
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "a %" PRId64 " x %" PRId64 " array of %s is no edge list, which has two "
-                         "rows, or two or three columns, or those that " SPRI_FIELD_OPTIONS
-                         " names",
-                         array->rows, array->cols, spr_type_name(array->type));
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_PARSE,
+            "a %" PRId64 " x %" PRId64 " array of %s is no edge list, which has two "
+            "rows, or two or three columns, or those that " SPRI_OPTION("fields") " names",
+            array->rows, array->cols, spr_type_name(array->type));
     reader->found.is_partial = count > 2 + (table->fields[SPRI_WEIGHT] > 0);
     if (by_columns && array->cols <= 3)
         return spri_note(reader,
@@ -93,7 +93,7 @@ spr_status spri_read_edge_array(spri_reader *reader) {
     SPRI_TRY(spri_check_field_options(&reader->options, reader->error));
     if (reader->options.header != SPR_HEADER_AUTO)
         return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`header` is for tables in text, but this file is npy");
+                         SPRI_OPTION("header") " is for tables in text, but this file is npy");
     SPRI_TRY(spri_read_npy(reader));
     spr_array *array = reader->array;
     reader->array = NULL;

@@ -16,8 +16,8 @@ spr_status spri_refuse_dense_row(const spri_reader *reader, spri_text row, int64
         (spri_text_length(row) > LONGEST_ID && !memchr(row.at, '.', spri_text_length(row))))
         return SPR_OK;
     return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                     "line %" PRId64 ": '%s' does not start with two integer ids; `format = "
-                     "SPR_FORMAT_TEXT` reads a dense matrix",
+                     "line %" PRId64 ": '%s' does not start with two integer ids; " SPRI_SET(
+                         "format", "text") " reads a dense matrix",
                      line, spri_excerpt_of(row).text);
 }
 
@@ -25,12 +25,13 @@ static spr_status refuse_sizes(const spri_reader *reader, int64_t rows, int64_t 
                                const char *other_readings) {
     char shape[100] = "";
     if (!reader->options.compact)
-        snprintf(shape, sizeof shape, " with `shape = {%lld, %lld}` and `index_base = %d`",
+        snprintf(shape, sizeof shape,
+                 " with " SPRI_SET("shape", "%lld,%lld") " and " SPRI_SET("index_base", "%d"),
                  (long long)rows, (long long)cols, !has_id_0);
-    return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                     "the first row may give the sizes; `header = SPR_HEADER_PRESENT`%s reads it "
-                     "so%s",
-                     shape, other_readings);
+    return SPRI_FAIL(
+        reader->error, SPR_ERROR_PARSE,
+        "the first row may give the sizes; " SPRI_SET("header", "yes") "%s reads it so%s", shape,
+        other_readings);
 }
 
 /* What the rows below the first have in common. */
@@ -70,9 +71,11 @@ spr_status spri_doubt_rows(const spri_reader *reader, spri_text sample, int64_t 
         return width <= SPRI_ROLES || fields->ignores_others
                    ? SPR_OK
                    : SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                               "line %" PRId64 ": more fields than a source, a target and a "
-                               "weight; `format = SPR_FORMAT_TEXT` reads a dense matrix, and for "
-                               "edges, " SPRI_FIELD_OPTIONS " chooses among them",
+                               "line %" PRId64
+                               ": more fields than a source, a target and a weight; " SPRI_SET(
+                                   "format", "text") " reads a dense matrix, and for "
+                                                     "edges, " SPRI_OPTION("fields") " chooses "
+                                                                                     "among them",
                                line);
     int64_t sizes[3] = {0, 0, 0};
     spri_text cell;
@@ -84,8 +87,9 @@ spr_status spri_doubt_rows(const spri_reader *reader, spri_text sample, int64_t 
     if (!below.has_id_0 && !fields->ignores_others && separator == ' ' && sizes[0] >= below.rows &&
         (!is_whole || sizes[0] <= below.lines + 1))
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "line %" PRId64 ": the rows differ in length, as in no edge list; `format "
-                         "= SPR_FORMAT_METIS` reads a METIS graph",
+                         "line %" PRId64
+                         ": the rows differ in length, as in no edge list; " SPRI_SET(
+                             "format", "metis") " reads a METIS graph",
                          line);
     return SPR_OK;
 }
@@ -135,9 +139,9 @@ static spr_status doubt_sizes(const spri_reader *reader, const spri_edges *edges
         return SPR_OK;
     return refuse_sizes(reader, rows, cols, has_id_0,
                         is_pattern && rows == others && !has_id_0
-                            ? ", `header = SPR_HEADER_ABSENT` as an edge, and `format = "
-                              "SPR_FORMAT_METIS` as the start of a METIS graph"
-                            : ", and `header = SPR_HEADER_ABSENT` as an edge");
+                            ? ", " SPRI_SET("header", "no") " as an edge, and " SPRI_SET(
+                                  "format", "metis") " as the start of a METIS graph"
+                            : ", and " SPRI_SET("header", "no") " as an edge");
 }
 
 /* MATLAB's spconvert takes the shape from a last entry of zero. */
@@ -172,9 +176,9 @@ spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_ext
         SPRI_TRY(doubt_sizes(reader, edges));
         if (may_be_dense(options, edges))
             return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                             "these %" PRId64 " x %" PRId64 " numbers may be a dense matrix or "
-                             "edges; `format = SPR_FORMAT_TEXT` or `format = SPR_FORMAT_EDGE_LIST` "
-                             "says which",
+                             "these %" PRId64 " x %" PRId64
+                             " numbers may be a dense matrix or edges; " SPRI_SET(
+                                 "format", "text") " or " SPRI_SET("format", "edges") " says which",
                              coo->nnz, coo->nnz);
     }
     if (options->compact)
@@ -183,12 +187,14 @@ spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_ext
     if (!options->shape[0] && last.source != last.target && ends_with_shape(edges, extent))
         return spri_note(reader,
                          "the last row may give the shape, as for MATLAB's spconvert, but was read "
-                         "as an edge; `index_base = 1` with `shape = {%" PRId64 ", %" PRId64
-                         "}` reads it so",
+                         "as an edge; " SPRI_SET("index_base", "1") " with " SPRI_SET(
+                             "shape", "%" PRId64 ",%" PRId64) " reads it so",
                          last.source, last.target);
     if (extent.least > 0 && !spri_has_base(options))
-        return spri_note(reader, "no id is 0, yet ids were counted from 0, which leaves the first "
-                                 "row empty; `index_base = 1` counts them from 1");
+        return spri_note(
+            reader,
+            "no id is 0, yet ids were counted from 0, which leaves the first row empty; " SPRI_SET(
+                "index_base", "1") " counts them from 1");
     return SPR_OK;
 }
 
@@ -199,7 +205,8 @@ spr_status spri_doubt_matrix(spri_reader *reader, const spri_edges *edges, int64
         SPRI_TRY(spri_note(reader, "the header gives %" PRId64 " edges, but %" PRId64 " follow",
                            declared->entries, listed));
     if (csr->type == SPR_PATTERN && csr->nnz < edges->entries->coo.nnz)
-        SPRI_TRY(spri_note(reader, "edges that are listed more than once were kept once; "
-                                   "`count_repeats` weighs each by how often it is listed"));
+        SPRI_TRY(
+            spri_note(reader, "edges that are listed more than once were kept once; " SPRI_OPTION(
+                                  "count_repeats") " weighs each by how often it is listed"));
     return SPR_OK;
 }

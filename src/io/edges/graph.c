@@ -61,24 +61,26 @@ static spr_status set_shape(spri_reader *reader, const spri_edges *edges, spri_e
         coo->cols = given[0] ? given[1] : declared->cols;
     }
     SPRI_TRY(spri_check_dimension(reader, (double)spri_max(coo->rows, coo->cols), coo->nnz,
-                                  "`compact` renumbers the ids, or "));
+                                  SPRI_OPTION("compact") " renumbers the ids, or "));
     if (extent.last_row >= coo->rows || extent.last_col >= coo->cols)
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
                          "the ids go beyond the %s shape of %" PRId64 " x %" PRId64 "; %s",
                          given[0] ? "given" : "file's", coo->rows, coo->cols,
                          edges->base == 0 && declared->origin <= SPRI_OWN_WRITER
-                             ? "do they count from 1 (`index_base = 1`)?"
-                             : "`shape` sets another");
+                             ? "do they count from 1 (" SPRI_SET("index_base", "1") ")?"
+                             : SPRI_OPTION("shape") " sets another");
     return SPR_OK;
 }
 
 static spr_status compact(spri_reader *reader, const spri_edges *edges) {
     if (reader->options.shape[0])
         return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`compact` decides the shape, so `shape` cannot be given too");
+                         SPRI_OPTION("compact") " decides the shape, so " SPRI_OPTION(
+                             "shape") " cannot be given too");
     if (edges->declared.is_bipartite)
-        return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`compact` would join the two sides of this bipartite graph");
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_ARGUMENT,
+            SPRI_OPTION("compact") " would join the two sides of this bipartite graph");
     return spri_compact_vertices(reader, edges->dictionary, edges->base, &edges->entries->coo);
 }
 
@@ -86,8 +88,8 @@ static spr_status give_unit_weights(spri_reader *reader, spri_entries *entries) 
     spr_matrix *coo = &entries->coo;
     if (coo->type != SPR_PATTERN)
         return SPRI_FAIL(reader->error, SPR_ERROR_ARGUMENT,
-                         "`count_repeats` is for edges with no weights; repeated weights are "
-                         "summed anyway");
+                         SPRI_OPTION("count_repeats") " is for edges with no weights; repeated "
+                                                      "weights are summed anyway");
     SPRI_TRY(spri_buffer_create(reader->context, entries->capacity, sizeof(int64_t),
                                 &coo->parts[SPR_VALUES], reader->error));
     coo->type = SPR_I64;

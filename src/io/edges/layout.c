@@ -227,24 +227,30 @@ static spr_status find_names(spri_reader *reader, lead *top, spri_edge_fields *f
         first_edge_is_joined(top, fields))
         return SPR_OK;
     return spri_note(reader,
-                     "line %" PRId64 ", '%s', was read as an edge; `header = SPR_HEADER_PRESENT` "
-                     "skips it",
+                     "line %" PRId64
+                     ", '%s', was read as an edge; " SPRI_SET("header", "yes") " skips it",
                      top->numbers[top->first_edge], spri_excerpt_of(first).text);
 }
 
 static spr_status refuse_row(const lead *top, int row, spr_error *error) {
     if (row >= top->count)
-        return SPRI_FAIL(
-            error, SPR_ERROR_PARSE,
-            "line %" PRId64 ": no edges from here on; vertex ids must be integers "
-            "unless `compact` is set, in the first two fields or those that " SPRI_FIELD_OPTIONS
-            " names",
-            top->numbers[0]);
+        return SPRI_FAIL(error, SPR_ERROR_PARSE,
+                         "line %" PRId64
+                         ": no edges from here on; vertex ids must be integers unless " SPRI_OPTION(
+                             "compact") " is set, in the first two fields or those "
+                                        "that " SPRI_OPTION("fields") " names",
+                         top->numbers[0]);
     return SPRI_FAIL(
         error, SPR_ERROR_PARSE,
-        "line %" PRId64 ": '%s' does not start with two integer ids; `compact` reads "
-        "names, `header = SPR_HEADER_PRESENT` skips a first row, and " SPRI_FIELD_OPTIONS
-        " names other fields",
+        "line %" PRId64 ": '%s' does not start with two integer ids; " SPRI_OPTION(
+            "compact") " reads names, " SPRI_SET("header", "yes") " skips a first row, "
+                                                                  "and " SPRI_OPTION("fields") " na"
+                                                                                               "mes"
+                                                                                               " ot"
+                                                                                               "her"
+                                                                                               " fi"
+                                                                                               "eld"
+                                                                                               "s",
         top->numbers[row], spri_excerpt_of(top->rows[row]).text);
 }
 
@@ -258,10 +264,11 @@ static spr_status find_edges(spri_reader *reader, lead *top, spri_edge_layout *l
     if (has_ids && sure < 0)
         return doubtful < 0
                    ? SPR_OK
-                   : spri_note(reader,
-                               "line %" PRId64 ", '%s', was skipped as a header; `compact` "
-                               "with `header = SPR_HEADER_ABSENT` reads it as an edge",
-                               top->numbers[doubtful], spri_excerpt_of(top->rows[doubtful]).text);
+                   : spri_note(
+                         reader,
+                         "line %" PRId64 ", '%s', was skipped as a header; " SPRI_OPTION(
+                             "compact") " with " SPRI_SET("header", "no") " reads it as an edge",
+                         top->numbers[doubtful], spri_excerpt_of(top->rows[doubtful]).text);
     /* A header alone is how a matrix with no entries is written. */
     const char separator = separator_of_names(reader, top);
     if (top->count == 1 && (top->forced || find_header(top, 1, separator) == 0))
@@ -335,8 +342,8 @@ static spr_status find_weights(spri_reader *reader, const lead *top, spri_edge_l
     if (name.at == name.end || is_weight(name) || spri_may_name_weights(name))
         return SPR_OK;
     return spri_note(reader,
-                     "field %d, '%s', was read as the weight; " SPRI_FIELD_OPTIONS
-                     " chooses the fields, with or without one",
+                     "field %d, '%s', was read as the weight; " SPRI_OPTION(
+                         "fields") " chooses the fields, with or without one",
                      fields->of[SPRI_WEIGHT], spri_excerpt_of(name).text);
 }
 

@@ -33,11 +33,11 @@ static spr_status parse_end(const edge_format *file, spri_text cell, int64_t *en
                          spri_excerpt_of(cell).text,
                          spri_looks_like_value(cell) && memchr(cell.at, '.', spri_text_length(cell))
                              ? ""
-                             : "; `compact` reads names and longer ids");
+                             : "; " SPRI_OPTION("compact") " reads names and longer ids");
     if (id < file->base)
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
                          "the id %" PRId64 " is below the base, %" PRId64 "%s", id, file->base,
-                         id == 0 ? "; `index_base = 0` counts from 0" : "");
+                         id == 0 ? "; " SPRI_SET("index_base", "0") " counts from 0" : "");
     *end = id - file->base;
     return SPR_OK;
 }
@@ -64,10 +64,10 @@ static spr_status parse_edge(const void *format, spri_text line, spri_batch *bat
     if ((has_others || has_attributes) && !__atomic_load_n(file->is_partial, __ATOMIC_RELAXED))
         __atomic_store_n(file->is_partial, true, __ATOMIC_RELAXED);
     if (has_others && !fields->ignores_others)
-        return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "more fields than a source, a target%s; " SPRI_FIELD_OPTIONS
-                         " chooses among them",
-                         fields->of[SPRI_WEIGHT] ? " and a weight" : " and, as above, no weight");
+        return SPRI_FAIL(
+            error, SPR_ERROR_PARSE,
+            "more fields than a source, a target%s; " SPRI_OPTION("fields") " chooses among them",
+            fields->of[SPRI_WEIGHT] ? " and a weight" : " and, as above, no weight");
     for (int role = 0; role < SPRI_ROLES; role++)
         if (fields->of[role] && cells[role].at == cells[role].end)
             return SPRI_FAIL(error, SPR_ERROR_PARSE, "field %d, the %s, is missing%s",

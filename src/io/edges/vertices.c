@@ -221,8 +221,8 @@ static spr_status check_spellings(spri_reader *reader, const spri_dictionary *di
                        : spri_text_length(text) <= strlen("source") &&
                              spri_text_is_one_of(text, "na n/a #n/a nan null none -1 source")))
             return spri_note(reader,
-                             "'%s', in edge %" PRId64 ", was read as a vertex's name, as `compact` "
-                             "allows",
+                             "'%s', in edge %" PRId64
+                             ", was read as a vertex's name, as " SPRI_OPTION("compact") " allows",
                              spri_excerpt_of(text).text, i / 2 + 1);
     }
     return SPR_OK;

@@ -73,12 +73,14 @@ spr_status spri_mat_settle(const spri_mat_choice *choice) {
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE, "the file has no matrix '%s', only: %s",
                          reader->options.member, choice->listing);
     if (choice->rivals > 0)
-        return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
-                         "the file has no one main matrix; `member` chooses among: %s",
-                         choice->listing);
+        return SPRI_FAIL(
+            reader->error, SPR_ERROR_PARSE,
+            "the file has no one main matrix; " SPRI_OPTION("member") " chooses among: %s",
+            choice->listing);
     if (!reader->options.member && !reader->wants_array && strcmp(best->name, "Problem.A") != 0 &&
         choice->sparse_count > (best->kind == SPRI_MX_SPARSE))
-        return spri_note(reader, "the variable %s was read; `member` chooses among: %s", best->name,
-                         choice->listing);
+        return spri_note(reader,
+                         "the variable %s was read; " SPRI_OPTION("member") " chooses among: %s",
+                         best->name, choice->listing);
     return SPR_OK;
 }

@@ -72,9 +72,8 @@ typedef struct spool {
 } spool;
 
 static spr_status fail_on_spool(const spool *file, spr_error *error) {
-    return SPRI_FAIL(error, SPR_ERROR_IO,
-                     "cannot use the temporary file %s, whose folder TMPDIR sets: %s", file->path,
-                     strerror(errno));
+    return SPRI_FAIL_SYSTEM(
+        error, errno, "cannot use the temporary file %s, whose folder TMPDIR sets", file->path);
 }
 
 static spr_status open_spool(spool *file, spr_error *error) {

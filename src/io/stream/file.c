@@ -13,8 +13,9 @@
 enum { MAX_LINKS = 40, NEW_FILE_MODE = 0666 };
 
 static spr_status fail(spr_error *error) {
-    return SPRI_FAIL(error, errno == ENOMEM ? SPR_ERROR_MEMORY : SPR_ERROR_IO, "cannot write: %s",
-                     strerror(errno));
+    if (errno == ENOMEM)
+        return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for writing");
+    return SPRI_FAIL_SYSTEM(error, errno, "cannot write");
 }
 
 /* `name` in the folder of `path`, or NULL. */
@@ -84,8 +85,8 @@ static spr_status find_folder(spri_file *file, const struct stat *old, spr_error
     const uid_t user = geteuid();
     if (old && (file->folder.st_mode & S_ISVTX) && user != 0 && user != old->st_uid &&
         user != file->folder.st_uid)
-        return SPRI_FAIL(error, SPR_ERROR_IO,
-                         "cannot write: in this folder, only a file's owner may replace it");
+        return SPRI_FAIL_SYSTEM(error, EPERM,
+                                "cannot write: in this folder, only a file's owner may replace it");
 #ifdef STATX_ATTR_MOUNT_ROOT
     struct statx facts;
     if (old && statx(AT_FDCWD, file->target, 0, 0, &facts) == 0 &&

@@ -37,7 +37,7 @@ static spr_status pull_source(spri_input *input, char *to, size_t room, size_t *
     }
     *got = fread(to, 1, room, source->stream);
     if (ferror(source->stream))
-        return SPRI_FAIL(error, SPR_ERROR_IO, "cannot read: %s", strerror(errno));
+        return SPRI_FAIL_SYSTEM(error, errno, "cannot read");
     return SPR_OK;
 }
 
@@ -69,9 +69,9 @@ spr_status spri_input_open(spr_source source, spri_input **input, spr_error *err
     self->owns_stream = self->source.stream != NULL;
     struct stat facts;
     if (!self->owns_stream || fstat(fileno(self->source.stream), &facts) != 0)
-        return SPRI_FAIL(error, SPR_ERROR_IO, "cannot open: %s", strerror(errno));
+        return SPRI_FAIL_SYSTEM(error, errno, "cannot open");
     if (S_ISDIR(facts.st_mode))
-        return SPRI_FAIL(error, SPR_ERROR_IO, "this is a folder, not a file: %s", strerror(EISDIR));
+        return SPRI_FAIL_SYSTEM(error, EISDIR, "this is a folder, not a file");
     if (S_ISREG(facts.st_mode) && facts.st_size > 0)
         self->base.size = facts.st_size;
     return SPR_OK;

@@ -4,7 +4,7 @@
 static spr_status not_built(spr_error *error) {
     return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
                      "this build cannot handle compressed files, archives or .npz; install "
-                     "libarchive-dev, zlib1g-dev and libzstd-dev, and build again");
+                     "libarchive-dev and zlib1g-dev, and build again");
 }
 
 spr_status spri_push_gzip(spri_input **top, spr_error *error) {

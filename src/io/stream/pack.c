@@ -6,7 +6,23 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <zstd.h>
+
+/* libarchive brings libzstd but not its header, so this is the stable part that is needed. */
+typedef struct ZSTD_CCtx ZSTD_CCtx;
+typedef struct {
+    const void *src;
+    size_t size, pos;
+} ZSTD_inBuffer;
+typedef struct {
+    void *dst;
+    size_t size, pos;
+} ZSTD_outBuffer;
+enum { ZSTD_e_continue = 0, ZSTD_e_end = 2, ZSTD_c_checksumFlag = 201 };
+ZSTD_CCtx *ZSTD_createCCtx(void);
+size_t ZSTD_freeCCtx(ZSTD_CCtx *context);
+size_t ZSTD_CCtx_setParameter(ZSTD_CCtx *context, int parameter, int value);
+size_t ZSTD_compressStream2(ZSTD_CCtx *context, ZSTD_outBuffer *out, ZSTD_inBuffer *in, int mode);
+unsigned ZSTD_isError(size_t code);
 
 /* A fixed date keeps a zip's bytes the same from run to run. It is early in 1980, their epoch. */
 enum { MEMBER_DATE = 315705600, MAX_STEP = 1 << 26 };
@@ -24,7 +40,7 @@ static void put(spri_packer *packer, const void *data, size_t bytes) {
         packer->write_errno = errno;
 }
 
-static void put_through_zstd(spri_packer *packer, ZSTD_inBuffer in, ZSTD_EndDirective mode) {
+static void put_through_zstd(spri_packer *packer, ZSTD_inBuffer in, int mode) {
     char block[1 << 16];
     for (bool has_more = true; has_more && !packer->write_errno;) {
         ZSTD_outBuffer out = {block, sizeof block, 0};
@@ -48,7 +64,7 @@ static la_ssize_t deliver(struct archive *archive, void *user, const void *data,
 
 static spr_status check(const spri_packer *packer, bool succeeded, spr_error *error) {
     if (packer->write_errno)
-        return SPRI_FAIL(error, SPR_ERROR_IO, "cannot write: %s", strerror(packer->write_errno));
+        return SPRI_FAIL_SYSTEM(error, packer->write_errno, "cannot write");
     if (succeeded)
         return SPR_OK;
     const char *reason = archive_error_string(packer->archive);

@@ -25,7 +25,7 @@ static la_ssize_t supply(struct archive *archive, void *user, const void **data)
 
 static spr_status fail(const archive_input *self, spr_error *error) {
     if (self->from_below.status != SPR_OK)
-        return SPRI_FAIL(error, self->from_below.status, "%s", self->from_below.message);
+        return spri_error_copy(error, &self->from_below);
     const char *reason = archive_error_string(self->archive);
     return SPRI_FAIL(error, SPR_ERROR_PARSE, "the %s is damaged or cut short: %s",
                      self->is_archive ? "archive" : "compressed data",

@@ -150,10 +150,10 @@ spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, spr_type type, 
     if (dialect.decimal_mark == '.' ? has_comma
                                     : dialect.decimal_mark == ',' && memchr(number.at, '.', length))
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
-                         "'%s' is not a number with a decimal %s; `decimal_mark = '%c'` sets the "
-                         "other mark",
+                         "'%s' is not a number with a decimal %s; " SPRI_SET(
+                             "decimal_mark", "%s") " sets the other mark",
                          spri_excerpt_of(cell).text, has_comma ? "point" : "comma",
-                         has_comma ? ',' : '.');
+                         has_comma ? "comma" : "point");
     char copy[MAX_NUMBER];
     if (has_comma && length <= sizeof copy) {
         for (size_t i = 0; i < length; i++)
@@ -165,9 +165,9 @@ spr_status spri_parse_cell(spri_text cell, spri_dialect dialect, spr_type type, 
     const char *remedy = "";
     if (error && type == SPR_I64 && is_number(number, SPR_F64, false, value) &&
         value->parts[0] != trunc(value->parts[0]))
-        remedy = "; `type = SPR_F64` reads fractions";
+        remedy = "; " SPRI_SET("type", "f64") " reads fractions";
     else if (error && spri_is_complex_cell(number) && is_complex(number, false, value))
-        remedy = "; `type = SPR_COMPLEX_F64` reads complex numbers";
+        remedy = "; " SPRI_SET("type", "cf64") " reads complex numbers";
     return SPRI_FAIL(error, SPR_ERROR_PARSE, "'%s' is not %s%s", spri_excerpt_of(cell).text,
                      type == SPR_I64 ? "a 64-bit integer"
                      : single        ? "a number that fits f32"
@@ -203,11 +203,10 @@ static spr_status settle_mark(const spri_evidence *evidence, char given, spri_di
     else if (evidence->comma || (semicolons && evidence->doubtful.at))
         dialect->decimal_mark = ',';
     else if (evidence->doubtful.at && !evidence->point)
-        return SPRI_FAIL(
-            error, SPR_ERROR_PARSE,
-            "the comma in '%s' may mark decimals or thousands; `decimal_mark = ','` says it "
-            "marks decimals",
-            spri_excerpt_of(evidence->doubtful).text);
+        return SPRI_FAIL(error, SPR_ERROR_PARSE,
+                         "the comma in '%s' may mark decimals or thousands; " SPRI_SET(
+                             "decimal_mark", "comma") " says it marks decimals",
+                         spri_excerpt_of(evidence->doubtful).text);
     else
         dialect->decimal_mark = semicolons && !evidence->point ? 0 : '.';
     return SPR_OK;

@@ -101,7 +101,7 @@ static spr_status append_piece(pipeline *job, piece *mine, spr_status parsed, do
     spr_error *error = job->reader->error;
     spri_batch *all = job->all;
     if (mine->error.status != SPR_OK) {
-        spri_error_set(error, mine->error.status, "%s", mine->error.message);
+        spri_error_copy(error, &mine->error);
         return mine->is_endless ? spri_on_line(job->lines + 1, SPR_ERROR_PARSE, error)
                                 : mine->error.status;
     }

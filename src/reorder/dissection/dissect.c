@@ -49,7 +49,7 @@ static void report(dissection *self, spr_status status, const spr_error *error, 
     if (self->status == SPR_OK) {
         self->ordered += ordered;
         if (status != SPR_OK)
-            spri_error_set(self->call->error, status, "%s", error->message);
+            spri_error_copy(self->call->error, error);
         else
             status =
                 spri_progress_tell(self->call->progress, "dissecting",
@@ -130,7 +130,7 @@ static void stop_reading(node *here) {
 
 static void dissect(dissection *self, node *parent, int side) {
     node *here = parent->children[side];
-    spr_error error = {SPR_OK, ""};
+    spr_error error = {0};
     int32_t split = 0;
     spr_status status = __atomic_load_n(&self->status, __ATOMIC_RELAXED);
     if (status == SPR_OK)

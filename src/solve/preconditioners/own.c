@@ -29,7 +29,7 @@ static spr_status call(const own *self, const spr_array *r, spr_array *z, spr_er
     if (self->plan)
         return spr_plan_multiply(self->plan, SPR_ORIGINAL_ORDER, 1, r, 0, z, error);
     const spr_solve_options *options = self->base.space->options;
-    spr_error cause = {SPR_OK, "it gave no reason"};
+    spr_error cause = {.message = "it gave no reason"};
     const spr_status status = options->precondition(r, z, options->precondition_user, &cause);
     if (status != SPR_OK)
         return SPRI_FAIL(error, status, "the preconditioner failed: %.900s", cause.message);
