@@ -5,7 +5,7 @@ choose_sources(HAVE_AMD "/amd\\.c$" "/no_amd\\.c$")
 choose_sources(HAVE_LIBARCHIVE "^io/stream/(gzip|unpack|pack)\\.c$" "/no_libarchive\\.c$")
 choose_sources(HAVE_MATIO "/matio\\.c$" "/no_matio\\.c$")
 choose_sources(HAVE_LAPACK "/lapack\\.c$" "/no_lapack\\.c$")
-choose_sources(HAVE_DIRECT "^solve/suitesparse/" "/no_suitesparse\\.c$")
+choose_sources(HAVE_DIRECT "^solve/direct/suitesparse/" "/no_suitesparse\\.c$")
 set(solve_sources ${sources})
 list(FILTER solve_sources INCLUDE REGEX "^solve/")
 list(FILTER sources EXCLUDE REGEX "^(mmio|solve)/")
@@ -52,6 +52,12 @@ set_target_properties(spreorder_objects PROPERTIES
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 set_source_files_properties(cuda/core/cusparse_library.cu PROPERTIES
   COMPILE_DEFINITIONS SPRI_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+file(GLOB_RECURSE loops RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.h)
+list(FILTER loops INCLUDE REGEX "/loops/")
+list(JOIN loops "\"\n#include \"" loops)
+file(CONFIGURE OUTPUT generated/all_loops.h CONTENT "#include \"@loops@\"\n" @ONLY)
+set_source_files_properties(cuda/core/loops.cu PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set_source_files_properties(io/mat/matio.c PROPERTIES
   COMPILE_DEFINITIONS SPRI_MATIO_PATH="${MATIO_PATH}")
 # A few bytes of spilled registers cost a product up to a third of its speed. The kernels are sized

@@ -27,10 +27,6 @@ typedef struct spri_reuse {
     int64_t changes;     /* rows that start there, and differ in length from the row before */
 } spri_reuse;
 
-SPRI_PORTABLE int64_t spri_mapped(spri_indices map, int64_t index) {
-    return map.data ? spri_get(map, index) : index;
-}
-
 SPRI_PORTABLE spri_range spri_window(int64_t nnz, int window, int windows) {
     const spri_range share = spri_share(nnz, window, windows);
     const spri_range entries = {share.begin,

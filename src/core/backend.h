@@ -13,6 +13,8 @@ typedef enum spri_copy_kind {
     SPRI_WITHIN_DEVICE
 } spri_copy_kind;
 
+struct spri_loop_call;
+
 typedef struct spri_backend {
     spr_device_kind kind;
 
@@ -27,6 +29,7 @@ typedef struct spri_backend {
                        size_t bytes, spr_error *error);
     spr_status (*zero)(spr_context *context, void *data, size_t bytes, spr_error *error);
     spr_status (*synchronize)(spr_context *context, spr_error *error);
+    spr_status (*loop)(spr_context *context, const struct spri_loop_call *call, spr_error *error);
     spr_status (*time)(spr_context *context, spr_work_fn work, void *user, double *seconds,
                        spr_error *error);
     spr_status (*trim)(spr_context *context, spr_error *error); /* these two may be NULL */

@@ -43,10 +43,6 @@ spr_context spri_context_on(const spr_context *context, void *stream) {
     return lent;
 }
 
-bool spri_is_host(const spr_context *context) {
-    return context->backend == &spri_host_backend;
-}
-
 spr_context *spri_host_of(const spr_context *context) {
     return spri_context_or_default(spri_is_host(context) ? context : context->host);
 }

@@ -41,7 +41,9 @@ spr_context *spri_context_retain(spr_context *context);
  * work that allocates nothing. */
 spr_context spri_context_on(const spr_context *context, void *stream);
 
-bool spri_is_host(const spr_context *context);
+static inline bool spri_is_host(const spr_context *context) {
+    return context->backend->kind == SPR_CPU;
+}
 
 /* The context itself if it is a CPU's, else the one that serves it. */
 spr_context *spri_host_of(const spr_context *context);

@@ -1,5 +1,5 @@
 /* The back end for host memory. */
-#include "core/context.h"
+#include "core/loop.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -106,5 +106,6 @@ const spri_backend spri_host_backend = {
     .copy = host_copy,
     .zero = host_zero,
     .synchronize = host_synchronize,
+    .loop = spri_host_loop,
     .time = host_time,
 };

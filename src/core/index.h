@@ -73,6 +73,11 @@ SPRI_PORTABLE void spri_set(spri_indices array, int64_t at, int64_t value) {
         ((int32_t *)array.data)[at] = (int32_t)value;
 }
 
+/* A map with no data is the identity. */
+SPRI_PORTABLE int64_t spri_mapped(spri_indices map, int64_t index) {
+    return map.data ? spri_get(map, index) : index;
+}
+
 /* The first position in [begin, end) of a sorted array that holds at least `value`, or `end`. */
 SPRI_PORTABLE int64_t spri_lower_bound(spri_indices sorted, int64_t begin, int64_t end,
                                        int64_t value) {

@@ -2,9 +2,10 @@
 #include "spreorder/algebra.h"
 
 #include "formats/array.h"
+#include "formats/kernels.h"
 #include "formats/layouts/plain.h"
+#include "formats/loops/entries.h"
 #include "formats/match.h"
-#include "formats/steps/list.h"
 #include "spreorder/convert.h"
 
 spr_status spr_matrix_diagonal(const spr_matrix *matrix, const spr_policy *policy,
@@ -25,8 +26,7 @@ spr_status spr_matrix_diagonal(const spr_matrix *matrix, const spr_policy *polic
     if (status == SPR_OK)
         status = spri_take_diagonal(
             a->context, length,
-            (spri_take_diagonal_step){spri_arrays_of(&csr), type, (*diagonal)->buffer.data}, NULL,
-            error);
+            (spri_take_diagonal_args){spri_arrays_of(&csr), type, (*diagonal)->buffer.data}, error);
     spr_matrix_free(a);
     return spri_array_finish(status, diagonal);
 }
@@ -39,11 +39,11 @@ static spr_status create_values(const spr_matrix *pattern, bool is_single, bool 
     return spri_matrix_create(&like, result, error);
 }
 
-static spr_status check_fit(const spr_matrix *result, int64_t highest, spr_error *error) {
-    if (highest == 0)
+static spr_status check_fit(const spr_matrix *result, int64_t failed, spr_error *error) {
+    if (failed < 0)
         return SPR_OK;
     int64_t row, col;
-    SPRI_TRY(spri_locate_entry(result, spri_failed_place(highest), &row, &col, error));
+    SPRI_TRY(spri_locate_entry(result, failed, &row, &col, error));
     return SPRI_FAIL(error, SPR_ERROR_RANGE,
                      "entry (%" PRId64 ", %" PRId64
                      ") of the result, counting from 0, overflows %s",
@@ -52,17 +52,17 @@ static spr_status check_fit(const spr_matrix *result, int64_t highest, spr_error
 
 static spr_status scale(const spr_matrix *a, const spr_array *rows, const spr_array *cols,
                         spr_matrix **result, spr_error *error) {
-    spri_scale_entries_step step = {
+    spri_scale_entries_args arguments = {
         spri_arrays_of(a), rows ? rows->type : SPR_PATTERN, rows ? rows->buffer.data : NULL,
         cols ? cols->type : SPR_PATTERN, .col_factors = cols ? cols->buffer.data : NULL};
     SPRI_TRY(create_values(a, spri_is_single(a->type),
-                           spri_is_complex(a->type) || spri_is_complex(step.row_type) ||
-                               spri_is_complex(step.col_type),
+                           spri_is_complex(a->type) || spri_is_complex(arguments.row_type) ||
+                               spri_is_complex(arguments.col_type),
                            result, error));
-    step.result = spri_arrays_of(*result);
-    int64_t highest;
-    SPRI_TRY(spri_scale_entries(a, step, &highest, error));
-    return check_fit(*result, highest, error);
+    arguments.result = spri_arrays_of(*result);
+    spri_totals totals;
+    SPRI_TRY(spri_scale_entries(a, arguments, &totals, error));
+    return check_fit(*result, spri_first(&totals, 0), error);
 }
 
 spr_status spr_matrix_scale(const spr_matrix *matrix, const spr_array *rows, const spr_array *cols,
@@ -123,12 +123,12 @@ static spr_status add(const spr_matrix *a, spr_complex sigma, const spr_matrix *
         result, error);
     spr_matrix_free(pattern);
     SPRI_TRY(status);
-    int64_t highest;
+    spri_totals totals;
     SPRI_TRY(spri_add_entries(*result,
-                              (spri_add_entries_step){spri_arrays_of(a), sigma, spri_arrays_of(b),
+                              (spri_add_entries_args){spri_arrays_of(a), sigma, spri_arrays_of(b),
                                                       spri_arrays_of(*result)},
-                              &highest, error));
-    return check_fit(*result, highest, error);
+                              &totals, error));
+    return check_fit(*result, spri_first(&totals, 0), error);
 }
 
 spr_status spr_matrix_add(const spr_matrix *a, spr_complex sigma, const spr_matrix *b,

@@ -2,8 +2,9 @@
 
 #include "formats/array.h"
 #include "formats/import.h"
+#include "formats/kernels.h"
 #include "formats/layouts/plain.h"
-#include "formats/steps/list.h"
+#include "formats/loops/assembly.h"
 
 #include <stdlib.h>
 
@@ -21,9 +22,10 @@ static spr_status list_terms(const spr_matrix *pairs, spr_assembly *self, spr_er
         .nnz = pairs->nnz};
     spr_matrix *entries;
     SPRI_TRY(spri_matrix_create(&like, &entries, error));
-    const spri_locate_pairs_step step = {spri_row_indices(pairs), spri_col_indices(pairs),
-                                         spri_arrays_of(self->pattern), spri_col_indices(entries)};
-    spr_status status = spri_locate_pairs(context, pairs->nnz, step, NULL, error);
+    const spri_locate_pairs_args arguments = {spri_row_indices(pairs), spri_col_indices(pairs),
+                                              spri_arrays_of(self->pattern),
+                                              spri_col_indices(entries)};
+    spr_status status = spri_locate_pairs(context, pairs->nnz, arguments, error);
     if (status == SPR_OK)
         status = spri_formats(context)->shift(context, spri_offsets(entries), spri_no_map(),
                                               like.rows + 1, 0, error);
@@ -77,13 +79,14 @@ static spr_status sum(const spr_assembly *self, const spr_array *values, spr_mat
     spr_matrix like = *self->pattern;
     like.type = values->type;
     SPRI_TRY(spri_matrix_create(&like, matrix, error));
-    const spri_sum_terms_step step = {spri_arrays_of(self->terms), values->rows, values->type,
-                                      values->buffer.data, spri_values(*matrix)};
-    int64_t highest, row, col;
-    SPRI_TRY(spri_sum_terms(like.context, like.nnz, step, &highest, error));
-    if (highest == 0)
+    const spri_sum_terms_args arguments = {spri_arrays_of(self->terms), values->rows, values->type,
+                                           values->buffer.data, spri_values(*matrix)};
+    spri_totals totals;
+    int64_t row, col;
+    SPRI_TRY(spri_sum_terms(like.context, like.nnz, arguments, &totals, error));
+    if (spri_first(&totals, 0) < 0)
         return SPR_OK;
-    SPRI_TRY(spri_locate_entry(&like, spri_failed_place(highest), &row, &col, error));
+    SPRI_TRY(spri_locate_entry(&like, spri_first(&totals, 0), &row, &col, error));
     return spri_fail_sum(row, col, error);
 }
 

@@ -60,12 +60,6 @@ typedef struct spri_format_kernels {
     spr_status (*invert)(spr_context *context, spri_indices map, int64_t count,
                          spri_indices inverse, int64_t *failed, spr_error *error);
 
-    /* `kind` is from steps/list.h, and `step` is that kind's struct, in host memory. `highest` may
-     * be NULL. */
-    spr_status (*take_step)(spr_context *context, int kind, int64_t count, const void *step,
-                            int64_t *highest, spr_error *error);
-    spr_status (*take_entry_step)(const spr_matrix *csr, int kind, const void *step,
-                                  int64_t *highest, spr_error *error);
     /* Turns `count` lengths into offsets, in place, and puts their sum after them and in `sum`. */
     spr_status (*sum_lengths)(spr_context *context, spri_indices numbers, int64_t count,
                               int64_t *sum, spr_error *error);

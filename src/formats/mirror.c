@@ -1,8 +1,9 @@
 /* Completing a matrix from one stored triangle. */
 #include "formats/graph.h"
 #include "formats/import.h"
+#include "formats/kernels.h"
 #include "formats/layouts/plain.h"
-#include "formats/steps/list.h"
+#include "formats/loops/entries.h"
 #include "spreorder/convert.h"
 
 static spr_status fail_entry(const spr_matrix *whole, int64_t k, spr_symmetry symmetry,
@@ -33,12 +34,13 @@ static spr_status mirror_csr(const spr_matrix *csr, spr_symmetry symmetry, int i
     status = spri_matrix_create(&like, whole, error);
     spr_matrix_free(pattern);
     SPRI_TRY(status);
-    int64_t highest;
+    spri_totals totals;
     SPRI_TRY(spri_mirror_entries(
-        *whole, (spri_mirror_entries_step){spri_arrays_of(csr), symmetry, spri_arrays_of(*whole)},
-        &highest, error));
-    return highest ? fail_entry(*whole, spri_failed_place(highest), symmetry, index_base, error)
-                   : SPR_OK;
+        *whole, (spri_mirror_entries_args){spri_arrays_of(csr), symmetry, spri_arrays_of(*whole)},
+        &totals, error));
+    return spri_first(&totals, 0) >= 0
+               ? fail_entry(*whole, spri_first(&totals, 0), symmetry, index_base, error)
+               : SPR_OK;
 }
 
 spr_status spri_mirror(const spr_matrix *triangle, spr_symmetry symmetry, int index_base,

@@ -2,9 +2,10 @@
 #include "spreorder/algebra.h"
 
 #include "formats/array.h"
+#include "formats/kernels.h"
 #include "formats/layouts/plain.h"
+#include "formats/loops/entries.h"
 #include "formats/match.h"
-#include "formats/steps/list.h"
 
 static spri_picking whole_rows_of(const spr_matrix *a) {
     return (spri_picking){spri_arrays_of(a), a->rows, .lowest = -a->rows, .highest = a->cols};
@@ -12,9 +13,10 @@ static spri_picking whole_rows_of(const spr_matrix *a) {
 
 static spr_status copy_picks(const spr_matrix *like, spri_picking picking, const char *unit,
                              spr_matrix **result, spr_error *error) {
-    int64_t highest, index;
-    SPRI_TRY(spri_measure_picks(like->context, like->rows, picking, &highest, error));
-    const int64_t at = spri_failed_place(highest);
+    spri_totals totals;
+    int64_t index;
+    SPRI_TRY(spri_measure_picks(like->context, like->rows, picking, &totals, error));
+    const int64_t at = spri_first(&totals, 0);
     if (at >= 0) {
         SPRI_TRY(spri_read_index(like->context, picking.picked, at, &index, error));
         return SPRI_FAIL(error, SPR_ERROR_DATA,
@@ -24,7 +26,7 @@ static spr_status copy_picks(const spr_matrix *like, spri_picking picking, const
     }
     SPRI_TRY(spri_create_csr(like, picking.result.offsets.data, result, error));
     picking.result = spri_arrays_of(*result);
-    return spri_copy_picks(*result, picking, NULL, error);
+    return spri_copy_picks(*result, picking, error);
 }
 
 static spr_status pick(const spr_matrix *a, spri_picking picking, int64_t rows, const char *unit,

@@ -1,6 +1,7 @@
 /* Putting bare values into a plan: an array in a known order, or an assembly's sums. */
 #include "formats/array.h"
-#include "formats/steps/list.h"
+#include "formats/kernels.h"
+#include "formats/loops/assembly.h"
 #include "multiply/plan.h"
 #include "spreorder/assembly.h"
 #include "spreorder/convert.h"
@@ -31,10 +32,10 @@ static spr_status trace(const spr_plan *plan, const spr_matrix *matrix, const sp
     if (status == SPR_OK)
         status = spri_compose_maps(
             plan->context, plan->slots.count,
-            (spri_compose_maps_step){
+            (spri_compose_maps_args){
                 spri_indices_of(plan->slots.sources.data, plan->nnz > INT32_MAX),
                 spri_indices_of(spri_values(matched), true), sources_of(plan, binding)},
-            NULL, error);
+            error);
     spr_matrix_free(matched);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Products on the host: CSR, with each thread taking rows that hold an equal share of entries. */
 #include "formats/host/host.h"
+#include "core/threads.h"
 #include "multiply/kernels.h"
 
 #include <stdio.h>
@@ -55,23 +56,32 @@ typedef struct host_multiplier {
     spr_type type;
 } host_multiplier;
 
+typedef struct job {
+    const host_multiplier *self;
+    const spri_product *product;
+    int parts;
+} job;
+static void run_part(void *user, int part) {
+    const job *j = user;
+    const spr_matrix *a = j->self->csr;
+    const spri_product *product = j->product;
+    const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, j->parts);
+    switch (j->self->type) {
+    case SPR_F32: multiply_rows_f32(a, product, rows); break;
+    case SPR_F64:
+        (a->type == SPR_F32 ? multiply_rows_f64_of_f32 : multiply_rows_f64)(a, product, rows);
+        break;
+    case SPR_COMPLEX_F32: multiply_rows_cf32(a, product, rows); break;
+    default: multiply_rows_cf64(a, product, rows); break;
+    }
+}
+
 static spr_status run(spri_multiplier *base, const spri_product *product, spr_error *error) {
     (void)error;
     const host_multiplier *self = (const host_multiplier *)base;
     const spr_matrix *a = self->csr;
-    const int parts = spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols);
-#pragma omp parallel for num_threads(parts)
-    for (int part = 0; part < parts; part++) {
-        const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, parts);
-        switch (self->type) {
-        case SPR_F32: multiply_rows_f32(a, product, rows); break;
-        case SPR_F64:
-            (a->type == SPR_F32 ? multiply_rows_f64_of_f32 : multiply_rows_f64)(a, product, rows);
-            break;
-        case SPR_COMPLEX_F32: multiply_rows_cf32(a, product, rows); break;
-        default: multiply_rows_cf64(a, product, rows); break;
-        }
-    }
+    job j = {self, product, spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
+    spri_run_parts(j.parts, j.parts, run_part, &j);
     return SPR_OK;
 }
 

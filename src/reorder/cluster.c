@@ -1,5 +1,6 @@
 /* Nested clusters of rows that share columns. It takes a fixed, small number of passes over the
  * rows, and needs no symmetric graph. */
+#include "reorder/loops/cluster.h"
 #include "formats/kernels.h"
 #include "reorder/method.h"
 
@@ -7,21 +8,19 @@ enum { WIDEST_KEY = 62 }; /* so that the limit of the keys is an int64_t */
 
 static spr_status find_keys(const spr_matrix *csr, spri_clustering *state, spr_error *error) {
     spr_context *context = csr->context;
-    const spri_reorder_kernels *kernels = spri_reorderers(context);
     if (state->owners) {
         SPRI_TRY(context->backend->zero(context, state->owners,
                                         (size_t)csr->cols * sizeof *state->owners, error));
-        SPRI_TRY(kernels->cluster_step(context, state, SPRI_CLAIM_COLUMN, csr->nnz, error));
-        SPRI_TRY(kernels->cluster_step(context, state, SPRI_SETTLE_COLUMN, csr->cols, error));
+        SPRI_TRY(spri_queue_claim_columns(context, csr->nnz, *state, error));
+        SPRI_TRY(spri_queue_settle_columns(context, csr->cols, *state, error));
     }
-    SPRI_TRY(kernels->cluster_step(context, state, SPRI_START_CLUSTER, csr->rows, error));
+    SPRI_TRY(spri_queue_start_clusters(context, csr->rows, *state, error));
     for (; state->level <= SPRI_CLUSTER_LEVELS; state->level++) {
-        SPRI_TRY(kernels->cluster_step(context, state, SPRI_BID_NEAR, csr->rows, error));
-        SPRI_TRY(kernels->cluster_step(context, state, SPRI_BID_FAR, csr->rows, error));
-        SPRI_TRY(kernels->cluster_step(context, state, SPRI_JOIN_SEED, csr->rows, error));
+        SPRI_TRY(spri_queue_bid_near(context, csr->rows, *state, error));
+        SPRI_TRY(spri_queue_bid_far(context, csr->rows, *state, error));
+        SPRI_TRY(spri_queue_join_seeds(context, csr->rows, *state, error));
     }
-    return state->owners ? kernels->cluster_step(context, state, SPRI_KEY_COLUMN, csr->cols, error)
-                         : SPR_OK;
+    return state->owners ? spri_queue_key_columns(context, csr->cols, *state, error) : SPR_OK;
 }
 
 spr_status spri_order_cluster(const spri_call *call, const spr_matrix *csr,

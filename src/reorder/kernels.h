@@ -5,7 +5,6 @@
 
 #include "core/progress.h"
 #include "formats/matrix.h"
-#include "reorder/cluster_steps.h"
 #include "spreorder/reorder.h"
 
 SPR_BEGIN_C
@@ -29,9 +28,6 @@ typedef struct spri_reorder_kernels {
     /* On a device, for 32-bit indices only. */
     spr_status (*rcm)(const spr_matrix *graph, spr_effort effort, spri_progress progress,
                       spri_indices order, spr_error *error);
-    /* Takes the step for each of `count` items. It is only queued. */
-    spr_status (*cluster_step)(spr_context *context, const spri_clustering *state,
-                               spri_cluster_step step, int64_t count, spr_error *error);
     /* Each vertex in turn takes the lowest colour that no earlier neighbour has. On a device, for
      * 32-bit colours only. */
     spr_status (*color)(const spr_matrix *graph, spri_indices colors, int64_t *count,

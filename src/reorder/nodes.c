@@ -1,8 +1,9 @@
 #include "reorder/nodes.h"
 
+#include "formats/kernels.h"
 #include "formats/layouts/bsr.h"
+#include "formats/loops/blocks.h"
 #include "formats/ordering.h"
-#include "formats/steps/list.h"
 
 int64_t spri_node_size_of(const spr_matrix *bsr) {
     int64_t size = bsr->parameters[SPR_BLOCK_ROWS];
@@ -54,8 +55,7 @@ static spr_status spread(const spr_ordering *of_nodes, spr_side side, int64_t un
     SPRI_TRY(spri_buffer_create(of_nodes->context, length, spri_index_size(wide), map, error));
     return spri_spread_order(
         of_nodes->context, length,
-        (spri_spread_order_step){node_map, unknowns, spri_indices_of(map->data, wide)}, NULL,
-        error);
+        (spri_spread_order_args){node_map, unknowns, spri_indices_of(map->data, wide)}, error);
 }
 
 static spr_status spread_groups(const spr_array *of_nodes, int64_t unknowns, spr_array **groups,

@@ -224,9 +224,8 @@ END_TEST
 START_TEST(advice_comes_as_data) {
     static const char TEXT[] = "3 3 2\n2 1 5\n1 3 7\n";
     spr_matrix *a;
-    FAILS(
-        SPR_ERROR_PARSE, "`shape = {3,3}`",
-        spr_matrix_read(NULL, spr_from_memory(TEXT, strlen(TEXT), "`type`.txt"), NULL, &a, &error));
+    const spr_source source = spr_from_memory(TEXT, strlen(TEXT), "`type`.txt");
+    ck_assert_int_eq(spr_matrix_read(NULL, source, NULL, &a, &error), SPR_ERROR_PARSE);
     static const char *const EXPECTED[][3] = {{"header", "yes", "`header = SPR_HEADER_PRESENT`"},
                                               {"shape", "3,3", "`shape = {3,3}`"},
                                               {"index_base", "1", "`index_base = 1`"},

@@ -5,7 +5,7 @@
 /* Loops run over the kernels where there is a choice. */
 static spr_plan *plan_of(const spr_matrix *a, const spr_ordering *ordering, int loop,
                          spr_plan_options options) {
-    options.kernel = spr_context_kind(here) == SPR_CUDA ? (spr_kernel)(loop % 3) : SPR_KERNEL_TUNED;
+    options.kernel = IS_REAL_GPU(here) ? (spr_kernel)(loop % 3) : SPR_KERNEL_TUNED;
     spr_plan *plan;
     OK(spr_plan_create(a, ordering, &options, NULL, &plan, &error));
     return keep_plan(plan);

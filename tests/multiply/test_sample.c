@@ -50,7 +50,7 @@ START_TEST(bad_samples_are_named) {
                              values, &error));
     pairs.cols = 3;
     const spr_status status = spr_sample_product(pairs, left, left, NULL, values, &error);
-    if (spr_context_kind(here) == SPR_CPU)
+    if (!IS_REAL_GPU(here))
         FAILS(SPR_ERROR_DATA, "pair 1 is (2, 3)", status);
     else
         ck_assert(status == SPR_OK && isnan(creal(values_of(values)[1])));

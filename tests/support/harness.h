@@ -29,6 +29,9 @@ void add_test(const TTest *test, int where, int loops);
 extern spr_context *here; /* the context under test */
 extern spr_error error;
 
+/* The test device counts as a GPU for the library, but has no CUDA behind it. */
+#define IS_REAL_GPU(context) (spr_context_device(context) >= 0)
+
 #define OK(call) check_ok(call, __FILE__, __LINE__)
 #define FAILS(status, words, call) check_fails(call, status, words, __FILE__, __LINE__)
 void check_ok(spr_status status, const char *file, int line);

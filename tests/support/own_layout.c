@@ -20,8 +20,7 @@ static spr_status check_tag(const spr_matrix *matrix, void *user, spr_error *fai
     (void)user;
     spr_layout_view view = SPR_LAYOUT_VIEW_INIT;
     spr_matrix_get_layout_view(matrix, &view, NULL);
-    if (spr_context_kind(spr_matrix_context(matrix)) == SPR_CUDA ||
-        !strcmp(view.buffers[RECORD_TAG], TAG))
+    if (IS_REAL_GPU(spr_matrix_context(matrix)) || !strcmp(view.buffers[RECORD_TAG], TAG))
         return SPR_OK;
     snprintf(failure->message, sizeof failure->message, "the tag is missing");
     return SPR_ERROR_DATA;

@@ -17,6 +17,7 @@ namespace spri {
 constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffffU;
 constexpr int block_size = 256;
+constexpr int64_t most_grid_blocks = 1 << 20; // of a kernel that strides over its work
 constexpr int static_shared_allowance = 1 << 10;
 constexpr int default_shared_bytes = (48 << 10) - static_shared_allowance;
 
@@ -173,9 +174,8 @@ public:
     // body(i) for i in [0, count). Whole warps run together where count is a multiple of 32.
     template <class Body>
     void for_each(int64_t count, Body body) const {
-        constexpr int64_t max_blocks = 1 << 20;
-        launch(for_each_kernel<Body>, {std::min(spri_ceil_div(count, block_size), max_blocks)},
-               count, body);
+        launch(for_each_kernel<Body>,
+               {std::min(spri_ceil_div(count, block_size), most_grid_blocks)}, count, body);
     }
 
 private:

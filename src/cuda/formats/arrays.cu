@@ -1,4 +1,5 @@
 // Kernels on plain arrays.
+#include "cuda/core/algorithms.cuh"
 #include "cuda/core/atomics.cuh"
 #include "cuda/formats/formats.cuh"
 
@@ -31,6 +32,12 @@ __device__ void lower_index_to(spri_indices array, int64_t at, int64_t value) {
 }
 
 } // namespace
+
+void sum_lengths(const Device &device, spr_context *, spri_indices numbers, int64_t count,
+                 int64_t *sum) {
+    lengths_to_offsets(device, numbers, count);
+    *sum = device.read(numbers, count);
+}
 
 void shift(const Device &device, spr_context *, spri_indices to, spri_indices from, int64_t count,
            int64_t amount) {

@@ -2,6 +2,7 @@
 // these kernels wait on memory.
 #pragma once
 
+#include "cuda/core/entries.cuh"
 #include "cuda/core/memory.cuh"
 #include "formats/kernels.h"
 
@@ -71,25 +72,12 @@ struct Csr {
     int64_t nnz;
 };
 
-constexpr int entries_per_block = 8 * block_size;
-
 template <class Body>
 __global__ void __launch_bounds__(block_size) for_each_entry_kernel(Csr a, Body body) {
-    __shared__ int64_t row_bounds[2];
-    const int64_t first = int64_t{blockIdx.x} * entries_per_block;
-    const int64_t stop = spri_min(first + entries_per_block, a.nnz);
-    if (threadIdx.x < 2)
-        row_bounds[threadIdx.x] =
-            spri_lower_bound(a.offsets, 0, a.rows, threadIdx.x == 0 ? first + 1 : stop);
-    __syncthreads();
-    int64_t next_row = row_bounds[0];
-    for (int64_t k = first + threadIdx.x; k < stop; k += block_size) {
-        next_row = spri_lower_bound(a.offsets, next_row, row_bounds[1], k + 1);
-        body(next_row - 1, k);
-    }
+    visit_entries(a.offsets, a.rows, a.nnz, body);
 }
 
-// body(row, k) for each entry k. A thread an entry, so a hub costs no more than its entries.
+// body(row, k) for each entry k.
 template <class Body>
 void for_each_entry(const Device &device, const Csr &a, Body body) {
     device.launch(for_each_entry_kernel<Body>, {spri_ceil_div(a.nnz, entries_per_block)}, a, body);

@@ -22,10 +22,6 @@ void gather(const Device &device, spr_context *, spri_dense to, spri_dense from,
             size_t value_size);
 void invert(const Device &device, spr_context *, spri_indices map, int64_t count,
             spri_indices inverse, int64_t *failed);
-void take_step(const Device &device, spr_context *, int kind, int64_t count, const void *step,
-               int64_t *highest);
-void take_entry_step(const Device &device, const spr_matrix *csr, int kind, const void *step,
-                     int64_t *highest);
 void sum_lengths(const Device &device, spr_context *, spri_indices numbers, int64_t count,
                  int64_t *sum);
 

@@ -4,12 +4,11 @@
 namespace spri {
 
 const spri_format_kernels format_kernels = {
-    Entry<inspect>::call,     Entry<assemble>::call,     Entry<transpose>::call,
-    Entry<expand>::call,      Entry<compress>::call,     Entry<scatter>::call,
-    Entry<sparsify>::call,    Entry<is_symmetric>::call, Entry<unite>::call,
-    Entry<shift>::call,       Entry<cast>::call,         Entry<gather, false>::call,
-    Entry<invert>::call,      Entry<take_step>::call,    Entry<take_entry_step>::call,
-    Entry<sum_lengths>::call,
+    Entry<inspect>::call,  Entry<assemble>::call,     Entry<transpose>::call,
+    Entry<expand>::call,   Entry<compress>::call,     Entry<scatter>::call,
+    Entry<sparsify>::call, Entry<is_symmetric>::call, Entry<unite>::call,
+    Entry<shift>::call,    Entry<cast>::call,         Entry<gather, false>::call,
+    Entry<invert>::call,   Entry<sum_lengths>::call,
 };
 
 } // namespace spri

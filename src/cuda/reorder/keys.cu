@@ -38,11 +38,4 @@ void first_appearances(const Device &device, const spr_matrix *csr, int64_t *row
     });
 }
 
-void cluster_step(const Device &device, spr_context *, const spri_clustering *state,
-                  spri_cluster_step step, int64_t count) {
-    device.for_each(count, [state = *state, step] __device__(int64_t i) {
-        spri_take_cluster_step(&state, step, i);
-    });
-}
-
 } // namespace spri

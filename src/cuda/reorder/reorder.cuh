@@ -17,8 +17,6 @@ void gray(const Device &device, const spr_matrix *csr, const spr_reorder_options
           spri_indices row_order);
 void rcm(const Device &device, const spr_matrix *graph, spr_effort effort, spri_progress progress,
          spri_indices order);
-void cluster_step(const Device &device, spr_context *, const spri_clustering *state,
-                  spri_cluster_step step, int64_t count);
 void color(const Device &device, const spr_matrix *graph, spri_indices colors, int64_t *count);
 
 } // namespace spri

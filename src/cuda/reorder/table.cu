@@ -4,13 +4,9 @@
 namespace spri {
 
 const spri_reorder_kernels reorder_kernels = {
-    Entry<permute>::call,
-    Entry<argsort>::call,
-    Entry<degree_keys>::call,
-    Entry<first_appearances>::call,
-    Entry<gray>::call,
-    Entry<rcm>::call,
-    Entry<cluster_step, false>::call,
+    Entry<permute>::call,     Entry<argsort>::call,
+    Entry<degree_keys>::call, Entry<first_appearances>::call,
+    Entry<gray>::call,        Entry<rcm>::call,
     Entry<color>::call,
 };
 

@@ -16,8 +16,8 @@ constexpr int64_t max_blocks = 1 << 16;
 template <class scalar>
 struct Rows {
     SPRI_ARITHMETIC
-#include "solve/preconditioners/fsai_rows.inc"
-#include "solve/preconditioners/fsai_search.inc"
+#include "solve/iterative/fsai_rows.inc"
+#include "solve/iterative/fsai_search.inc"
 };
 
 template <class Body>

@@ -14,8 +14,6 @@ const spri_format_kernels spri_host_format_kernels = {
     .cast = spri_host_cast,
     .gather = spri_host_gather,
     .invert = spri_host_invert,
-    .take_step = spri_host_take_step,
-    .take_entry_step = spri_host_take_entry_step,
     .sum_lengths = spri_host_sum_lengths,
 };
 
@@ -46,4 +44,17 @@ int64_t spri_lengths_to_offsets(spri_indices offsets, int64_t rows) {
         spri_set(offsets, row, total);
     }
     return total;
+}
+
+spr_status spri_host_sum_lengths(spr_context *context, spri_indices numbers, int64_t count,
+                                 int64_t *sum, spr_error *error) {
+    (void)context, (void)error;
+    int64_t total = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t length = spri_get(numbers, i);
+        spri_set(numbers, i, total);
+        total += length;
+    }
+    spri_set(numbers, count, *sum = total);
+    return SPR_OK;
 }

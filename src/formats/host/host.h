@@ -62,10 +62,6 @@ spr_status spri_host_gather(spr_context *context, spri_dense to, spri_dense from
 spr_status spri_host_invert(spr_context *context, spri_indices map, int64_t count,
                             spri_indices inverse, int64_t *failed, spr_error *error);
 
-spr_status spri_host_take_step(spr_context *context, int kind, int64_t count, const void *step,
-                               int64_t *highest, spr_error *error);
-spr_status spri_host_take_entry_step(const spr_matrix *csr, int kind, const void *step,
-                                     int64_t *highest, spr_error *error);
 spr_status spri_host_sum_lengths(spr_context *context, spri_indices numbers, int64_t count,
                                  int64_t *sum, spr_error *error);
 

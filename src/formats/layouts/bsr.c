@@ -1,9 +1,10 @@
 /* Block sparse rows: a CSR whose entries are dense blocks of one size. */
 #include "formats/layouts/bsr.h"
 
+#include "formats/kernels.h"
 #include "formats/layout.h"
 #include "formats/layouts/plain.h"
-#include "formats/steps/list.h"
+#include "formats/loops/blocks.h"
 
 /* Nodes seldom have more unknowns, and each size that divides the matrix costs a pass. */
 enum { LARGEST_DETECTED = 16 };
@@ -35,7 +36,7 @@ spr_matrix spri_blocks_of(const spr_matrix *bsr) {
 
 static spr_status count_blocks(const spr_matrix *csr, spri_blocking blocking, int64_t *count,
                                spr_error *error) {
-    SPRI_TRY(spri_mark_leaders(csr, blocking, NULL, error));
+    SPRI_TRY(spri_mark_leaders(csr, blocking, error));
     return spri_formats(csr->context)
         ->sum_lengths(csr->context, blocking.leaders, csr->nnz, count, error);
 }
@@ -70,8 +71,8 @@ static spr_status list_blocks(const spr_matrix *csr, spri_blocking blocking, spr
     SPRI_TRY(count_blocks(csr, blocking, &like.nnz, error));
     SPRI_TRY(spri_matrix_create(&like, blocks, error));
     blocking.bsr = spri_arrays_of(*blocks);
-    SPRI_TRY(spri_count_blocks(csr->context, like.rows + 1, blocking, NULL, error));
-    return spri_list_blocks(csr, blocking, NULL, error);
+    SPRI_TRY(spri_count_blocks(csr->context, like.rows + 1, blocking, error));
+    return spri_list_blocks(csr, blocking, error);
 }
 
 spr_status spri_find_blocks(const spr_matrix *csr, int64_t height, int64_t width,
@@ -98,7 +99,7 @@ static spr_status fill(const spr_matrix *csr, spr_matrix like, spr_matrix **bsr,
                                              spri_bytes_of_part(*bsr, SPR_VALUES), error));
     const spri_blocking blocking = {spri_arrays_of(csr), like.parameters[SPR_BLOCK_ROWS],
                                     like.parameters[SPR_BLOCK_COLS], .bsr = spri_arrays_of(*bsr)};
-    return spri_fill_blocks(csr, blocking, NULL, error);
+    return spri_fill_blocks(csr, blocking, error);
 }
 
 static spr_status from_csr(const spr_matrix *csr, const int64_t *settings, spr_matrix **bsr,
@@ -133,9 +134,9 @@ static spr_status to_csr(const spr_matrix *bsr, const int64_t *settings, spr_mat
     SPRI_TRY(spri_matrix_create(&like, csr, error));
     const spri_blocking blocking = {spri_arrays_of(*csr), bsr->parameters[SPR_BLOCK_ROWS],
                                     bsr->parameters[SPR_BLOCK_COLS], .bsr = spri_arrays_of(bsr)};
-    spr_status status = spri_count_cells(bsr->context, bsr->rows + 1, blocking, NULL, error);
+    spr_status status = spri_count_cells(bsr->context, bsr->rows + 1, blocking, error);
     if (status == SPR_OK)
-        status = spri_spread_blocks(&blocks, blocking, NULL, error);
+        status = spri_spread_blocks(&blocks, blocking, error);
     return spri_matrix_finish(status, csr);
 }
 

@@ -1,8 +1,9 @@
 /* ELL pads all rows to one length, and sliced ELL the rows of each slice. Both are stored by
  * column, so that a GPU's threads, with a row each, read adjacent cells. */
+#include "formats/kernels.h"
 #include "formats/layout.h"
 #include "formats/layouts/plain.h"
-#include "formats/steps/list.h"
+#include "formats/loops/slices.h"
 
 /* The default is a warp. The limit keeps a slice's cells, and their sum, within 64 bits. */
 enum { DEFAULT_SLICE_ROWS = 32, MOST_SLICE_ROWS = 1 << 20 };
@@ -40,8 +41,7 @@ static int64_t slices_of(spri_slicing slicing) {
 static spr_status fill(const spr_matrix *csr, const spr_matrix *ell, spr_error *error) {
     spri_slicing slicing = slicing_of(ell);
     slicing.csr = spri_arrays_of(csr);
-    return spri_fill_slices(csr->context, slices_of(slicing) * slicing.slice_rows, slicing, NULL,
-                            error);
+    return spri_fill_slices(csr->context, slices_of(slicing) * slicing.slice_rows, slicing, error);
 }
 
 static spr_status csr_to_ell(const spr_matrix *csr, const int64_t *settings, spr_matrix **ell,
@@ -49,8 +49,9 @@ static spr_status csr_to_ell(const spr_matrix *csr, const int64_t *settings, spr
     (void)settings;
     spr_matrix like = spri_shape_of(csr, SPR_ELL);
     const spri_slicing by_row = {spri_arrays_of(csr), csr->rows, .slice_rows = 1};
-    SPRI_TRY(spri_measure_slices(csr->context, csr->rows, by_row, &like.parameters[SPR_ELL_WIDTH],
-                                 error));
+    spri_totals totals;
+    SPRI_TRY(spri_measure_slices(csr->context, csr->rows, by_row, &totals, error));
+    like.parameters[SPR_ELL_WIDTH] = (int64_t)totals.maxima[0];
     SPRI_TRY(spri_create_padded(csr, like, ell, error));
     return spri_matrix_finish(fill(csr, *ell, error), ell);
 }
@@ -91,10 +92,11 @@ static spr_status unpad(const spr_matrix *ell, int64_t *lengths, spr_matrix **cs
                         spr_error *error) {
     spri_slicing slicing = slicing_of(ell);
     slicing.csr.offsets = spri_indices_of(lengths, true);
-    int64_t highest, col;
+    spri_totals totals;
+    int64_t col;
     SPRI_TRY(spri_count_in_slices(ell->context, slices_of(slicing) * slicing.slice_rows, slicing,
-                                  &highest, error));
-    const int64_t cell = spri_failed_place(highest);
+                                  &totals, error));
+    const int64_t cell = spri_first(&totals, 0);
     if (cell >= 0) {
         SPRI_TRY(spri_read_index(ell->context, slicing.ell.cols, cell, &col, error));
         return SPRI_FAIL(
@@ -104,7 +106,7 @@ static spr_status unpad(const spr_matrix *ell, int64_t *lengths, spr_matrix **cs
     }
     SPRI_TRY(spri_create_csr(ell, lengths, csr, error));
     slicing.csr = spri_arrays_of(*csr);
-    return spri_unpad_slices(ell->context, ell->rows, slicing, NULL, error);
+    return spri_unpad_slices(ell->context, ell->rows, slicing, error);
 }
 
 /* It checks the columns on its way, and keeps their order. */
@@ -121,9 +123,10 @@ static spr_status to_csr(const spr_matrix *ell, const int64_t *settings, spr_mat
 
 static spr_status check_offsets(const spr_matrix *ell, spr_error *error) {
     const spri_slicing slicing = slicing_of(ell);
-    int64_t highest, offset;
-    SPRI_TRY(spri_check_slices(ell->context, slices_of(slicing) + 1, slicing, &highest, error));
-    const int64_t at = spri_failed_place(highest);
+    spri_totals totals;
+    int64_t offset;
+    SPRI_TRY(spri_check_slices(ell->context, slices_of(slicing) + 1, slicing, &totals, error));
+    const int64_t at = spri_first(&totals, 0);
     if (at < 0)
         return SPR_OK;
     SPRI_TRY(spri_read_index(ell->context, slicing.ell.offsets, at, &offset, error));

@@ -46,12 +46,19 @@ const char *parse(const char *at, const char *end, double *value) {
     return stop ? at + (stop - copy) : nullptr;
 }
 
+const char *past_plus(const char *at, const char *end) {
+    return at + (end - at > 1 && at[0] == '+' && at[1] != '-');
+}
+
 } // namespace
 
 const char *spri_parse_real(const char *at, const char *end, bool single, double *value) {
-    if (end - at > 1 && at[0] == '+' && at[1] != '-')
-        at++;
-    return single ? parse<float>(at, end, value) : parse<double>(at, end, value);
+    return (single ? parse<float> : parse<double>)(past_plus(at, end), end, value);
+}
+
+const char *spri_parse_integer(const char *at, const char *end, int64_t *value) {
+    const auto [stop, outcome] = std::from_chars(past_plus(at, end), end, *value);
+    return outcome == std::errc{} ? stop : nullptr;
 }
 
 char *spri_format_integer(char *to, int64_t value) {

@@ -16,21 +16,7 @@ static inline bool spri_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static inline const char *spri_parse_integer(const char *at, const char *end, int64_t *value) {
-    const bool negative = at < end && *at == '-';
-    at += negative || (at < end && *at == '+');
-    const char *first = at;
-    uint64_t size = 0;
-    for (; at < end && spri_is_digit(*at); at++) {
-        if (size > INT64_MAX / 10)
-            return NULL;
-        size = 10 * size + (uint64_t)(*at - '0');
-    }
-    if (at == first || size > (uint64_t)INT64_MAX + negative)
-        return NULL;
-    *value = (int64_t)(negative ? 0 - size : size);
-    return at;
-}
+const char *spri_parse_integer(const char *at, const char *end, int64_t *value);
 
 /* The fewest digits that read back to the same bits. These return the end. */
 char *spri_format_integer(char *to, int64_t value);

@@ -69,8 +69,9 @@ SPRI_INLINE double divide_exactly(uint64_t mantissa, int places, bool single) {
     return (single ? (double)(float)sticky : (double)sticky) * scale;
 }
 
-/* Returns the number's end, or NULL. It stands beside spri_parse_real for speed alone: without it,
- * a Matrix Market file of 17-digit values takes 19% to 26% longer to read (GCC 12's from_chars). */
+/* Returns the number's end, or NULL. It stands beside spri_parse_real for speed alone: on lines
+ * with 17-digit values, GCC 12's from_chars and an inlined fast_float 3.9 both take a third longer.
+ */
 SPRI_INLINE const char *take_real(const char *first, const char *end, bool single, double *value) {
     const bool negative = *first == '-';
     const char *at = first + negative;

@@ -7,6 +7,5 @@ const spri_reorder_kernels spri_host_reorder_kernels = {
     .first_appearances = spri_host_first_appearances,
     .gray = spri_host_gray,
     .rcm = spri_host_rcm,
-    .cluster_step = spri_host_cluster_step,
     .color = spri_host_color,
 };

@@ -18,8 +18,6 @@ spr_status spri_host_degree_keys(const spr_matrix *graph, bool falling, spri_ind
                                  spr_error *error);
 spr_status spri_host_first_appearances(const spr_matrix *csr, int64_t *row_times,
                                        int64_t *col_times, spr_error *error);
-spr_status spri_host_cluster_step(spr_context *context, const spri_clustering *state,
-                                  spri_cluster_step step, int64_t count, spr_error *error);
 spr_status spri_host_color(const spr_matrix *graph, spri_indices colors, int64_t *count,
                            spr_error *error);
 

@@ -64,12 +64,3 @@ spr_status spri_host_first_appearances(const spr_matrix *csr, int64_t *row_times
         lower_to(&col_times[spri_get(spri_col_indices(csr), k)], 2 * k + 1);
     return SPR_OK;
 }
-
-spr_status spri_host_cluster_step(spr_context *context, const spri_clustering *state,
-                                  spri_cluster_step step, int64_t count, spr_error *error) {
-    (void)error;
-#pragma omp parallel for num_threads(spri_threads_for(context, count))
-    for (int64_t i = 0; i < count; i++)
-        spri_take_cluster_step(state, step, i);
-    return SPR_OK;
-}

@@ -1,0 +1,44 @@
+// The kernels of all `loops` folders, and running one by its name.
+#include "cuda/core/entry.cuh"
+#include "cuda/core/loop.cuh"
+#include "cuda/core/memory.cuh"
+
+#include <unordered_map>
+
+#include "all_loops.h"
+
+namespace spri {
+namespace {
+
+// Never destroyed, as a program's own destructors may still run loops.
+auto &launchers() {
+    static auto *all =
+        new std::unordered_map<std::string_view, void (*)(const Device &, const spri_loop_call &)>;
+    return *all;
+}
+
+} // namespace
+
+bool add_loop(std::string_view name, void (*launch)(const Device &, const spri_loop_call &)) {
+    return launchers().emplace(name, launch).second;
+}
+
+void run_loop(const Device &device, spr_context *, const spri_loop_call *given) {
+    spri_loop_call call = *given;
+    const bool reduces = call.loop->sums + call.loop->maxima > 0;
+    Array<spri_reduction_room> room;
+    if (reduces && !call.room) {
+        room = Array<spri_reduction_room>(device, 1);
+        device.fill_bytes(call.room = room.data(), 0, offsetof(spri_reduction_room, of_blocks));
+    }
+    const auto found = launchers().find(call.loop->name);
+    device.check(found == launchers().end() ? cudaErrorSymbolNotFound : cudaSuccess,
+                 call.loop->name);
+    found->second(device, call);
+    if (call.totals && reduces)
+        *call.totals = device.read(&call.room->totals);
+    else if (call.totals)
+        device.wait();
+}
+
+} // namespace spri
