@@ -19,18 +19,13 @@ void sprp_block_release(sprp_block_plan *self) {
     *self = (sprp_block_plan){0};
 }
 
-/* A plan that shares PETSc's values still has its own copy of 64-bit indices, if 32 bits do. */
-static size_t shared_bytes(const sprp_block_plan *self) {
-    const size_t entries = (size_t)self->csr.nnz, values = entries * sizeof(PetscScalar);
-    const size_t all = values + (entries + (size_t)self->csr.rows + 1) * sizeof(PetscInt);
-    return spr_plan_bytes(self->plan) == all ? all : values;
+size_t sprp_block_bytes(const sprp_block_plan *self) {
+    const spr_plan_memory memory = spr_plan_get_memory(self->plan);
+    return memory.encodings + memory.workspace - memory.shared;
 }
 
-size_t sprp_block_bytes(const sprp_block_plan *self) {
-    if (!self->plan)
-        return 0;
-    return spr_plan_bytes(self->plan) - (self->shares_arrays ? shared_bytes(self) : 0) +
-           spr_plan_workspace_bytes(self->plan);
+static bool shares_values(const sprp_block_plan *self) {
+    return spr_plan_get_memory(self->plan).shares_values;
 }
 
 /* The pattern is the host's, since PETSc's copy on a GPU may leave out empty rows. Asked for in
@@ -68,24 +63,30 @@ static spr_status take(spr_context *context, spr_matrix_view csr, spr_matrix **m
                                                                         error);
 }
 
-/* On the CPU an ordering seldom repays moving x and y at each product. Without one, a plain plan
- * reads PETSc's arrays, so it needs no copy and sees every new value. */
+/* PETSc has the matrix, so the plan need not keep one for products to come. */
+static spr_status settle(const sprp_block_plan *self, spr_context *context, spr_error *error) {
+    const spr_product transposed = {sizeof transposed, .operation = SPR_TRANSPOSE};
+    const spr_status status = self->transposes
+                                  ? spr_plan_prepare(self->plan, &transposed, SPRP_SCALAR, 1, error)
+                                  : SPR_OK;
+    spr_plan_trim(self->plan);
+    return status == SPR_OK ? spr_context_trim(context, error) : status;
+}
+
+/* On the CPU an ordering seldom repays moving x and y at each product. */
 static spr_status create(sprp_block_plan *self, spr_context *context, spr_matrix_view csr,
-                         spr_operation operation, spr_error *error) {
-    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+                         spr_error *error) {
     spr_choice choice = {sizeof choice, "none", ""};
     spr_matrix *matrix;
-    options.operation = operation;
     spr_status status = take(context, csr, &matrix, error);
     if (status == SPR_OK && sprp_this.uses_gpu)
-        status = spr_choose_plan(matrix, SPR_ORIGINAL_ORDER, &options, NULL, &self->plan, &choice,
-                                 error);
+        status =
+            spr_choose_plan(matrix, SPR_ORIGINAL_ORDER, NULL, NULL, &self->plan, &choice, error);
     else if (status == SPR_OK)
-        status = spr_plan_create(matrix, NULL, &options, NULL, &self->plan, error);
+        status = spr_plan_create(matrix, NULL, NULL, NULL, &self->plan, error);
     spr_matrix_free(matrix);
     self->method = choice.method;
-    self->shares_arrays = !sprp_this.uses_gpu && operation == SPR_NO_TRANSPOSE;
-    return status == SPR_OK ? spr_context_trim(context, error) : status;
+    return status == SPR_OK ? settle(self, context, error) : status;
 }
 
 static spr_status update(sprp_block_plan *self, spr_context *context, spr_matrix_view csr,
@@ -106,7 +107,7 @@ static spr_status update(sprp_block_plan *self, spr_context *context, spr_matrix
     spr_array_free(values);
     spr_matrix_free(matrix);
     if (status == SPR_OK && !self->is_bound)
-        status = spr_context_trim(context, error);
+        status = settle(self, context, error);
     self->is_bound = true;
     return status;
 }
@@ -115,10 +116,10 @@ static bool still_fits(const sprp_block_plan *self, Mat block, spr_matrix_view c
     return self->plan && self->stamp.id == block->hdr.id && self->pattern == block->nonzerostate &&
            self->csr.nnz == csr.nnz && self->csr.offsets == csr.offsets &&
            self->csr.col_indices == csr.col_indices &&
-           (!self->shares_arrays || self->csr.values == csr.values);
+           (!shares_values(self) || self->csr.values == csr.values);
 }
 
-PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, spr_operation operation,
+PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, bool transposes,
                                  spr_error *outcome) {
     spr_matrix_view csr;
     spr_context *context = NULL;
@@ -128,12 +129,12 @@ PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, spr_operation
         PetscCall(view_values(block, &csr));
         PetscCall(sprp_product_context(&context, outcome));
     }
-    if (!context || !still_fits(self, block, csr))
+    if (!context || !still_fits(self, block, csr) || transposes != self->transposes)
         sprp_block_release(self);
-    if (context && !self->shares_arrays) {
+    self->transposes = transposes;
+    if (context && !shares_values(self)) {
         PetscCall(PetscLogEventBegin(sprp_this.planning, block, 0, 0, 0));
-        if (self->plan ? update(self, context, csr, outcome)
-                       : create(self, context, csr, operation, outcome))
+        if (self->plan ? update(self, context, csr, outcome) : create(self, context, csr, outcome))
             sprp_block_release(self);
         PetscCall(PetscLogEventEnd(sprp_this.planning, block, 0, 0, 0));
     }
@@ -143,40 +144,42 @@ PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, spr_operation
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static void multiply(spr_plan *plan, spr_array_view x_view, double beta, void *stream,
+static void multiply(spr_plan *plan, const spr_product *product, spr_array_view x_view,
                      spr_array_view y_view, spr_error *error) {
     spr_array *x = NULL, *y = NULL;
     if (spr_array_borrow(spr_plan_context(plan), x_view, &x, error) == SPR_OK &&
         spr_array_borrow_writable(spr_plan_context(plan), y_view, &y, error) == SPR_OK)
-        spr_plan_multiply_on(plan, SPR_ORIGINAL_ORDER, (spr_complex){1, 0}, x,
-                             (spr_complex){beta, 0}, stream, y, error);
+        spr_plan_apply(plan, product, x, y, error);
     spr_array_free(y);
     spr_array_free(x);
 }
 
-static PetscErrorCode multiply_on_cpu(spr_plan *plan, Vec x, bool adds, Vec y, spr_error *outcome) {
+static PetscErrorCode multiply_on_cpu(spr_plan *plan, spr_product product, Vec x, Vec y,
+                                      spr_error *outcome) {
+    const bool adds = product.beta.real != 0;
     const PetscScalar *from;
     PetscScalar *to;
     PetscFunctionBegin;
     PetscCall(VecGetArrayRead(x, &from));
     PetscCall((adds ? VecGetArray : VecGetArrayWrite)(y, &to));
-    multiply(plan, spr_vector_view(SPRP_SCALAR, x->map->n, from), adds, NULL,
+    multiply(plan, &product, spr_vector_view(SPRP_SCALAR, x->map->n, from),
              spr_vector_view(SPRP_SCALAR, y->map->n, to), outcome);
     PetscCall((adds ? VecRestoreArray : VecRestoreArrayWrite)(y, &to));
     PetscCall(VecRestoreArrayRead(x, &from));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode multiply_on_gpu(spr_plan *plan, Vec x, bool adds, Vec y, spr_error *outcome) {
+static PetscErrorCode multiply_on_gpu(spr_plan *plan, spr_product product, Vec x, Vec y,
+                                      spr_error *outcome) {
+    const bool adds = product.beta.real != 0;
     const PetscScalar *from;
     PetscScalar *to;
-    void *stream;
     PetscFunctionBegin;
-    PetscCall(sprp_stream(&stream));
+    PetscCall(sprp_stream(&product.stream));
     PetscCall(VecGetArrayReadAndMemType(x, &from, NULL));
     PetscCall((adds ? VecGetArrayAndMemType : VecGetArrayWriteAndMemType)(y, &to, NULL));
     PetscCall(PetscLogGpuTimeBegin());
-    multiply(plan, spr_vector_view(SPRP_SCALAR, x->map->n, from), adds, stream,
+    multiply(plan, &product, spr_vector_view(SPRP_SCALAR, x->map->n, from),
              spr_vector_view(SPRP_SCALAR, y->map->n, to), outcome);
     PetscCall(PetscLogGpuTimeEnd());
     PetscCall((adds ? VecRestoreArrayAndMemType : VecRestoreArrayWriteAndMemType)(y, &to));
@@ -184,18 +187,20 @@ static PetscErrorCode multiply_on_gpu(spr_plan *plan, Vec x, bool adds, Vec y, s
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode sprp_block_multiply(const sprp_block_plan *self, Vec x, Vec addend, Vec y,
-                                   spr_error *outcome) {
+PetscErrorCode sprp_block_multiply(const sprp_block_plan *self, spr_operation operation, Vec x,
+                                   Vec addend, Vec y, spr_error *outcome) {
     const PetscLogDouble flops = 2.0 * (PetscLogDouble)self->csr.nnz;
+    const spr_product product = {sizeof product, operation, .alpha = {1, 0},
+                                 .beta = {addend != NULL, 0}};
     PetscFunctionBegin;
     PetscCall(PetscLogEventBegin(sprp_this.multiplying, x, y, 0, 0));
     if (addend && addend != y)
         PetscCall(VecCopy(addend, y));
     if (sprp_this.uses_gpu) {
-        PetscCall(multiply_on_gpu(self->plan, x, addend != NULL, y, outcome));
+        PetscCall(multiply_on_gpu(self->plan, product, x, y, outcome));
         PetscCall(PetscLogGpuFlops(flops));
     } else {
-        PetscCall(multiply_on_cpu(self->plan, x, addend != NULL, y, outcome));
+        PetscCall(multiply_on_cpu(self->plan, product, x, y, outcome));
         PetscCall(PetscLogFlops(flops));
     }
     PetscCall(PetscLogEventEnd(sprp_this.multiplying, x, y, 0, 0));

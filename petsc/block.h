@@ -20,7 +20,7 @@ bool sprp_is_current(sprp_stamp stamp, Mat matrix);
 typedef struct sprp_block_plan {
     spr_plan *plan;     /* NULL where PETSc multiplies */
     const char *method; /* its ordering */
-    bool shares_arrays; /* it reads PETSc's own, and holds no copy */
+    bool transposes;    /* it is prepared for that too */
     bool is_bound;      /* spr_plan_update_values can serve it */
     sprp_stamp stamp;   /* these three describe the block as it last was */
     PetscObjectState pattern;
@@ -28,12 +28,12 @@ typedef struct sprp_block_plan {
 } sprp_block_plan;
 
 /* Makes, updates or drops the plan, as the block now needs. After a failure there is none. */
-PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, spr_operation operation,
+PetscErrorCode sprp_block_follow(sprp_block_plan *self, Mat block, bool transposes,
                                  spr_error *outcome);
 
 /* y = addend + op(A) x, on this rank's parts of the vectors. `addend` may be NULL, or y. */
-PetscErrorCode sprp_block_multiply(const sprp_block_plan *self, Vec x, Vec addend, Vec y,
-                                   spr_error *outcome);
+PetscErrorCode sprp_block_multiply(const sprp_block_plan *self, spr_operation operation, Vec x,
+                                   Vec addend, Vec y, spr_error *outcome);
 
 size_t sprp_block_bytes(const sprp_block_plan *self);
 void sprp_block_release(sprp_block_plan *self);

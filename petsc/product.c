@@ -23,20 +23,23 @@ static PetscErrorCode run_with(const struct _MatOps *ops, Mat matrix, product p)
  * may also be changed on one rank alone. A failure there is not raised: PETSc multiplies instead.
  */
 static PetscErrorCode follow(Mat matrix, Mat block, spr_operation operation, sprp_state *state) {
-    sprp_block_plan *plan = &state->plans[operation];
-    const bool is_collective = !sprp_is_current(state->agreed[operation], matrix);
+    sprp_block_plan *plan = &state->plan;
+    const bool is_collective = !sprp_is_current(state->agreed, matrix) ||
+                               (operation == SPR_TRANSPOSE && !state->has_transposed);
     spr_error outcome;
     outcome.status = SPR_OK;
     PetscFunctionBegin;
     if (!is_collective && sprp_is_current(plan->stamp, block))
         PetscFunctionReturn(PETSC_SUCCESS);
     PetscCall(sprp_watch_stored_values(matrix));
-    PetscCall(sprp_block_follow(plan, block, operation, &outcome));
+    PetscCall(sprp_block_follow(plan, block, state->has_transposed || operation == SPR_TRANSPOSE,
+                                &outcome));
     if (is_collective)
         PetscCall(sprp_raise_together(PetscObjectComm((PetscObject)matrix), &outcome));
     else if (outcome.status != SPR_OK)
         PetscCall(PetscInfo(matrix, "spreorder leaves this block to PETSc: %s\n", outcome.message));
-    state->agreed[operation] = sprp_stamp_of(matrix);
+    state->agreed = sprp_stamp_of(matrix);
+    state->has_transposed |= operation == SPR_TRANSPOSE;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -44,12 +47,13 @@ static PetscErrorCode follow(Mat matrix, Mat block, spr_operation operation, spr
  * has our operations for that call alone, so whatever else uses it meets PETSc's. */
 static _Thread_local struct loan {
     const sprp_block_plan *plan;
+    spr_operation operation;
     spr_error *outcome;
 } loan;
 
 static PetscErrorCode lent_add(Mat block, Vec x, Vec addend, Vec y) {
     (void)block;
-    return sprp_block_multiply(loan.plan, x, addend, y, loan.outcome);
+    return sprp_block_multiply(loan.plan, loan.operation, x, addend, y, loan.outcome);
 }
 
 static PetscErrorCode lent_multiply(Mat block, Vec x, Vec y) {
@@ -70,7 +74,7 @@ static PetscErrorCode run_around(const struct _MatOps *base, Mat matrix, Mat blo
 
 static PetscErrorCode run(Mat matrix, sprp_state *state, product p) {
     const struct _MatOps *base;
-    const sprp_block_plan *plan = &state->plans[p.operation];
+    const sprp_block_plan *plan = &state->plan;
     Mat block = matrix;
     spr_error outcome;
     outcome.status = SPR_OK;
@@ -82,9 +86,9 @@ static PetscErrorCode run(Mat matrix, sprp_state *state, product p) {
     if (!plan->plan)
         PetscCall(run_with(base, matrix, p));
     else if (block == matrix)
-        PetscCall(sprp_block_multiply(plan, p.x, p.addend, p.y, &outcome));
+        PetscCall(sprp_block_multiply(plan, p.operation, p.x, p.addend, p.y, &outcome));
     else
-        PetscCall(run_around(base, matrix, block, p, (struct loan){plan, &outcome}));
+        PetscCall(run_around(base, matrix, block, p, (struct loan){plan, p.operation, &outcome}));
     PetscCall(sprp_raise(&outcome));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

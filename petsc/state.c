@@ -7,8 +7,7 @@ static const char KEY[] = "spreorder";
 static PetscErrorCode destroy(void *data) {
     sprp_state *state = data;
     PetscFunctionBegin;
-    sprp_block_release(&state->plans[SPR_NO_TRANSPOSE]);
-    sprp_block_release(&state->plans[SPR_TRANSPOSE]);
+    sprp_block_release(&state->plan);
     PetscCall(VecDestroy(&state->right));
     PetscCall(VecDestroy(&state->left));
     PetscCall(PetscFree(state));

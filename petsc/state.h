@@ -7,9 +7,10 @@
 #include <petsc/private/matimpl.h>
 
 typedef struct sprp_state {
-    sprp_block_plan plans[2]; /* by spr_operation: plain and transposed */
-    sprp_stamp agreed[2];     /* the matrix when all ranks last brought that plan up to date */
-    Vec right, left;          /* on the GPU, for a program whose vectors are not */
+    sprp_block_plan plan;
+    bool has_transposed; /* as all ranks have, whatever became of their plans */
+    sprp_stamp agreed;   /* the matrix when all ranks last brought their plans up to date */
+    Vec right, left;     /* on the GPU, for a program whose vectors are not */
     PetscErrorCode (*view)(Mat, PetscViewer); /* the one that ours replaced, such as a DM's */
 } sprp_state;
 

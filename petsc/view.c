@@ -3,22 +3,22 @@
 #include "process.h"
 
 static PetscErrorCode describe(Mat matrix, const sprp_state *state, PetscViewer viewer) {
-    const sprp_block_plan *plain = &state->plans[SPR_NO_TRANSPOSE];
-    double bytes = (double)(sprp_block_bytes(plain) + sprp_block_bytes(plain + SPR_TRANSPOSE));
+    const sprp_block_plan *own = &state->plan;
+    double bytes = (double)sprp_block_bytes(own);
     PetscFunctionBegin;
     PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM,
                                PetscObjectComm((PetscObject)matrix)));
     PetscCall(PetscViewerASCIIPrintf(viewer, "product type: %s%s, whose plans hold %.0f bytes\n",
                                      sprp_is_distributed(matrix) ? "mpi" : "seq", MATAIJSPREORDER,
                                      bytes));
-    if (plain->plan)
+    if (own->plan)
         PetscCall(PetscViewerASCIIPrintf(
             viewer, "  on process 0: %s, threads %d, ordering %s, %s\n",
-            spr_context_name(spr_plan_context(plain->plan)), spr_context_threads(sprp_this.cpu),
-            plain->method, spr_plan_encoding(plain->plan)));
+            spr_context_name(spr_plan_context(own->plan)), spr_context_threads(sprp_this.cpu),
+            own->method, spr_plan_encoding(own->plan)));
     else
         PetscCall(PetscViewerASCIIPrintf(viewer, "  on process 0: %s\n",
-                                         plain->stamp.id ? "left to PETSc" : "no plan yet"));
+                                         own->stamp.id ? "left to PETSc" : "no plan yet"));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -58,6 +58,8 @@ list(JOIN loops "\"\n#include \"" loops)
 file(CONFIGURE OUTPUT generated/all_loops.h CONTENT "#include \"@loops@\"\n" @ONLY)
 set_source_files_properties(cuda/core/loops.cu PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_source_files_properties(multiply/format.c PROPERTIES
+  COMPILE_DEFINITIONS SPRI_HAS_CUDA=$<BOOL:${HAVE_CUDA}>)
 set_source_files_properties(io/mat/matio.c PROPERTIES
   COMPILE_DEFINITIONS SPRI_MATIO_PATH="${MATIO_PATH}")
 # A few bytes of spilled registers cost a product up to a third of its speed. The kernels are sized

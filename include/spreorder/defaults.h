@@ -41,6 +41,7 @@ SPR_API spr_status spr_partition_quality_init(spr_partition_quality *to, size_t 
                                               spr_error *error);
 SPR_API spr_status spr_plan_options_init(spr_plan_options *to, size_t size, spr_error *error);
 SPR_API spr_status spr_policy_init(spr_policy *to, size_t size, spr_error *error);
+SPR_API spr_status spr_product_init(spr_product *to, size_t size, spr_error *error);
 SPR_API spr_status spr_product_check_init(spr_product_check *to, size_t size, spr_error *error);
 SPR_API spr_status spr_read_options_init(spr_read_options *to, size_t size, spr_error *error);
 SPR_API spr_status spr_reorder_options_init(spr_reorder_options *to, size_t size, spr_error *error);

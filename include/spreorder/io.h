@@ -144,10 +144,6 @@ SPR_API const spr_error *spr_metadata_note(const spr_metadata *metadata, int ind
  * `metadata` has none. */
 SPR_API const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadata);
 
-/** Each row's id in the file after a read with `compact`, as a host vector of i64. It is NULL if
- * `metadata` has none. Names, and ids past 64 bits, come from spr_names_from_metadata instead. */
-SPR_API const spr_array *spr_metadata_ids(const spr_metadata *metadata);
-
 /** Options for the readers. One that cannot apply to the file's format is refused, except for
  * `decimal_mark` and `max_dimension`. */
 typedef struct spr_read_options {
@@ -165,7 +161,7 @@ typedef struct spr_read_options {
     const char *member;
 
     /* For edge lists. */
-    int index_base;    /**< the id of row 0; see `overrides_base` */
+    int index_base;    /**< the id of row 0; -1: as the format or the file has it */
     bool compact;      /**< number the ids or names that occur from 0 */
     bool symmetrize;   /**< give each edge its reverse, unless that is listed too */
     spr_header header; /**< whether the first row names the columns */
@@ -185,8 +181,6 @@ typedef struct spr_read_options {
 
     /** An edge list's rows and columns. Both 0: as the file declares, else by its largest id. */
     int64_t shape[2];
-    /** An `index_base` of 0 is meant, even for a file that would count from 1. */
-    bool overrides_base;
     /** An edge with no weight gets the number of times that it is listed. */
     bool count_repeats;
     /** `type` only says how to parse the values, and the matrix is not cast to it afterwards. */
@@ -198,8 +192,8 @@ typedef struct spr_read_options {
 #define SPR_READ_OPTIONS_INIT                                                                      \
     {                                                                                              \
         sizeof(spr_read_options), SPR_FORMAT_AUTO, SPR_CSR, false, SPR_TYPE_AUTO, SPR_WIDTHS_AUTO, \
-            SPR_SYMMETRY_AUTO, NULL, 0, false, false, SPR_HEADER_AUTO, 0, 0, 0, 0, 0, NULL, NULL,  \
-            NULL, {0, 0}, false, false, false, false                                               \
+            SPR_SYMMETRY_AUTO, NULL, -1, false, false, SPR_HEADER_AUTO, 0, 0, 0, 0, 0, NULL, NULL, \
+            NULL, {0, 0}, false, false, false                                                      \
     }
 
 /** Options for the writers. One that cannot apply to the format is refused, except for `comments`

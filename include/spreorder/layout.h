@@ -155,7 +155,7 @@ typedef struct spr_layout_descriptor {
 
 /** Adds the layout of `descriptor` for the rest of the process, and sets `layout` to its number.
  * The names are copied.
- * @retval SPR_ERROR_ARGUMENT The name is taken, or the descriptor is incomplete.
+ * @retval SPR_ERROR_ARGUMENT The name is registered already, or the descriptor is incomplete.
  * @retval SPR_ERROR_RANGE There are 16 already. */
 SPR_API spr_status spr_layout_register(const spr_layout_descriptor *descriptor, spr_layout *layout,
                                        spr_error *error);

@@ -41,7 +41,8 @@ SPR_API spr_status spr_names_permute(const spr_names *names, const spr_ordering 
 SPR_API spr_status spr_names_read(spr_context *context, spr_source source, spr_names **names,
                                   spr_error *error);
 
-/** Writes `names` to `sink`, as the id map that spr_names_read takes.
+/** Writes `names` to `sink`, as the id map that spr_names_read takes. Integer ids can go to any
+ * format of array.
  * @retval SPR_ERROR_IO The system cannot write. */
 SPR_API spr_status spr_names_write(const spr_names *names, spr_sink sink, spr_error *error);
 

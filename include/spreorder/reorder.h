@@ -3,7 +3,7 @@
 #ifndef SPREORDER_REORDER_H
 #define SPREORDER_REORDER_H
 
-#include "spreorder/ordering.h"
+#include "spreorder/plan.h"
 
 SPR_BEGIN_C
 
@@ -20,6 +20,16 @@ typedef enum spr_metis_objective {
 } spr_metis_objective;
 
 #define SPR_DETECT_BLOCKS (-1) /**< as a `block_size`: that of spr_matrix_detect_block_size */
+
+/** The method that was taken, and why. */
+typedef struct spr_choice {
+    size_t size;        /**< set by the initial value */
+    const char *method; /**< a static string, such as "none" or "rcm" */
+    char reason[256];   /**< for people */
+} spr_choice;
+/** The initial value of an spr_choice. */
+#define SPR_CHOICE_INIT                                                                            \
+    { sizeof(spr_choice), NULL, "" }
 
 /** Options for spr_reorder. A method reads the fields that bear its name. */
 typedef struct spr_reorder_options {
@@ -43,7 +53,8 @@ typedef struct spr_reorder_options {
     int metis_iterations;                /**< refinement passes; 0: METIS's default */
     int metis_tries; /**< cuts or separators to choose among; 0: METIS's default */
 
-    int64_t auto_calls; /**< the products expected; 0: many */
+    const spr_plan_options
+        *products; /**< for auto: those that it is to speed up; NULL: the defaults */
 
     /** For amd and colamd: a row or column of over amd_dense * sqrt(n) entries is set aside as
      * dense; if that is negative, only a full one is. */
@@ -55,12 +66,13 @@ typedef struct spr_reorder_options {
     /** For every method: the consecutive unknowns that make a node. The smaller graph of the nodes
      * is ordered, and each stays whole. 0: the blocks of a BSR, or else 1. */
     int64_t block_size;
+    spr_choice *choice; /**< if set, receives the method, and why auto took it */
 } spr_reorder_options;
 /** The initial value of an spr_reorder_options. */
 #define SPR_REORDER_OPTIONS_INIT                                                                   \
     {                                                                                              \
         sizeof(spr_reorder_options), SPR_BOTH_SIDES, 1, SPR_EFFORT_NORMAL, 32, 32, 32, false, 0,   \
-            false, SPR_METIS_CUT, false, 0, 0, 0, 0, 10.0, false, 0, 0                             \
+            false, SPR_METIS_CUT, false, 0, 0, 0, NULL, 10.0, false, 0, 0, NULL                    \
     }
 
 /** Makes a new `ordering` of `matrix`. `method` is one that spr_method_name lists, such as "rcm",
@@ -139,8 +151,8 @@ typedef struct spr_method {
     { sizeof(spr_method), NULL, NULL, NULL, SPR_TAKES(SPR_CSR), 0, false }
 
 /** Adds `method` to spr_reorder and spr_compare, for the rest of the process. It takes the place
- * of a built-in method of that name, unless the name was one in release 0.1.
- * @retval SPR_ERROR_ARGUMENT The name is taken or malformed, or no layout is listed.
+ * of a built-in method of that name.
+ * @retval SPR_ERROR_ARGUMENT The name is registered already or malformed, or no layout is listed.
  * @retval SPR_ERROR_RANGE There are SPR_MAX_OWN_METHODS already. */
 SPR_API spr_status spr_method_register(const spr_method *method, spr_error *error);
 

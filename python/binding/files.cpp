@@ -13,7 +13,7 @@ nb::object names_in(const spr_metadata *metadata) {
 }
 
 void take_edge_options(Keywords &keywords, spr_read_options &options) {
-    options.overrides_base = keywords.take("index_base", options.index_base);
+    keywords.take("index_base", options.index_base);
     keywords.take("compact", options.compact);
     keywords.take("symmetrize", options.symmetrize);
     keywords.take("count_repeats", options.count_repeats);

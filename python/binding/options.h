@@ -72,4 +72,5 @@ private:
     std::string known_;
 };
 
-spr_reorder_options reorder_options(const nb::dict &given);
+// The result points to `products`, if that is given and `calls` is among the keywords.
+spr_reorder_options reorder_options(const nb::dict &given, spr_plan_options *products = nullptr);

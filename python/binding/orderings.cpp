@@ -6,7 +6,8 @@ namespace {
 using Self = nb::pointer_and_handle<Ordering>;
 
 Ordering reorder(const Matrix &matrix, const std::string &method, const nb::dict &given) {
-    const spr_reorder_options options = reorder_options(given);
+    spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
+    const spr_reorder_options options = reorder_options(given, &products);
     Call call;
     Ordering ordering;
     call(spr_reorder, matrix.raw, method.c_str(), &options, &call.policy, &ordering.raw);
@@ -71,7 +72,7 @@ std::tuple<Array, Ordering, double, double, int64_t> partition(const Matrix &mat
 
 } // namespace
 
-spr_reorder_options reorder_options(const nb::dict &given) {
+spr_reorder_options reorder_options(const nb::dict &given, spr_plan_options *products) {
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
     Keywords keywords(given);
     keywords.take_choice("side", options.side, {"both", "rows", "columns"});
@@ -89,7 +90,8 @@ spr_reorder_options reorder_options(const nb::dict &given) {
     keywords.take("metis_imbalance", options.metis_imbalance);
     keywords.take("metis_iterations", options.metis_iterations);
     keywords.take("metis_tries", options.metis_tries);
-    keywords.take("auto_calls", options.auto_calls);
+    if (products && keywords.take("calls", products->calls))
+        options.products = products;
     keywords.take("amd_dense", options.amd_dense);
     keywords.take("amd_no_absorption", options.amd_no_absorption);
     keywords.take("slashburn_hubs", options.slashburn_hubs);

@@ -11,6 +11,7 @@ Plan create_plan(const Matrix &matrix, const nb::dict &given) {
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     std::string type = "auto", storage = "auto", method = "auto";
     Keywords keywords(given);
+    options.order = SPR_ORIGINAL_ORDER;
     keywords.take_choice("operation", options.operation, {"plain", "transpose", "adjoint"});
     keywords.take("type", type);
     keywords.take("storage", storage);
@@ -28,31 +29,33 @@ Plan create_plan(const Matrix &matrix, const nb::dict &given) {
         return plan;
     }
     Ordering ordering;
-    call(spr_reorder_for_products, matrix.raw, method.c_str(), nullptr, SPR_ORIGINAL_ORDER,
-         &options, &call.policy, &ordering.raw, &plan.choice);
+    spr_reorder_options named = SPR_REORDER_OPTIONS_INIT;
+    named.choice = &plan.choice;
+    call(spr_reorder, matrix.raw, method.c_str(), &named, &call.policy, &ordering.raw);
     call(spr_plan_create, matrix.raw, ordering.raw, &options, &call.policy, &plan.raw);
     return plan;
 }
 
-void multiply(const Plan &plan, const Array &x, const Array &y, uintptr_t stream) {
-    Call()(spr_plan_multiply_on, plan.raw, SPR_ORIGINAL_ORDER, spr_complex{1, 0}, x.raw,
-           spr_complex{0, 0}, pointer(stream), y.raw);
+// The temporaries of a new encoding would be lost to the caller's own allocator, so they go back.
+void multiply(const Plan &plan, int operation, const Array &x, const Array &y, uintptr_t stream) {
+    spr_product product = SPR_PRODUCT_INIT;
+    product.operation = static_cast<spr_operation>(operation);
+    product.stream = pointer(stream);
+    const size_t before = spr_plan_get_memory(plan.raw).encodings;
+    Call()(spr_plan_apply, plan.raw, &product, x.raw, y.raw);
+    if (spr_plan_get_memory(plan.raw).encodings != before)
+        Call()(spr_context_trim, spr_plan_context(plan.raw));
 }
 
-// Seconds a product, with nothing of Python between them. The benchmarks compare against it.
-double time_products(const Plan &plan, const Array &x, const Array &y, int count) {
-    auto work = [&](spr_error *error) {
-        spr_status status = SPR_OK;
-        for (int i = 0; i < count && status == SPR_OK; i++)
-            status = spr_plan_multiply(plan.raw, SPR_ORIGINAL_ORDER, 1, x.raw, 0, y.raw, error);
-        return status;
-    };
-    const spr_work_fn run = [](void *user, spr_error *error) {
-        return (*static_cast<decltype(work) *>(user))(error);
-    };
-    double seconds = 0;
-    Call()(spr_context_time, spr_plan_context(plan.raw), run, &work, &seconds);
-    return seconds / count;
+Matrix matrix_of(const Plan &plan) {
+    Matrix matrix;
+    Call()(spr_plan_matrix, plan.raw, &matrix.raw);
+    return matrix;
+}
+
+size_t bytes_of(const Plan &plan) {
+    const spr_plan_memory memory = spr_plan_get_memory(plan.raw);
+    return memory.encodings + memory.workspace;
 }
 
 } // namespace
@@ -63,7 +66,8 @@ void bind_products(nb::module_ &module) {
         .def_prop_ro("method", [](const Plan &self) { return self.choice.method; })
         .def_prop_ro("encoding", [](const Plan &self) { return spr_plan_encoding(self.raw); })
         .def("multiply", &multiply)
-        .def("time", &time_products)
+        .def("matrix", &matrix_of)
+        .def_prop_ro("nbytes", &bytes_of)
         .def("update",
              [](const Plan &self, const Matrix &matrix) {
                  Call()(spr_plan_update, self.raw, matrix.raw, nullptr);

@@ -17,10 +17,9 @@ from ._devices import context_on
 from ._errors import ArgumentError, WrongTypeError
 from ._forks import Locked
 from ._library import INTEGERS
-from ._plan import create_plan, multiply, width_for
+from ._plan import ADJOINT, PLAIN, create_plan, multiply
 from ._torch import forward_derivatives, library, split_dual
 
-Key = tuple[str, str, int]
 Dims = tuple[int | None, ...]  # the axis of each input that vmap goes over
 
 
@@ -33,7 +32,7 @@ class Change(enum.IntEnum):
 
 
 class Pattern(Locked):
-    """A list of pairs, and the C plans that its products have needed so far."""
+    """A list of pairs, and a C plan for each type that its values have had."""
 
     def __init__(self, pairs: Tensor, rows: int, cols: int, method: str) -> None:
         super().__init__()
@@ -41,13 +40,13 @@ class Pattern(Locked):
         self.method = method
         ends = [library.lend_now(self.context, each, "i64") for each in pairs.long().contiguous()]
         self.assembly = _core.Assembly(self.context, rows, cols, *ends)
-        self.plans: dict[Key, _core.Plan] = {}
-        self.contents: dict[Key, tuple[Tensor, int]] = {}  # each plan's values, and their version
+        self.plans: dict[str, _core.Plan] = {}
+        self.contents: dict[str, tuple[Tensor, int]] = {}  # each plan's values, and their version
 
-    def _holds(self, key: Key, values: Tensor | None, change: int) -> bool:
-        if key not in self.contents or change == Change.ALWAYS:
+    def _holds(self, type: str, values: Tensor | None, change: int) -> bool:
+        if type not in self.contents or change == Change.ALWAYS:
             return False
-        held, version = self.contents[key]
+        held, version = self.contents[type]
         if values is None or version == _ONES:
             return values is None and version == _ONES
         if change == Change.COUNTED:
@@ -56,26 +55,29 @@ class Pattern(Locked):
             return True
         return version == _COPIED and held.dtype == values.dtype and torch.equal(held, values)
 
-    def plan_with(self, key: Key, pairs: Tensor, values: Tensor | None, change: int) -> _core.Plan:
+    def plan_with(
+        self, type: str, pairs: Tensor, values: Tensor | None, change: int, **first: Any
+    ) -> _core.Plan:
+        """`first` has the options of a plan that must be made."""
         if values is not None and change == Change.COUNTED and values.is_inference():
             change = Change.UNSEEN
-        if self._holds(key, values, change):
-            return self.plans[key]
-        self.contents.pop(key, None)
+        if self._holds(type, values, change):
+            return self.plans[type]
+        self.contents.pop(type, None)
         given = pairs.new_ones(pairs.shape[1]) if values is None else values
-        lent = library.lend_now(self.context, given, key[1])
-        if key in self.plans:
-            self.plans[key].assemble(self.assembly, lent)
+        lent = library.lend_now(self.context, given, type)
+        if type in self.plans:
+            self.plans[type].assemble(self.assembly, lent)
         else:
             matrix = self.assembly.assemble(lent)
-            self.plans[key] = create_plan(matrix, self.context, key, {"method": self.method})
+            self.plans[type] = create_plan(matrix, self.context, method=self.method, **first)
         if values is None:
-            self.contents[key] = pairs.new_empty(0), _ONES
+            self.contents[type] = pairs.new_empty(0), _ONES
         elif change == Change.COUNTED:
-            self.contents[key] = values.detach(), values._version
+            self.contents[type] = values.detach(), values._version
         elif change == Change.UNSEEN:
-            self.contents[key] = values.detach().clone(), _COPIED
-        return self.plans[key]
+            self.contents[type] = values.detach().clone(), _COPIED
+        return self.plans[type]
 
 
 _ONES, _COPIED = -1, -2  # in place of a version
@@ -120,11 +122,10 @@ def _spmm(
     shape = (x.shape[0], rows) if adjoint else (rows, x.shape[0])
     pattern = pattern_of(pairs, *shape, method)
     y = x.new_empty((rows, x.shape[1]))
-    key = "adjoint" if adjoint else "plain", type, width_for(x.shape[1])
+    first = {"operation": "adjoint" if adjoint else "plain", "columns": max(x.shape[1], 1)}
     with pattern.lock:
-        multiply(
-            pattern.plan_with(key, pairs, values, change), pattern.context, library, x, y, type
-        )
+        plan = pattern.plan_with(type, pairs, values, change, **first)
+        multiply(plan, pattern.context, library, ADJOINT if adjoint else PLAIN, x, y, type)
     return y
 
 

@@ -133,7 +133,8 @@ def reorder(a: Sparse, method: str = "auto", *, device: object = None, **options
         a: A sparse matrix of SciPy, CuPy or PyTorch.
         method: One of `methods()`. "auto" suits products.
         device: Where to find it, if the method runs there; by default a's own.
-        options: The fields of C's spr_reorder_options, such as side, seed and block_size.
+        options: The fields of C's spr_reorder_options, such as side, seed and block_size; and
+            calls, the products that "auto" is to expect.
     """
     matrix, kind, _ = take(a, device)
     return Ordering(_core.Ordering(matrix, str(method), options), kind)

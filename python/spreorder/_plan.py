@@ -8,7 +8,7 @@ from scipy.sparse.linalg import LinearOperator
 
 from . import _core, _scipy
 from ._devices import context_on, name_of
-from ._errors import DTYPE_NAMES, Error
+from ._errors import DTYPE_NAMES
 from ._forks import Locked
 from ._library import (
     Dense,
@@ -25,93 +25,64 @@ from ._library import (
     whole,
 )
 
-# A C plan is tuned for a width of x. Rounding up to one of these bounds the plans that are kept,
-# and makes a product's bits depend on its own width alone.
-_WIDTHS = (1, 4, 16, 64, 256)
+PLAIN, TRANSPOSE, ADJOINT = range(3)  # C's spr_operation
 
 
-def width_for(columns: int) -> int:
-    return 1 if columns <= 1 else next((each for each in _WIDTHS if each >= columns), _WIDTHS[-1])
-
-
-def create_plan(
-    matrix: _core.Matrix, context: _core.Context, key: tuple[str, str, int], options: dict[str, Any]
-) -> _core.Plan:
-    """`key` is the operation, the type and the width."""
-    made = _core.Plan(
-        matrix, dict(zip(("operation", "type", "columns"), key, strict=True), **options)
-    )
+def create_plan(matrix: _core.Matrix, context: _core.Context, **options: Any) -> _core.Plan:
+    made = _core.Plan(matrix, options)
     context.trim()  # planning's temporaries would be lost to the caller's own allocator
     return made
 
 
 def multiply(
-    plan: _core.Plan, context: _core.Context, library: Library, x: Dense, y: Dense, type: str
+    plan: _core.Plan,
+    context: _core.Context,
+    library: Library,
+    operation: int,
+    x: Dense,
+    y: Dense,
+    type: str,
 ) -> None:
-    """Queues y = A x on the caller's stream. Both are on the context's device."""
+    """Queues y = op(A) x on the caller's stream. Both are on the context's device."""
     direct = library.borrow(context, y, type)
     target = y if direct else library.empty(tuple(y.shape), type, context.device)
     lent = direct or library.lend(context, target, type)
-    plan.multiply(library.lend(context, x, type), lent, library.stream(context.device))
+    plan.multiply(operation, library.lend(context, x, type), lent, library.stream(context.device))
     if not direct:
         y[...] = target
 
 
 class _Products(Locked):
-    """A matrix, and the C plans that its products have needed so far."""
+    """The C plan that a Plan and its transposes share."""
 
-    def __init__(self, a: Sparse, device: object, threads: int, options: dict[str, Any]) -> None:
+    def __init__(
+        self, a: Sparse, device: object, threads: int, columns: int, options: dict[str, Any]
+    ) -> None:
         super().__init__()
         matrix, self.kind, self.context = take(a, device, threads)
-        self.type = common_type(matrix.type)
+        self.shape, self.type = matrix.shape, common_type(matrix.type)
         self.is_narrow = is_narrow(self.kind.dtype)
-        self.matrix = matrix.convert("csr", self.context, self.type)
         self.devices = self.context.device, self.kind.device
-        self.threads = threads
-        self.options = options
-        self.plans: dict[tuple[str, str, int], _core.Plan] = {}
-        self.ahead: list[_core.Plan] = []  # of `matrix`, while an update is unfinished
-
-    def catch_up(self) -> None:
-        for plan in self.ahead:
-            plan.update(self.matrix)
-        self.ahead.clear()
-
-    def plan_for(self, operation: str, type: str, columns: int) -> _core.Plan:
-        if self.ahead:
-            self.catch_up()
-        key = operation, type, width_for(columns)
-        found = self.plans.get(key)
-        if not found:
-            options = self.options if type == self.type else self.options | {"storage": None}
-            found = self.plans[key] = create_plan(self.matrix, self.context, key, options)
-        return found
+        self.settings = threads, columns, options
+        matrix = matrix.convert("csr", self.context, self.type)
+        self.plan = create_plan(matrix, self.context, columns=columns, **options)
 
     def across_devices(
-        self, plan: _core.Plan, library: Library, x: Dense, y: Dense, type: str
+        self, library: Library, operation: int, x: Dense, y: Dense, type: str
     ) -> None:
         """For operands that stayed where the matrix came from."""
         home = context_on(self.kind.device)
         columns = x.shape[1] if x.ndim == 2 else 1
         there = [_core.Array(self.context, type, each.shape[0], columns) for each in (x, y)]
         library.lend_now(home, x, type).copy_to(there[0])
-        plan.multiply(there[0], there[1], 0)
+        self.plan.multiply(operation, there[0], there[1], 0)
         y[...] = library.copy_of(there[1], self.kind.device, tuple(y.shape))
 
     def update(self, a: Sparse) -> None:
-        matrix, kind, _ = take(a, name_of(self.context.device), self.threads)
-        matrix = matrix.convert("csr", self.context, self.type)
+        matrix, kind, _ = take(a, name_of(self.context.device), self.settings[0])
         with self.lock:
-            for plan in self.plans.values():
-                self.ahead.append(plan)
-                try:
-                    plan.update(matrix)
-                except Error:
-                    self.ahead.pop()  # a failure leaves the values as they were
-                    self.catch_up()
-                    raise
-            self.matrix, self.is_narrow = matrix, self.is_narrow and is_narrow(kind.dtype)
-            self.ahead.clear()
+            self.plan.update(matrix)
+            self.is_narrow = self.is_narrow and is_narrow(kind.dtype)
 
 
 class Plan:
@@ -127,7 +98,7 @@ class Plan:
     def __init__(self, products: _Products) -> None:
         self._products = products
         self._transposed = self._conjugated = False
-        self.shape = products.matrix.shape
+        self.shape = products.shape
         self.dtype = products.kind.library.dtypes[products.type]
 
     def multiply(self, x: Dense, out: Dense | None = None) -> Dense:
@@ -153,15 +124,12 @@ class Plan:
         conjugates_around = self._conjugated and not self._transposed
         if conjugates_around:
             x = x.conj()
-        operation = (
-            "plain" if not self._transposed else "adjoint" if self._conjugated else "transpose"
-        )
+        operation = PLAIN if not self._transposed else ADJOINT if self._conjugated else TRANSPOSE
         with products.lock:
-            plan = products.plan_for(operation, type, shape[1] if x.ndim == 2 else 1)
             if device == products.devices[0]:
-                multiply(plan, products.context, library, x, y, type)
+                multiply(products.plan, products.context, library, operation, x, y, type)
             else:
-                products.across_devices(plan, library, x, y, type)
+                products.across_devices(library, operation, x, y, type)
         if conjugates_around:
             y.imag[...] *= -1
         return y
@@ -191,7 +159,7 @@ class Plan:
 
     @property
     def T(self) -> "Plan":
-        """The transpose. It is planned at its first product."""
+        """The transpose, which shares this plan's ordering and memory."""
         return self._view(conjugates=False)
 
     @property
@@ -204,12 +172,18 @@ class Plan:
         """Where the products run: "cpu" or "cuda:N"."""
         return name_of(self._products.context.device)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that the plan and its transposes now hold."""
+        with self._products.lock:
+            return self._products.plan.nbytes
+
     def __repr__(self) -> str:
         with self._products.lock:
-            first = next(iter(self._products.plans.values()))
+            method, encoding = self._products.plan.method, self._products.plan.encoding
         return (
             f"<plan of {self.shape[0]} x {self.shape[1]} {DTYPE_NAMES[self._products.type]} on "
-            f"{self.device}, ordered by {first.method}: {first.encoding}>"
+            f"{self.device}, ordered by {method}: {encoding}>"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -218,11 +192,10 @@ class Plan:
         kind = products.kind
         cls = csr_array if kind.library is _scipy.library else kind.cls
         with products.lock:
-            a = Kind(kind.library, cls, "csr", self.dtype, kind.device).give(products.matrix)
-            columns = next(iter(products.plans))[2]
+            matrix = products.plan.matrix().convert("csr", products.context, products.type)
+        a = Kind(kind.library, cls, "csr", self.dtype, kind.device).give(matrix)
         view = {name: vars(self)[name] for name in ("shape", "_transposed", "_conjugated")}
-        settings = self.device, products.threads, columns, products.options
-        return _restore, (view, a, *settings, products.is_narrow)
+        return _restore, (view, a, self.device, *products.settings, products.is_narrow)
 
 
 class OperatorPlan(Plan):
@@ -268,8 +241,7 @@ class SciPyPlan(OperatorPlan, LinearOperator):  # type: ignore[misc]
 
 
 def _create(a: Sparse, device: object, threads: int, columns: int, options: dict[str, Any]) -> Plan:
-    products = _Products(a, device, threads, options)
-    products.plan_for("plain", products.type, columns)
+    products = _Products(a, device, threads, columns, options)
     library = products.kind.library
     cls: type[Plan] = (
         SciPyPlan if library is _scipy.library else getattr(library, "plan_class", Plan)

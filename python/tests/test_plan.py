@@ -25,6 +25,15 @@ def test_products_of_every_view_and_width(home, format, dtype):
             assert_array_equal(home.numpy(view @ home.dense(x)), expected @ x, strict=True)
 
 
+def test_a_plan_and_its_transpose_hold_at_most_three_csrs(home):
+    a = sparse.random_array((40_000, 30_000), density=5e-4, format="csr", rng=1)
+    csr = a.data.nbytes + a.indices.nbytes + a.indptr.nbytes
+    p = spr.plan(home.sparse(a))
+    for width in (1, 4, 16, 64):
+        p.T @ (p @ home.dense(values((a.shape[1], width))))
+    assert csr < p.nbytes <= 3 * csr
+
+
 @pytest.mark.parametrize("format", ["bsr", "dia", "lil", "dok"])
 @pytest.mark.parametrize("cls", [sparse.coo_array, sparse.coo_matrix])
 def test_scipys_other_formats(format, cls):
@@ -90,7 +99,7 @@ def test_updates_reach_every_view_or_none(home):
     p.update(home.sparse(b))
     with pytest.raises(ValueError, match="the new matrix"):
         p.update(home.sparse(messy(count=300)))
-    with pytest.raises(ValueError, match="does not fit float64"):
+    with pytest.raises(ValueError, match="does not fit f64"):
         p.update(home.sparse(messy(dtype="c16")))
     assert_array_equal(home.numpy(transposed @ home.dense(x)), b.T @ x)
     assert_array_equal(home.numpy(p @ home.dense(x[:37])), b @ x[:37])

@@ -28,12 +28,11 @@ static const double POWER_LAW_SKEW = 3;
 static const double UNCLUSTERED_COLUMNS = 0.3;
 static const double UNCLUSTERED_COST = 0.9;
 
-/* RCM lines up a grid in diagonals, and an even mesh in narrow windows or runs. If the matrix is
- * large enough to be sliced, that format then saves up to a sixth of the bytes. */
-static const double GRID_SKEW = 1.02;
-static const double EVEN_MESH_SKEW = 1.1;
-static const double SLICING_GAIN = 1.0 / 6;
-enum { FEWEST_SLICED_ENTRIES = 1 << 21 };
+/* RCM lines up a grid in diagonals, and an even mesh in narrow windows or in runs. These are the
+ * skews that show either, and the bytes that slices then need for a column. */
+static const double GRID_SKEW = 1.02, EVEN_MESH_SKEW = 1.1;
+static const double DIAGONAL_BYTES = 0.3, WINDOW_BYTES = 1.2;
+static const double SLICING_GAIN = 1.0 / 6; /* of a product's time, at most */
 
 static const char GATHERS_READS[] = "cuts the reads of x that miss the cache";
 
@@ -116,18 +115,21 @@ static spr_status try_cpu_methods(chooser *self) {
     return try_for_locality(self, "rcm");
 }
 
-/* For a matrix that clustering has helped. Follows the choice of a format in multiplier.cu. */
+/* For a matrix that clustering has helped: whether the table of formats would take slices after
+ * RCM. */
 static bool suits_rcm(const chooser *self) {
     const spri_workload *work = &self->work;
     const spr_matrix *a = work->a;
-    const bool is_long = spri_vectors_are_long(work);
-    const bool is_permuted = work->order == SPR_PERMUTED_ORDER;
-    if (a->rows != a->cols || a->nnz < FEWEST_SLICED_ENTRIES ||
-        work->options.storage != work->options.type)
-        return false;
-    if (self->given.skew < GRID_SKEW)
-        return is_long || is_permuted || a->nnz >= SPRI_WIDE_STENCIL_ENTRIES * a->rows;
-    return self->given.skew < EVEN_MESH_SKEW && is_long && is_permuted;
+    const bool is_grid = self->given.skew < GRID_SKEW;
+    /* Windows save too little to pay for putting x and y in order. */
+    const bool is_even =
+        self->given.skew < EVEN_MESH_SKEW && work->options.order == SPR_PERMUTED_ORDER;
+    spri_request hoped = spri_request_for(a, &work->options);
+    hoped.is_reordered = hoped.has_many_values = true;
+    hoped.sliced_code_bytes = is_grid ? DIAGONAL_BYTES : WINDOW_BYTES;
+    hoped.share_of_runs = is_grid ? 0 : 1;
+    return a->rows == a->cols && (is_grid || is_even) &&
+           spri_choose_format(SPR_CUDA, &hoped, &a->context->card) == spri_find_format("slices");
 }
 
 static bool clustering_has_failed(const chooser *self) {
@@ -145,7 +147,7 @@ static spr_status try_gpu_methods(chooser *self) {
     if (work->options.columns > 1)
         return SPR_OK;
     if (clustering_has_failed(self)) {
-        if (work->order == SPR_ORIGINAL_ORDER)
+        if (work->options.order == SPR_ORIGINAL_ORDER)
             return SPR_OK;
         return try_for_locality(self, is_power_law || spri_vectors_are_long(work) ? "rcm" : "boba");
     }
@@ -186,7 +188,7 @@ static spr_status choose_ordering(const spri_call *call, const spri_workload *wo
     /* Permuted vectors pass between the products with A and with its transpose, so both must get
      * one ordering, which is A's. */
     spr_matrix *by_rows = NULL;
-    if (work->order == SPR_PERMUTED_ORDER && work->a->layout != SPR_CSR) {
+    if (work->options.order == SPR_PERMUTED_ORDER && work->a->layout != SPR_CSR) {
         const spr_matrix pattern = spri_pattern_of(work->a);
         SPRI_TRY(spri_convert(&here, &pattern, SPR_CSR, pattern.context, &by_rows));
         self.work.a = by_rows;
@@ -195,21 +197,19 @@ static spr_status choose_ordering(const spri_call *call, const spri_workload *wo
     spr_matrix_free(by_rows);
     if (status == SPR_OK && !self.best)
         status = spri_ordering_identity(work->a->context, work->a, &self.best, call->error);
-    if (status == SPR_OK && choice)
-        status = spri_give_results(choice, &self.choice, "spr_choice", call->error);
     if (status != SPR_OK) {
         spr_ordering_free(self.best);
         return status;
     }
-    self.best->serves_original_order = work->order == SPR_ORIGINAL_ORDER;
+    *choice = self.choice;
     *ordering = self.best;
     return SPR_OK;
 }
 
-spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix, spr_order order,
+spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix,
                                 const spr_plan_options *options, spr_ordering **ordering,
                                 spr_choice *choice) {
-    spri_workload work = {.order = order, .has_values = matrix->type != SPR_PATTERN};
+    spri_workload work = {.has_values = matrix->type != SPR_PATTERN};
     SPRI_TRY(spri_resolve_plan_options(matrix, options, &work.options, call->error));
     const unsigned layout = 1U << spri_layout_for(work.options.operation);
     spr_matrix *a;
@@ -220,15 +220,34 @@ spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix,
     return status;
 }
 
+static bool is_none(const spr_choice *choice) {
+    return strcmp(choice->method, "none") == 0;
+}
+
+/* An spri_order_fn. It leaves NULL where no ordering would gain. */
+static spr_status order_for_many(const spr_matrix *a, const spr_plan_options *options,
+                                 spr_ordering **ordering, spr_error *error) {
+    spri_call call;
+    spr_choice choice = SPR_CHOICE_INIT;
+    SPRI_TRY(spri_call_begin(NULL, error, &call));
+    SPRI_TRY(spri_choose_ordering(&call, a, options, ordering, &choice));
+    if (is_none(&choice)) {
+        spr_ordering_free(*ordering);
+        *ordering = NULL;
+    }
+    return SPR_OK;
+}
+
 spr_status spr_choose_plan(const spr_matrix *matrix, spr_order order,
                            const spr_plan_options *options, const spr_policy *policy,
                            spr_plan **plan, spr_choice *choice, spr_error *error) {
     SPRI_REQUIRE_OUTPUT(plan, error);
     SPRI_REQUIRE(matrix, error);
     spri_call call;
-    spri_workload work = {.order = order, .has_values = matrix->type != SPR_PATTERN};
+    spri_workload work = {.has_values = matrix->type != SPR_PATTERN};
     SPRI_TRY(spri_check_order(order, error));
     SPRI_TRY(spri_resolve_plan_options(matrix, options, &work.options, error));
+    work.options.order = order;
     if (work.options.already_permuted)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "spr_choose_plan finds its own ordering; give a matrix that is already "
@@ -238,9 +257,16 @@ spr_status spr_choose_plan(const spr_matrix *matrix, spr_order order,
     spr_ordering *ordering = NULL;
     SPRI_TRY(spri_match_for_plan(&call, matrix, &work.options, &a));
     work.a = a;
-    spr_status status = choose_ordering(&call, &work, &ordering, choice);
-    if (status == SPR_OK)
-        status = spr_plan_create(a, ordering, &work.options, NULL, plan, error);
+    spr_choice chosen = SPR_CHOICE_INIT;
+    spr_status status = choose_ordering(&call, &work, &ordering, &chosen);
+    if (status == SPR_OK && choice)
+        status = spri_give_results(choice, &chosen, "spr_choice", error);
+    if (status == SPR_OK) {
+        const bool asks_again = is_none(&chosen) && work.options.columns == 1;
+        const spri_plan_extras extras = {true,
+                                         .order_for_many = asks_again ? order_for_many : NULL};
+        status = spri_plan_create(a, ordering, &work.options, NULL, extras, plan, error);
+    }
     spr_ordering_free(ordering);
     spr_matrix_free(a);
     return status;

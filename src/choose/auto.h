@@ -5,7 +5,7 @@
 #include "spreorder/choose.h"
 
 /* As spr_choose_ordering, but blind to blocks. */
-spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix, spr_order order,
+spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix,
                                 const spr_plan_options *options, spr_ordering **ordering,
                                 spr_choice *choice);
 

@@ -1,7 +1,7 @@
 #include "choose/cost.h"
 
 #include "analyze/kernels.h"
-#include "multiply/kernels.h"
+#include "multiply/format.h"
 
 #include <math.h>
 
@@ -21,8 +21,8 @@ typedef struct machine {
     int windows;                       /* in a survey */
 } machine;
 
-/* Both are fitted to the times of four orderings of the applications, kinds and generated suites
- * of docs/performance.md. This one on an H100, where a microsecond is 3e6 bytes. */
+/* Both machines are fitted to the times of four orderings on the benchmarks' matrices. This one is
+ * an H100, which moves 3e6 bytes in a microsecond. */
 static const machine GPU = {.start = 1.2e7,
                             .index_bytes = 2,
                             .line_bytes = 32,
@@ -36,7 +36,7 @@ static const machine GPU = {.start = 1.2e7,
                             .rcm_level = 3e7,
                             .windows = 128};
 
-/* And this on two cores of an EPYC, where it is 2e4. */
+/* Two cores of an EPYC, which move 2e4 bytes in a microsecond. */
 static const machine CPU = {.index_bytes = 4,
                             .line_bytes = 64,
                             .own_cache = 1e6,
@@ -75,7 +75,7 @@ static const machine *machine_of(const spri_workload *work) {
 }
 
 static double cache_bytes(const spri_workload *work) {
-    const size_t known = work->a->context->cache_bytes;
+    const int known = work->a->context->card.cache_bytes;
     return known > 0 ? (double)known : USUAL_CACHE_BYTES;
 }
 
@@ -154,13 +154,13 @@ double spri_product_cost(const spri_workload *work, spri_locality locality) {
 }
 
 bool spri_vectors_are_long(const spri_workload *work) {
-    return (double)spri_max(work->a->rows, work->a->cols) * x_row_bytes(work) >
-           cache_bytes(work) / SPRI_VECTORS_IN_A_CACHE;
+    return spri_outgrows_cache((double)spri_max(work->a->rows, work->a->cols) * x_row_bytes(work),
+                               cache_bytes(work));
 }
 
 double spri_permuting_cost(const spri_workload *work, spri_locality locality) {
     const machine *on = machine_of(work);
-    if (work->order == SPR_PERMUTED_ORDER)
+    if (work->options.order == SPR_PERMUTED_ORDER)
         return 0;
     const spr_matrix csr = spri_as_csr(work->a);
     const double values = (double)(csr.rows + csr.cols);

@@ -11,7 +11,6 @@ typedef struct spri_workload {
     const spr_matrix *a; /* in the layout of the product */
     bool has_values;
     spr_plan_options options;
-    spr_order order;
 } spri_workload;
 
 /* What the entries of a stretch of the matrix read of x, for each entry. */

@@ -79,8 +79,7 @@ spr_status spr_method_describe(const char *name, spr_method_facts *facts, spr_er
 
 static spr_status add_method(spr_method method, spr_error *error) {
     const int count = own.count;
-    const spri_method *ours = spri_find_built_in(method.name);
-    if (find_own(method.name) || (ours && ours->is_reserved))
+    if (find_own(method.name))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "there already is a method '%s'", method.name);
     if (count == SPR_MAX_OWN_METHODS)
         return SPRI_FAIL(error, SPR_ERROR_RANGE, "at most %d methods can be registered", count);
@@ -163,15 +162,11 @@ static spr_status reorder_nodes(const spri_call *call, const spri_nodes *nodes,
  * applied to the nodes. */
 static spr_status choose_method(const spri_call *call, const spr_matrix *matrix,
                                 const spri_nodes *nodes, const spr_reorder_options *options,
-                                spr_order order, const spr_plan_options *products,
                                 spr_ordering **ordering, spr_choice *choice) {
     if (options->side != SPR_BOTH_SIDES)
         return SPRI_FAIL(call->error, SPR_ERROR_ARGUMENT,
                          "auto orders both sides; name a method to order one");
-    spr_plan_options usual = SPR_PLAN_OPTIONS_INIT;
-    usual.calls = options->auto_calls;
-    SPRI_TRY(
-        spri_choose_ordering(call, matrix, order, products ? products : &usual, ordering, choice));
+    SPRI_TRY(spri_choose_ordering(call, matrix, options->products, ordering, choice));
     if (!nodes->graph)
         return SPR_OK;
     spr_ordering_free(*ordering);
@@ -180,10 +175,9 @@ static spr_status choose_method(const spri_call *call, const spr_matrix *matrix,
                          (spr_reorder_options)SPR_REORDER_OPTIONS_INIT, ordering);
 }
 
-spr_status spr_reorder_for_products(const spr_matrix *matrix, const char *method,
-                                    const spr_reorder_options *options, spr_order order,
-                                    const spr_plan_options *products, const spr_policy *policy,
-                                    spr_ordering **ordering, spr_choice *choice, spr_error *error) {
+spr_status spr_reorder(const spr_matrix *matrix, const char *method,
+                       const spr_reorder_options *options, const spr_policy *policy,
+                       spr_ordering **ordering, spr_error *error) {
     SPRI_REQUIRE_OUTPUT(ordering, error);
     SPRI_REQUIRE(matrix, error);
     SPRI_REQUIRE(method, error);
@@ -193,8 +187,8 @@ spr_status spr_reorder_for_products(const spr_matrix *matrix, const char *method
     SPRI_TRY(spr_method_describe(method, &facts, error));
     SPRI_TRY(spri_take_options(&settings, options, "spr_reorder_options", error));
     SPRI_TRY(spri_check_side(settings.side, error));
-    SPRI_TRY(spri_check_order(order, error));
     SPRI_TRY(spri_call_begin(policy, error, &call));
+    spr_choice *choice = settings.choice;
     spr_choice chosen = {sizeof chosen, facts.name, ""};
     if (choice)
         SPRI_TRY(spri_give_results(choice, &chosen, "spr_choice", error));
@@ -210,28 +204,25 @@ spr_status spr_reorder_for_products(const spr_matrix *matrix, const char *method
                             : settings.block_size,
                         &nodes));
     const spr_status status =
-        facts.chooses
-            ? choose_method(&call, matrix, &nodes, &settings, order, products, ordering, &chosen)
+        facts.chooses ? choose_method(&call, matrix, &nodes, &settings, ordering, &chosen)
         : nodes.graph ? reorder_nodes(&call, &nodes, method, own_method, settings, ordering)
                       : reorder_by(&call, matrix, method, own_method, &settings, ordering);
     spr_matrix_free(nodes.graph);
     SPRI_TRY(status);
     if (choice)
         spri_give_results(choice, &chosen, "spr_choice", NULL); /* its size has been checked */
-    (*ordering)->serves_original_order = order == SPR_ORIGINAL_ORDER;
     return SPR_OK;
-}
-
-spr_status spr_reorder(const spr_matrix *matrix, const char *method,
-                       const spr_reorder_options *options, const spr_policy *policy,
-                       spr_ordering **ordering, spr_error *error) {
-    return spr_reorder_for_products(matrix, method, options, SPR_PERMUTED_ORDER, NULL, policy,
-                                    ordering, NULL, error);
 }
 
 spr_status spr_choose_ordering(const spr_matrix *matrix, spr_order order,
                                const spr_plan_options *options, const spr_policy *policy,
                                spr_ordering **ordering, spr_choice *choice, spr_error *error) {
-    return spr_reorder_for_products(matrix, "auto", NULL, order, options, policy, ordering, choice,
-                                    error);
+    SPRI_REQUIRE_OUTPUT(ordering, error);
+    spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
+    spr_reorder_options settings = SPR_REORDER_OPTIONS_INIT;
+    SPRI_TRY(spri_take_options(&products, options, "spr_plan_options", error));
+    products.order = order;
+    settings.products = &products;
+    settings.choice = choice;
+    return spr_reorder(matrix, "auto", &settings, policy, ordering, error);
 }

@@ -24,9 +24,11 @@ static spr_status reorder(void *user, spr_error *error) {
     if (self->method == SPRI_GIVEN_METHOD)
         return spr_ordering_copy(testbed->options.ordering, testbed->a->context, &self->ordering,
                                  error);
-    return spr_reorder_for_products(testbed->a, self->method, &testbed->reorder,
-                                    testbed->options.order, &self->options, &testbed->policy,
-                                    &self->ordering, NULL, error);
+    spr_reorder_options options = testbed->reorder;
+    options.products = &self->options;
+    options.choice = NULL;
+    return spr_reorder(testbed->a, self->method, &options, &testbed->policy, &self->ordering,
+                       error);
 }
 
 static spr_status permute(void *user, spr_error *error) {
@@ -39,7 +41,7 @@ static spr_status permute(void *user, spr_error *error) {
 static spr_status make_plan(void *user, spr_error *error) {
     steps *self = user;
     spr_plan_free(self->plan);
-    self->ordering->serves_original_order = self->order == SPR_ORIGINAL_ORDER;
+    self->options.order = self->order;
     return spr_plan_create(self->permuted, self->ordering, &self->options, NULL, &self->plan,
                            error);
 }
@@ -123,6 +125,7 @@ spr_status spri_run_trial(spri_testbed *testbed, spr_trial *trial, spri_kernel_r
                     .context = testbed->a->context,
                     .multiply = multiply};
     self->options.already_permuted = true;
+    self->options.order = self->order;
     spr_status status = take_steps(self, trial, error);
     if (!testbed->baseline) {
         testbed->baseline = self;

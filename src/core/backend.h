@@ -50,16 +50,5 @@ spr_status spri_cuda_attach(spr_context *context, int device, void *stream, spr_
 spr_status spri_cuda_count(int *count, spr_error *error);
 spr_status spri_cuda_describe(int device, spr_device_info *info, spr_error *error);
 
-/* What differs between the architectures of GPUs. */
-typedef struct spri_card {
-    int multiprocessors;
-    int threads_per_multiprocessor;
-    int shared_bytes_per_block;
-    int shared_bytes_per_multiprocessor;
-} spri_card;
-
-/* For tests: holds a new CUDA context within the limits of another card as well as its own. */
-void spri_cuda_imitate(spr_context *context, spri_card card);
-
 SPR_END_C
 #endif

@@ -37,7 +37,7 @@ spr_context spri_context_on(const spr_context *context, void *stream) {
                         .threads = context->threads,
                         .host = context->host,
                         .stream = stream ? stream : context->stream,
-                        .cache_bytes = context->cache_bytes,
+                        .card = context->card,
                         .state = context->state};
     memcpy(lent.name, context->name, sizeof lent.name);
     return lent;

@@ -9,6 +9,16 @@ enum { SPRI_MAX_THREADS = 1024 };
 
 SPR_BEGIN_C
 
+/* What differs between GPUs. */
+typedef struct spri_card {
+    int multiprocessors;
+    int threads_per_multiprocessor;
+    int shared_bytes_per_block;
+    int shared_bytes_per_multiprocessor;
+    int cache_bytes;      /* its last level */
+    bool can_start_early; /* a kernel, while the one before it is ending */
+} spri_card;
+
 /* The counters are accessed through the __atomic builtins, as C++ includes this header too. */
 struct spr_context {
     const spri_backend *backend;
@@ -18,8 +28,8 @@ struct spr_context {
     int threads;       /* 0: OpenMP's default */
     spr_context *host; /* a device's CPU context; NULL on the CPU */
     void *stream;
-    size_t cache_bytes; /* a device's last level; 0 if unknown */
-    void *state;        /* the back end's own */
+    spri_card card; /* zeros on the CPU */
+    void *state;    /* the back end's own */
     spr_allocator allocator;
     bool allocator_is_stream_ordered;
     size_t memory_limit;

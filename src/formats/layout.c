@@ -101,12 +101,10 @@ static void keep_name(const char **name, char *room) {
     }
 }
 
-/* A layout that a later release builds in must not take its name from a program. So the built-in
- * names that count as taken end with sliced ELL. */
+/* Only registered names count as taken, so that a new built-in layout breaks no program. */
 static spr_status add_layout(spr_layout_descriptor given, spr_layout *layout, spr_error *error) {
-    for (int i = 0; i < SPRI_LAYOUT_LIMIT; i++)
-        if ((i <= SPR_SLICED_ELL || i >= SPR_FIRST_OWN_LAYOUT) && spri_find_layout((spr_layout)i) &&
-            strcasecmp(spr_layout_name((spr_layout)i), given.name) == 0)
+    for (int i = 0; i < own.count; i++)
+        if (strcasecmp(own.layouts[i].name, given.name) == 0)
             return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "there already is a layout '%s'",
                              given.name);
     const int count = own.count;

@@ -127,7 +127,6 @@ spr_context *spr_ordering_context(const spr_ordering *ordering) {
 
 static void inherit(const spr_ordering *from, spr_ordering *copy) {
     copy->found = spri_findings_share(from->found);
-    copy->serves_original_order = from->serves_original_order;
 }
 
 spr_status spr_ordering_copy(const spr_ordering *ordering, spr_context *context,

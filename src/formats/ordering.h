@@ -16,7 +16,6 @@ typedef struct spri_permutation {
 struct spr_ordering {
     spr_context *context;
     bool wide;
-    bool serves_original_order; /* it was found for products in that order */
     spri_permutation rows;
     spri_permutation cols; /* shares the rows' buffers where the sides are alike */
     spri_findings *found;  /* may be NULL */

@@ -79,7 +79,3 @@ const spr_error *spr_metadata_note(const spr_metadata *metadata, int index) {
 const spr_array *spr_metadata_vertex_weights(const spr_metadata *metadata) {
     return metadata ? metadata->vertex_weights : NULL;
 }
-
-const spr_array *spr_metadata_ids(const spr_metadata *metadata) {
-    return metadata ? metadata->ids : NULL;
-}

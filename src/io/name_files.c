@@ -4,6 +4,7 @@
 #include "io/names.h"
 #include "io/stream/layers.h"
 #include "io/text/cells.h"
+#include "io/text/number.h"
 #include "io/text/write_lines.h"
 
 static spr_status read_lines(spri_input *input, char separator, spr_names *names,
@@ -79,6 +80,28 @@ static char *format_lines(const void *format, spri_range rows, char *to) {
     return to;
 }
 
+/* A name such as 007 is no id, as it would read back as another. */
+static spr_status write_as_ids(const spr_names *names, spr_sink sink, spr_error *error) {
+    spr_array *ids;
+    SPRI_TRY(spr_array_create(names->context, spr_vector_view(SPR_I64, names->count, NULL), &ids,
+                              error));
+    int64_t *id = spr_array_data(ids);
+    bool are_ids = true;
+    for (int64_t row = 0; are_ids && row < names->count; row++, id++) {
+        const spri_text name = spri_name_at(names, row);
+        char digits[SPRI_NUMBER_CHARS];
+        are_ids = spri_parse_integer(name.at, name.end, id) == name.end &&
+                  spri_format_integer(digits, *id) - digits == name.end - name.at;
+    }
+    const spr_status status = are_ids ? spr_array_write(ids, sink, NULL, error) : SPR_OK;
+    spr_array_free(ids);
+    if (are_ids)
+        return status;
+    return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
+                     "%s: %s files hold numbers, not names; write .txt or .csv", sink.name,
+                     spr_format_name(spr_format_of_name(sink.name)));
+}
+
 spr_status spr_names_write(const spr_names *names, spr_sink sink, spr_error *error) {
     SPRI_REQUIRE(names, error);
     SPRI_REQUIRE(sink.name, error);
@@ -86,9 +109,7 @@ spr_status spr_names_write(const spr_names *names, spr_sink sink, spr_error *err
     const name_output file = {names, spri_separator_of(format)};
     spri_writer writer = {.context = names->context, .error = error};
     if (!holds_text(format))
-        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
-                         "%s: %s files hold numbers, not names; write .txt or .csv", sink.name,
-                         spr_format_name(format));
+        return write_as_ids(names, sink, error);
     spr_status status = spri_output_open(sink, false, &writer.output, error);
     if (status == SPR_OK)
         status =

@@ -12,7 +12,7 @@ static spr_status check_options(const spr_read_options *options, spr_error *erro
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the format, symmetry or header is unknown");
     if (options->decimal_mark && options->decimal_mark != '.' && options->decimal_mark != ',')
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the decimal mark must be '.' or ','");
-    if (options->index_base < 0)
+    if (options->index_base < -1)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "the index base cannot be negative");
     const int64_t *shape = options->shape;
     if ((shape[0] || shape[1]) &&

@@ -58,7 +58,7 @@ spr_status spri_check_given_format(const spri_reader *reader, spr_format format)
 spr_status spri_begin_format(spri_reader *reader, spr_format format);
 
 static inline bool spri_has_base(const spr_read_options *options) {
-    return options->index_base != 0 || options->overrides_base;
+    return options->index_base >= 0;
 }
 
 /* Whether the caller asks for the right-hand side that a matrix file holds. */

@@ -26,14 +26,14 @@ static spr_status trace(const spr_plan *plan, const spr_matrix *matrix, const sp
                                     plan->context, policy, &matched, error);
     spr_matrix_free(positions);
     if (status == SPR_OK)
-        status = spri_buffer_create(plan->context, plan->slots.count,
+        status = spri_buffer_create(plan->context, plan->first.slots.count,
                                     spri_index_size(sources_of(plan, binding).wide),
                                     &binding->sources, error);
     if (status == SPR_OK)
         status = spri_compose_maps(
-            plan->context, plan->slots.count,
+            plan->context, plan->first.slots.count,
             (spri_compose_maps_args){
-                spri_indices_of(plan->slots.sources.data, plan->nnz > INT32_MAX),
+                spri_indices_of(plan->first.slots.sources.data, plan->nnz > INT32_MAX),
                 spri_indices_of(spri_values(matched), true), sources_of(plan, binding)},
             error);
     spr_matrix_free(matched);
@@ -53,7 +53,7 @@ spr_status spr_plan_bind(spr_plan *plan, const spr_matrix *matrix, const spr_pol
     const spr_layout own = spri_layout_for(plan->options.operation);
     spr_status status = SPR_OK;
     if (matrix->layout == own || (matrix->layout == SPR_COO && own == SPR_CSR) || plan->nnz == 0)
-        binding.sources = spri_buffer_share(plan->slots.sources);
+        binding.sources = spri_buffer_share(plan->first.slots.sources);
     else
         status = trace(plan, matrix, policy, &binding, error);
     spri_binding *dropped = status == SPR_OK ? &plan->binding : &binding;
@@ -79,18 +79,15 @@ static spr_status cast(spri_scratch *scratch, int64_t count, spr_type from, spr_
 /* `values` are on the plan's context. */
 static spr_status refill(spr_plan *plan, spr_type type, void *values, spr_error *error) {
     const int64_t count = plan->binding.count;
-    const spr_type rounded = plan->options.storage, stored = plan->multiplier->storage;
-    SPRI_TRY(spri_plan_begin(plan, plan->context->stream, error));
+    const spr_type rounded = plan->options.storage, stored = plan->first.storage;
     spri_scratch scratch = spri_scratch_on(plan->context, error);
     scratch.status = cast(&scratch, count, type, rounded,
                           plan->options.operation == SPR_CONJUGATE_TRANSPOSE, &values);
     if (scratch.status == SPR_OK)
         scratch.status = cast(&scratch, count, rounded, stored, false, &values);
-    if (scratch.status == SPR_OK && plan->nnz > 0)
+    if (scratch.status == SPR_OK)
         scratch.status =
-            spri_gather(plan->context, spri_row_major(plan->slots.values, plan->slots.count, 1),
-                        spri_row_major(values, count, 1), sources_of(plan, &plan->binding),
-                        spr_type_size(stored), error);
+            spri_store_values(plan, values, count, sources_of(plan, &plan->binding), error);
     return spri_scratch_release(&scratch);
 }
 

@@ -26,6 +26,7 @@ spr_status spr_multiply(const spr_matrix *matrix, const spr_array *x, const spr_
     spr_array *product = NULL;
     spr_status status =
         spri_plan_create(matrix, NULL, &options, policy, (spri_plan_extras){0}, &plan, error);
+    spr_plan_trim(plan);
     if (status == SPR_OK)
         status = spr_array_copy(x, plan->context, &moved, error);
     if (status == SPR_OK && x->type != options.type)

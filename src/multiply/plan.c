@@ -1,9 +1,8 @@
-/* Building a plan. */
+/* Making a plan, and what it tells of itself. */
 #include "multiply/plan.h"
 
 #include "analyze/kernels.h"
 #include "core/sized.h"
-#include "reorder/permute.h"
 
 #include <stdlib.h>
 
@@ -22,9 +21,8 @@ spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options
     SPRI_TRY(spri_take_options(options, given, "spr_plan_options", error));
     if ((unsigned)options->kernel > SPR_KERNEL_WARP)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not a kernel", (int)options->kernel);
-    if ((unsigned)options->operation > SPR_CONJUGATE_TRANSPOSE)
-        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not an operation",
-                         (int)options->operation);
+    SPRI_TRY(spri_check_operation(options->operation, error));
+    SPRI_TRY(spri_check_order(options->order, error));
     if (options->columns < 1)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "a plan needs at least 1 column, not %" PRId64,
                          options->columns);
@@ -41,48 +39,13 @@ spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options
                          spr_type_name(options->type));
     if (options->storage == SPR_TYPE_AUTO)
         options->storage = options->type;
-    if (options->storage != options->type &&
-        (options->storage != SPR_F32 || options->type != SPR_F64))
+    if (options->operation == SPR_CONJUGATE_TRANSPOSE && !spri_is_complex(options->type))
+        options->operation = SPR_TRANSPOSE;
+    if (!spri_find_arithmetic(options->storage, options->type))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "a plan of %s cannot store its values in %s; only one of f64 can, in f32",
                          spr_type_name(options->type), spr_type_name(options->storage));
     return SPR_OK;
-}
-
-/* `matched` is A as a CSR or, for a transposed product, as a CSC: the CSR of op(A) either way. */
-static spr_status encode(spr_plan *plan, const spr_matrix *matched, spr_order order,
-                         spri_format format, spr_error *error) {
-    const spr_plan_options *options = &plan->options;
-    spr_matrix *typed = NULL;
-    spr_matrix *permuted = NULL;
-    spr_status status = spri_matrix_cast(
-        matched, matched->type == SPR_PATTERN ? SPR_PATTERN : options->storage, SPR_WIDTHS_AUTO,
-        options->operation == SPR_CONJUGATE_TRANSPOSE, &typed, error);
-    if (status == SPR_OK && plan->ordering && !options->already_permuted) {
-        status = spri_permute(typed, plan->ordering, SPR_BOTH_SIDES, &permuted, error);
-        spr_matrix_free(typed);
-        typed = permuted;
-    }
-
-    if (status == SPR_OK) {
-        const spr_matrix csr = spri_as_csr(typed);
-        const spr_side y_side = typed->layout == SPR_CSR ? SPR_ROWS : SPR_COLUMNS;
-        const spr_side x_side = typed->layout == SPR_CSR ? SPR_COLUMNS : SPR_ROWS;
-        spri_multiply_request request = {.kernel = options->kernel,
-                                         .format = format,
-                                         .type = options->type,
-                                         .storage = options->storage,
-                                         .order = order,
-                                         .columns = options->columns,
-                                         .calls = options->calls};
-        if (plan->ordering) {
-            request.rows = spri_map_of(plan->ordering, y_side, SPR_OLD_OF_NEW);
-            request.cols = spri_map_of(plan->ordering, x_side, SPR_OLD_OF_NEW);
-        }
-        status = spri_multipliers(plan->context)->prepare(&csr, &request, &plan->multiplier, error);
-    }
-    spr_matrix_free(typed);
-    return status;
 }
 
 static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
@@ -91,22 +54,28 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
     spr_plan *plan = *result = spri_new(sizeof *plan, error);
     if (!plan)
         return SPR_ERROR_MEMORY;
-    plan->context = spri_context_retain(matched->context);
-    plan->options = *options;
+    spr_context *context = spri_context_retain(matched->context);
+    *plan = (spr_plan){
+        context,
+        *options,
+        extras,
+        matched->rows,
+        matched->cols,
+        matched->nnz,
+        .first.use = {options->operation, options->type, options->order, options->columns},
+        .scratch = spri_scratch_on(context, NULL)};
     const spr_matrix csr = spri_as_csr(matched);
-    plan->rows = csr.rows;
-    plan->cols = csr.cols;
-    plan->nnz = csr.nnz;
     if (extras.updatable)
-        SPRI_TRY(spri_analyzers(plan->context)->fingerprint(&csr, &plan->fingerprint, error));
+        SPRI_TRY(spri_analyzers(context)->fingerprint(&csr, &plan->fingerprint, error));
     if (ordering)
-        SPRI_TRY(spr_ordering_copy(ordering, plan->context, &plan->ordering, error));
-    const bool original = ordering && ordering->serves_original_order;
-    SPRI_TRY(encode(plan, matched, original ? SPR_ORIGINAL_ORDER : SPR_PERMUTED_ORDER,
-                    extras.format, error));
-    return spri_buffer_create(plan->context, plan->cols,
-                              (size_t)plan->multiplier->columns * spr_type_size(options->type),
-                              &plan->packed_x, error);
+        SPRI_TRY(spr_ordering_copy(ordering, context, &plan->ordering, error));
+    plan->first.ordering = plan->ordering;
+    SPRI_TRY(spri_matrix_cast(matched,
+                              matched->type == SPR_PATTERN ? SPR_PATTERN : options->storage,
+                              SPR_WIDTHS_AUTO, false, &plan->matrix, error));
+    plan->csr_bytes = spr_matrix_bytes(plan->matrix);
+    SPRI_TRY(spri_encode(plan, &plan->first, plan->matrix, error));
+    return spri_reserve_scratch(plan, &plan->first, options->columns, true, error);
 }
 
 spr_status spri_match_for_plan(const spri_call *call, const spr_matrix *matrix,
@@ -152,12 +121,17 @@ spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *orderin
 void spr_plan_free(spr_plan *plan) {
     if (!plan)
         return;
-    if (plan->multiplier)
-        plan->multiplier->destroy(plan->multiplier);
+    if (plan->queue)
+        spri_multipliers(plan->context)->free_queue(plan->context, plan->queue, NULL);
+    spri_drop_other_encodings(plan);
+    if (plan->first.multiplier)
+        plan->first.multiplier->destroy(plan->first.multiplier);
     spri_buffer_release(&plan->binding.assembly);
     spri_buffer_release(&plan->binding.sources);
-    spri_buffer_release(&plan->slots.sources);
-    spri_buffer_release(&plan->packed_x);
+    spri_buffer_release(&plan->first.slots.sources);
+    spri_scratch_release(&plan->scratch);
+    spr_matrix_free(plan->matrix);
+    spr_ordering_free(plan->ordering_for_many);
     spr_ordering_free(plan->ordering);
     spr_context_free(plan->context);
     free(plan);
@@ -172,31 +146,16 @@ const spr_ordering *spr_plan_ordering(const spr_plan *plan) {
 }
 
 const char *spr_plan_encoding(const spr_plan *plan) {
-    return plan ? plan->multiplier->encoding : "";
+    const spri_encoding *each = plan ? &plan->first : NULL;
+    while (each && !each->multiplier)
+        each = each->next;
+    return each ? each->multiplier->encoding : "";
 }
 
 spr_type spr_plan_type(const spr_plan *plan) {
     return plan ? plan->options.type : SPR_TYPE_AUTO;
 }
 
-spr_kernel spr_plan_kernel(const spr_plan *plan) {
-    return plan ? plan->options.kernel : SPR_KERNEL_TUNED;
-}
-
-size_t spr_plan_bytes(const spr_plan *plan) {
-    return plan ? plan->multiplier->bytes : 0;
-}
-
-size_t spr_plan_workspace_bytes(const spr_plan *plan) {
-    if (!plan)
-        return 0;
-    const size_t maps =
-        plan->ordering ? (size_t)(plan->rows + plan->cols) * spri_index_size(plan->ordering->wide)
-                       : 0;
-    const bool has_two_maps =
-        plan->binding.is_set && plan->binding.sources.data != plan->slots.sources.data;
-    return maps + plan->multiplier->workspace_bytes +
-           (size_t)((1 + has_two_maps) * plan->slots.count) *
-               spri_index_size(plan->nnz > INT32_MAX) +
-           (size_t)(plan->cols * plan->multiplier->columns) * spr_type_size(plan->options.type);
+spr_plan_memory spr_plan_get_memory(const spr_plan *plan) {
+    return plan ? spri_memory_of(plan) : (spr_plan_memory){0};
 }

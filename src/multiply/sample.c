@@ -25,7 +25,7 @@ DEFINE_DOT(sample_f64, double, )
 DEFINE_DOT(sample_cf32, float _Complex, conjf)
 DEFINE_DOT(sample_cf64, double _Complex, conj)
 
-spr_status spri_host_sample(spr_context *context, const spri_sampling *job, spr_error *error) {
+static spr_status sample_on_host(spr_context *context, const spri_sampling *job, spr_error *error) {
     const int64_t count = job->values.rows;
     for (int64_t k = 0; k < count; k++) {
         const int64_t row = spri_get(job->rows, k), col = spri_get(job->cols, k);
@@ -44,6 +44,8 @@ spr_status spri_host_sample(spr_context *context, const spri_sampling *job, spr_
                                         : sample_cf64)(job, spri_share(count, part, parts));
     return SPR_OK;
 }
+
+const spri_multiply_kernels spri_host_multiply_kernels = {SPR_CPU, .sample = sample_on_host};
 
 static spr_status check_array(const spr_array *array, const char *name, int64_t rows, int64_t cols,
                               const spr_array *values, spr_error *error) {

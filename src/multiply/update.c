@@ -2,28 +2,15 @@
 #include "analyze/kernels.h"
 #include "formats/match.h"
 #include "multiply/plan.h"
-#include "reorder/permute.h"
-
-spr_status spri_open_csr_values(spr_matrix *csr, spr_type type, const spr_matrix *positions,
-                                spri_value_slots *slots, spr_error *error) {
-    spri_buffer values;
-    SPRI_TRY(spri_buffer_create(csr->context, csr->nnz, spr_type_size(type), &values, error));
-    spri_buffer_release(&csr->parts[SPR_VALUES]);
-    csr->parts[SPR_VALUES] = values;
-    csr->type = type;
-    *slots =
-        (spri_value_slots){values.data, spri_buffer_share(positions->parts[SPR_VALUES]), csr->nnz};
-    return SPR_OK;
-}
 
 static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_error *error) {
     const spr_matrix csr = spri_as_csr(a);
-    if (csr.rows != plan->rows || csr.cols != plan->cols || csr.nnz != plan->nnz)
+    if (a->rows != plan->rows || a->cols != plan->cols || a->nnz != plan->nnz)
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
                          "the plan multiplies by %" PRId64 " x %" PRId64 " with %" PRId64
                          " entries, but the new matrix gives %" PRId64 " x %" PRId64
                          " with %" PRId64,
-                         plan->rows, plan->cols, plan->nnz, csr.rows, csr.cols, csr.nnz);
+                         plan->rows, plan->cols, plan->nnz, a->rows, a->cols, a->nnz);
     uint64_t fingerprint;
     SPRI_TRY(spri_analyzers(plan->context)->fingerprint(&csr, &fingerprint, error));
     if (fingerprint != plan->fingerprint)
@@ -32,39 +19,65 @@ static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_e
     return SPR_OK;
 }
 
-/* Finds where each entry ends up, by sending its position along the way that its value went. */
-static spr_status open_slots(spr_plan *plan, const spr_matrix *a, spr_error *error) {
-    const bool wide = a->nnz > INT32_MAX;
+/* Finds where each entry ends up, by sending its position along the way that its value went. The
+ * other encodings go: new values may break a symmetry, and they are rebuilt to follow the first. */
+static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *error) {
+    if (plan->is_captured)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "a CUDA graph has captured this plan's values, which its first update "
+                         "would move; update a plan once before capturing its products");
+    SPRI_TRY(spri_plan_wait(plan, error));
+    if (!plan->first.multiplier) {
+        spr_matrix *old;
+        SPRI_TRY(spri_recover_matrix(plan, &old, error));
+        const spr_status status = spri_encode(plan, &plan->first, old, error);
+        spr_matrix_free(old);
+        SPRI_TRY(status);
+    }
     spr_matrix like = spri_pattern_of(a);
-    like.type = wide ? SPR_F64 : SPR_F32; /* only its size matters */
-    spr_matrix *positions = NULL;
-    spr_matrix *permuted = NULL;
+    spr_matrix *pattern, *positions = NULL;
+    SPRI_TRY(spri_matrix_create(&like, &pattern, error));
+    like.type = spri_type_for_positions(a->nnz);
     spr_status status = spri_matrix_create(&like, &positions, error);
     if (status == SPR_OK)
-        status = spri_formats(a->context)
-                     ->shift(a->context, spri_indices_of(spri_values(positions), wide),
-                             spri_no_map(), a->nnz, 0, error);
-    if (status == SPR_OK && plan->ordering && !plan->options.already_permuted)
-        status = spri_permute(positions, plan->ordering, SPR_BOTH_SIDES, &permuted, error);
-    if (status == SPR_OK) {
-        const spr_matrix csr = spri_as_csr(permuted ? permuted : positions);
-        status = plan->multiplier->open(plan->multiplier, &csr, &plan->slots, error);
-    }
-    if (status != SPR_OK)
-        spri_buffer_release(&plan->slots.sources);
-    spr_matrix_free(permuted);
+        status =
+            spri_formats(a->context)
+                ->shift(a->context, spri_indices_of(spri_values(positions), a->nnz > INT32_MAX),
+                        spri_no_map(), a->nnz, 0, error);
+    if (status == SPR_OK)
+        status = spri_open_slots(plan, &plan->first, positions, error);
     spr_matrix_free(positions);
-    return status;
+    if (status != SPR_OK) {
+        spr_matrix_free(pattern);
+        return status;
+    }
+    plan->is_trimmed &= !plan->first.next && !plan->is_symmetric;
+    plan->is_symmetric = false;
+    spri_drop_other_encodings(plan);
+    spr_matrix_free(plan->matrix);
+    plan->matrix = pattern;
+    if (plan->is_trimmed)
+        spr_plan_trim(plan);
+    return SPR_OK;
 }
 
-static spr_status refill(spr_plan *plan, const spr_matrix *typed, spr_error *error) {
-    SPRI_TRY(spri_plan_begin(plan, plan->context->stream, error));
-    if (!plan->slots.values)
-        SPRI_TRY(open_slots(plan, typed, error));
-    return spri_gather(plan->context, spri_row_major(plan->slots.values, plan->slots.count, 1),
-                       spri_row_major(spri_values(typed), typed->nnz, 1),
-                       spri_indices_of(plan->slots.sources.data, typed->nnz > INT32_MAX),
-                       spr_type_size(typed->type), error);
+/* Other encodings take the values at their next product. A graph's products do not pass here. */
+spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_indices sources,
+                             spr_error *error) {
+    const spri_value_slots *slots = &plan->first.slots;
+    if (plan->nnz == 0)
+        return SPR_OK;
+    SPRI_TRY(spri_plan_wait(plan, error));
+    SPRI_TRY(spri_formats(plan->context)
+                 ->gather(plan->context, spri_row_major(slots->values, slots->count, 1),
+                          spri_row_major(values, count, 1), sources,
+                          spr_type_size(plan->first.storage), error));
+    for (spri_encoding *each = plan->first.next; each; each = each->next) {
+        each->is_stale = !plan->is_captured;
+        if (plan->is_captured && each->multiplier)
+            SPRI_TRY(spri_refresh(plan, each, plan->context, error));
+    }
+    return spr_context_synchronize(plan->context, error);
 }
 
 spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_policy *policy,
@@ -84,10 +97,14 @@ spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_p
             spri_matrix_cast(matched, plan->options.storage, SPR_WIDTHS_AUTO,
                              plan->options.operation == SPR_CONJUGATE_TRANSPOSE, &rounded, error);
     if (status == SPR_OK)
-        status = spri_matrix_cast(rounded, plan->multiplier->storage, SPR_WIDTHS_AUTO, false,
-                                  &typed, error);
-    if (status == SPR_OK && plan->nnz > 0)
-        status = refill(plan, typed, error);
+        status =
+            spri_matrix_cast(rounded, plan->first.storage, SPR_WIDTHS_AUTO, false, &typed, error);
+    if (status == SPR_OK && plan->nnz > 0 && !spri_is_open(plan))
+        status = open_plan(plan, typed, error);
+    if (status == SPR_OK)
+        status = spri_store_values(
+            plan, spri_values(typed), typed->nnz,
+            spri_indices_of(plan->first.slots.sources.data, typed->nnz > INT32_MAX), error);
     spr_matrix_free(typed);
     spr_matrix_free(rounded);
     spr_matrix_free(matched);

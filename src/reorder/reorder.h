@@ -17,8 +17,6 @@ typedef struct spri_method {
     spr_aim aim;
     bool chooses; /* it picks another method, which the layer `choose` does */
     bool is_compared_on_request;
-    /* Only the first release's names are. A program may have registered any other as its own. */
-    bool is_reserved;
 } spri_method;
 
 /* Each gives NULL if there is no such method. */

@@ -1,4 +1,3 @@
-#include "formats/ordering.h"
 #include "support/model.h"
 
 static spr_choice choice_for(const spr_matrix *a, spr_order order, int64_t calls) {
@@ -19,7 +18,7 @@ static void assert_choice(spr_choice choice, const char *method, const char *rea
 }
 
 START_TEST(a_scattered_mesh_is_reordered_if_that_repays) {
-    const spr_matrix *a = generated("star5", 500, true);
+    const spr_matrix *a = generated("star5", 450, true);
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 0),
                   spr_context_host(here) != here ? "cluster" : "rcm", "miss the cache");
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 3), "none", "and 3 are expected");
@@ -49,15 +48,6 @@ START_TEST(a_matrix_and_its_transpose_get_one_permuted_order) {
         maps[i] = map_of(spr_plan_ordering(keep_plan(plan)), SPR_ROWS, SPR_OLD_OF_NEW);
     }
     ck_assert_mem_eq(maps[0], maps[1], (size_t)n * sizeof **maps);
-}
-END_TEST
-
-START_TEST(a_copy_of_an_ordering_serves_the_same_order) {
-    spr_ordering *ordering, *copy;
-    OK(spr_reorder_for_products(generated("star5", 20, true), "rcm", NULL, SPR_ORIGINAL_ORDER, NULL,
-                                NULL, &ordering, NULL, &error));
-    OK(spr_ordering_copy(keep_ordering(ordering), _i ? here : NULL, &copy, &error));
-    ck_assert(keep_ordering(copy)->serves_original_order);
 }
 END_TEST
 
@@ -141,9 +131,8 @@ END_TEST
 
 void add_auto_tests(void) {
     add_test(a_scattered_mesh_is_reordered_if_that_repays, EVERYWHERE, 1);
-    add_test(a_large_scattered_grid_is_lined_up_for_slices, ON_GPU, 1);
+    add_test(a_large_scattered_grid_is_lined_up_for_slices, ON_DEVICES, 1);
     add_test(a_matrix_and_its_transpose_get_one_permuted_order, ON_CPU | ON_GPU, 2);
-    add_test(a_copy_of_an_ordering_serves_the_same_order, ON_CPU | ON_GPU, 2);
     add_test(one_call_makes_the_plan_that_two_do, EVERYWHERE, 4);
     add_test(a_local_order_is_kept, EVERYWHERE, 1);
     add_test(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1);

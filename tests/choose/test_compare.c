@@ -1,6 +1,9 @@
 /* Methods of the caller's own, and comparing. */
 #include "support/model.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <math.h>
 
 typedef enum behaviour { ROTATES, REFUSES, GIVES_NOTHING, MISFITS } behaviour;
@@ -58,10 +61,34 @@ START_TEST(an_own_method_gets_the_layout_it_lists) {
           spr_reorder(a, "rotate", NULL, NULL, &ordering, &error));
     FAILS(SPR_ERROR_ARGUMENT, ", rotate", spr_reorder(a, "turn", NULL, NULL, &ordering, &error));
     FAILS(SPR_ERROR_ARGUMENT, "already", spr_method_register(&method, &error));
-    method.name = "rcm";
-    FAILS(SPR_ERROR_ARGUMENT, "already", spr_method_register(&method, &error));
     method.name = "<b>";
     FAILS(SPR_ERROR_ARGUMENT, "letters", spr_method_register(&method, &error));
+}
+END_TEST
+
+static int count_methods(void) {
+    int count = 0;
+    while (spr_method_name(count))
+        count++;
+    return count;
+}
+
+/* In a child, since registering lasts for the whole process. */
+START_TEST(an_own_method_takes_the_place_of_ours) {
+    spr_method method = rotation();
+    method.name = "rcm";
+    const spr_matrix *a = csr_of(MODEL(3, 3, {0, 1, 5}));
+    const int count = count_methods();
+    const pid_t child = fork();
+    if (child == 0) {
+        spr_ordering *ordering;
+        behaves = GIVES_NOTHING;
+        _exit(spr_method_register(&method, NULL) != SPR_OK || count_methods() != count ||
+              spr_reorder(a, "rcm", NULL, NULL, &ordering, NULL) != SPR_ERROR_EXTERNAL);
+    }
+    int status;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
 }
 END_TEST
 
@@ -91,7 +118,7 @@ static void assert_trial(const spr_matrix *a, const spr_trial *trial, const spr_
     const int64_t *position = map_of(reordered(a, trial->method, NULL), SPR_ROWS, SPR_NEW_OF_OLD);
     ck_assert_int_eq(trial->bandwidth, bandwidth_of(permuted(model_of(a), position, position)));
     ck_assert(trial->product_seconds > 0 && trial->relative_error < 1e-15 && trial->fill > 400);
-    ck_assert_int_eq(trial->cusparse_seconds > 0, spr_context_host(here) != here);
+    ck_assert_int_eq(trial->cusparse_seconds > 0, IS_REAL_GPU(here));
     ck_assert_int_eq(spr_array_get_view(trial->heatmap).rows, 8);
     const double gain = baseline->product_seconds - trial->product_seconds;
     if (trial != baseline)
@@ -152,6 +179,7 @@ END_TEST
 
 void add_compare_tests(void) {
     add_test(an_own_method_gets_the_layout_it_lists, EVERYWHERE, 1);
+    add_test(an_own_method_takes_the_place_of_ours, ON_CPU, 1);
     add_test(a_methods_facts_say_where_it_runs, ON_DEVICES, 1);
     add_test(a_comparison_is_ranked_with_failures_last, EVERYWHERE, 4);
     add_test(a_comparison_can_be_cancelled, EVERYWHERE, 1);

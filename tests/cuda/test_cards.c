@@ -1,19 +1,16 @@
 /* Every format launches within the limits of each architecture that the default build serves. */
-#include "core/backend.h"
 #include "multiply/formats.h"
 #include "solve/systems.h"
 
-enum { KIB = 1024 };
-static const spri_card CARDS[] = {
-    {40, 1024, 64 * KIB, 64 * KIB},    /* 7.5, as a T4 */
-    {108, 2048, 163 * KIB, 164 * KIB}, /* 8.0, as an A100 */
-    {58, 1536, 99 * KIB, 100 * KIB},   /* 8.6, 8.9 and 12.0, as an L4 */
-    {132, 2048, 227 * KIB, 228 * KIB}, /* 9.0 and 10.0, as an H100 */
-};
-
-static void imitate(int card) {
+static void imitate(int index) {
     here = context_like_here(0, (spr_allocator){0});
-    spri_cuda_imitate(here, CARDS[card % COUNT(CARDS)]);
+    spri_card *own = &here->card;
+    const spri_card *other = &CARDS[index % COUNT(CARDS)];
+#define LOWER(limit) own->limit = (int)spri_min(own->limit, other->limit)
+    LOWER(multiprocessors);
+    LOWER(threads_per_multiprocessor);
+    LOWER(shared_bytes_per_block);
+    LOWER(shared_bytes_per_multiprocessor);
 }
 
 static void check_width(model a, const spr_matrix *matrix, spr_type type, int64_t columns) {
@@ -22,7 +19,8 @@ static void check_width(model a, const spr_matrix *matrix, spr_type type, int64_
     const double complex *x = random_values(a.cols * columns, type);
     const double complex *expected = product_of(a, x, columns);
     for (int segments = 0; segments < 2; segments++) {
-        const spri_plan_extras extras = {false, segments ? SPRI_SEGMENTS : SPRI_BEST_FORMAT};
+        const spri_plan_extras extras = {.format =
+                                             spri_find_format(segments ? "segments" : "groups")};
         const spr_storage storage = segments ? SPR_ROW_MAJOR : SPR_COLUMN_MAJOR;
         spr_plan *plan;
         OK(spri_plan_create(matrix, NULL, &options, NULL, extras, &plan, &error));
@@ -47,9 +45,9 @@ START_TEST(every_format_fits) {
             a.entries[k].value = (double)random_below(
                 kind % 2 || spr_type_size(type) > 8 || type == SPR_F64 ? DISTINCT[kind] : 5);
         const spr_matrix *matrix = matrix_of(a, SPR_CSR, SPR_32_32, type);
-        for (spri_format format = SPRI_BEST_FORMAT; format <= SPRI_PATCHES; format++)
-            check_products(plan_in(format, matrix, type), a);
-        check_update(plan_in(SPRI_PATCHES, matrix, type), a);
+        check_products(plan_in("slices", matrix, type), a);
+        check_products(plan_in("patches", matrix, type), a);
+        check_update(plan_in("patches", matrix, type), a);
     }
     const model narrow = canonical(random_model(3000, 2000, 60000, type), type);
     for (int64_t columns = 4; columns <= 256; columns *= 4)

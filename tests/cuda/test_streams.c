@@ -209,8 +209,45 @@ START_TEST(a_captured_product_never_replays_old_values) {
 }
 END_TEST
 
+/* The transpose follows the first encoding's values, which a graph's product cannot ask for. */
+START_TEST(a_captured_transpose_sees_updates) {
+    seed_random(_i);
+    const model a = canonical(random_model(300, 200, 3000, SPR_F64), SPR_F64);
+    const int64_t columns = _i ? 16 : 1;
+    const double complex *values = random_values(a.rows * columns, SPR_F64);
+    const spr_array *x = array_of(SPR_F64, SPR_COLUMN_MAJOR, a.rows, columns, values);
+    spr_array *y = array_of(SPR_F64, SPR_COLUMN_MAJOR, a.cols, columns, values);
+    cudaStream_t stream = spr_context_stream(here);
+    const spr_product backward = {sizeof backward, SPR_TRANSPOSE, .alpha = {1, 0}};
+    spr_plan *plan;
+    cudaGraph_t graph;
+    cudaGraphExec_t replay;
+    OK(spr_plan_create(csr_of(a), NULL, NULL, NULL, &plan, &error));
+    OK(spr_plan_update(keep_plan(plan), csr_of(a), NULL, &error));
+    CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    FAILS(SPR_ERROR_ARGUMENT, "run it once before", spr_plan_apply(plan, &backward, x, y, &error));
+    CUDA(cudaStreamEndCapture(stream, &graph));
+    CUDA(cudaGraphDestroy(graph));
+    OK(spr_plan_prepare(plan, &backward, SPR_F64, columns, &error));
+    CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(spr_plan_apply(plan, &backward, x, y, &error));
+    CUDA(cudaStreamEndCapture(stream, &graph));
+    CUDA(cudaGraphInstantiate(&replay, graph, 0));
+    for (int round = 0; round < 2; round++) {
+        OK(spr_plan_prepare(plan, NULL, SPR_F64, 64 << round, &error)); /* takes more room */
+        CUDA(cudaGraphLaunch(replay, stream));
+        assert_values(y, product_of(transposed(a), values, columns));
+        a.entries[0].value += 1;
+        OK(spr_plan_update(plan, csr_of(a), NULL, &error));
+    }
+    CUDA(cudaGraphExecDestroy(replay));
+    CUDA(cudaGraphDestroy(graph));
+}
+END_TEST
+
 void add_stream_tests(void) {
     add_test(a_captured_product_never_replays_old_values, ON_GPU, 4);
+    add_test(a_captured_transpose_sees_updates, ON_GPU, 2);
     add_test(a_plan_orders_its_work_across_streams, ON_GPU, 9);
     add_test(per_thread_streams_take_turns_too, ON_GPU, 1);
     add_test(a_thread_without_a_device_is_left_without_one, ON_GPU, 1);

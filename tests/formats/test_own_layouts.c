@@ -166,7 +166,7 @@ START_TEST(bad_registrations_are_refused) {
     spr_layout layout;
     OK(spr_layout_describe(SPR_BSR, &descriptor, &error));
     ck_assert_str_eq(descriptor.parameters[SPR_BLOCK_COLS], "block_cols");
-    descriptor.name = "bsr";
+    descriptor.name = spr_layout_name(record_layout());
     FAILS(SPR_ERROR_ARGUMENT, "already is a layout",
           spr_layout_register(&descriptor, &layout, &error));
     descriptor.name = "two words";

@@ -137,10 +137,9 @@ START_TEST(numbers_sort_before_names) {
     assert_same(read_list("from,to\nb,10\n9,\"a, \"\"x\"\"\"\n007,b\n", "a.csv"),
                 MODEL(5, 5, {0, 3, 1}, {2, 4, 1}, {4, 1, 1}));
     assert_names((const char *[]){"9", "10", "007", "a, \"x\"", "b"}, 5);
-    ck_assert_ptr_null(spr_metadata_ids(options.metadata));
 
     assert_same(read_list("7.0 5.0\n7 1e+1\n", "a.txt"), MODEL(3, 3, {1, 0, 1}, {1, 2, 1}));
-    assert_values(spr_metadata_ids(options.metadata), (double complex[]){5, 7, 10});
+    assert_names((const char *[]){"5", "7", "10"}, 3);
 
     read_list("from,to\n\"02134\",\"2134\"\n00601,2134\n", "a.csv");
     assert_names((const char *[]){"2134", "00601", "02134"}, 3);

@@ -86,10 +86,18 @@ START_TEST(edge_list_options_apply) {
     OK(spr_metadata_create(&options.metadata, &error));
     assert_same(model_of(read_text(sparse_ids, "a.csv", &options)),
                 MODEL(3, 3, {0, 1, 1}, {2, 0, 1}));
-    assert_values(spr_metadata_ids(options.metadata), (double complex[]){7, 40, 9e9});
+    spr_names *ids;
+    spr_array *written;
+    OK(spr_names_from_metadata(options.metadata, &ids, &error));
+    OK(spr_names_write(ids, spr_to_path(scratch_path("ids.npy")), &error));
+    spr_names_free(ids);
+    OK(spr_array_read(NULL, spr_from_path(scratch_path("ids.npy")), NULL, &written, &error));
+    assert_values(keep_array(written), (double complex[]){7, 40, 9e9});
     ck_assert(!spr_metadata_is_dense(options.metadata));
-    read_text("1\n2\n", "x.txt", &(spr_read_options){sizeof options, .metadata = options.metadata});
-    ck_assert(spr_metadata_is_dense(options.metadata) && !spr_metadata_ids(options.metadata));
+    spr_read_options plain = SPR_READ_OPTIONS_INIT;
+    plain.metadata = options.metadata;
+    read_text("1\n2\n", "x.txt", &plain);
+    ck_assert(spr_metadata_is_dense(options.metadata));
     spr_metadata_free(options.metadata);
 }
 END_TEST

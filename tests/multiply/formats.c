@@ -18,7 +18,7 @@ model of_lengths(int64_t rows, const int *lengths, int count, int run, spr_type 
     return a;
 }
 
-spr_plan *plan_in(spri_format format, const spr_matrix *b, spr_type type) {
+spr_plan *plan_in(const char *format, const spr_matrix *b, spr_type type) {
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.type = type;
     options.already_permuted = true;
@@ -26,7 +26,8 @@ spr_plan *plan_in(spri_format format, const spr_matrix *b, spr_type type) {
     const spr_ordering *ordering = ordering_of(shape.rows, random_permutation(shape.rows),
                                                shape.cols, random_permutation(shape.cols));
     spr_plan *plan;
-    OK(spri_plan_create(b, ordering, &options, NULL, (spri_plan_extras){true, format}, &plan,
+    OK(spri_plan_create(b, ordering, &options, NULL,
+                        (spri_plan_extras){true, .format = spri_find_format(format)}, &plan,
                         &error));
     return keep_plan(plan);
 }

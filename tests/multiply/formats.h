@@ -3,6 +3,7 @@
 #define TESTS_MULTIPLY_FORMATS_H
 
 #include "multiply/plan.h"
+#include "support/cards.h"
 #include "support/model.h"
 
 /* Row i has lengths[i % count] runs of `run` adjacent columns, with gaps between the runs. */
@@ -13,7 +14,7 @@ model of_lengths(int64_t rows, const int *lengths, int count, int run, spr_type 
     of_lengths(rows, (const int[]){__VA_ARGS__}, COUNT(((int[]){__VA_ARGS__})), run, type)
 
 /* A plan that holds `b` as it is, and takes it for another matrix under a random ordering. */
-spr_plan *plan_in(spri_format format, const spr_matrix *b, spr_type type);
+spr_plan *plan_in(const char *format, const spr_matrix *b, spr_type type);
 
 void assert_encoding(const spr_plan *plan, const char *words);
 

@@ -1,5 +1,60 @@
-/* Matrices large enough for the choice of a format, and of its shape, to matter. */
+/* Which format a matrix gets. */
 #include "multiply/formats.h"
+
+#define ONE(rows_, length, ...)                                                                    \
+    {                                                                                              \
+        .columns = 1, .rows = (rows_), .cols = (rows_), .nnz = (int64_t)(rows_) * (length),        \
+        __VA_ARGS__                                                                                \
+    }
+#define MANY(rows_, length, ...)                                                                   \
+    {                                                                                              \
+        .columns = 64, .rows = (rows_), .cols = (rows_), .nnz = (int64_t)(rows_) * (length),       \
+        __VA_ARGS__                                                                                \
+    }
+#define EVERY(format)                                                                              \
+    { format, format, format, format }
+
+static const struct {
+    spri_request request; /* in f64, and for many calls unless it says */
+    const char *formats[COUNT(CARDS)];
+} CHOICES[] = {
+    {ONE(2000000, 27, .sliced_code_bytes = 0.2), EVERY("slices")},
+    {ONE(2000000, 14, .sliced_code_bytes = 2), EVERY("patches")},
+    {ONE(1000, 5, .sliced_code_bytes = 0.2), EVERY("patches")},
+    /* A small card is filled sooner, and its cache holds a shorter x. */
+    {ONE(100000, 5, .sliced_code_bytes = 0.2), {"slices", "patches", "slices", "patches"}},
+    {ONE(450000, 43, .sliced_code_bytes = 0.3, .share_of_runs = 1),
+     {"slices", "patches", "patches", "patches"}},
+    {ONE(700000, 5, .sliced_code_bytes = 0.3, .is_reordered = true),
+     {"slices", "patches", "patches", "patches"}},
+    {ONE(700000, 5, .sliced_code_bytes = 0.3, .is_reordered = true, .order = SPR_PERMUTED_ORDER),
+     EVERY("slices")},
+    {ONE(2000000, 14, .sliced_code_bytes = 2, .calls = 9), EVERY("groups")},
+    {ONE(2000000, 14, .sliced_code_bytes = 2, .calls = 10), EVERY("patches")},
+    {ONE(2000000, 27, .types.storage = SPR_F32, .has_many_values = true), EVERY("patches")},
+    {ONE(2000000, 27, .types.storage = SPR_F32), EVERY("slices")},
+    {ONE(4000000, 600, .sliced_code_bytes = 4), EVERY("slices")}, /* past 2^31 entries */
+    {MANY(2000000, 14, .calls = 3), EVERY("segments")},
+    {MANY(2000000, 14, .calls = 2), EVERY("groups")},
+    {MANY(20000, 15, .calls = 0), {"segments", "groups", "segments", "groups"}},
+    {ONE(1000, 5, .has_wide_indices = true), EVERY("cuSPARSE")},
+    {ONE(SPRI_CUSPARSE_ROWS, 3, .has_wide_indices = true), EVERY("warp")},
+    {MANY(1000, 5, .kernel = SPR_KERNEL_CUSPARSE), EVERY("cuSPARSE")},
+    {ONE(1000, 5, .kernel = SPR_KERNEL_WARP), EVERY("warp")}};
+
+START_TEST(each_card_gets_its_format) {
+    spri_request request = CHOICES[_i].request;
+    request.calls = request.calls ? request.calls : INT64_MAX;
+    request.types =
+        *spri_find_arithmetic(request.types.storage ? request.types.storage : SPR_F64, SPR_F64);
+    for (int card = 0; card < COUNT(CARDS); card++)
+        ck_assert_str_eq(spri_choose_format(SPR_CUDA, &request, &CARDS[card])->name,
+                         CHOICES[_i].formats[card]);
+    const spri_format *on_host = spri_choose_format(SPR_CPU, &request, &(spri_card){0});
+    ck_assert_ptr_eq(on_host,
+                     request.kernel == SPR_KERNEL_TUNED ? spri_find_format("host CSR") : NULL);
+}
+END_TEST
 
 /* Each goes to the format that suits it, and some make x or y take a pass of its own. The CPU's
  * product is the reference. */
@@ -47,5 +102,6 @@ START_TEST(large_matrices_take_their_own_formats) {
 END_TEST
 
 void add_format_choice_tests(void) {
+    add_test(each_card_gets_its_format, ON_CPU, COUNT(CHOICES));
     add_test(large_matrices_take_their_own_formats, ON_GPU, 16);
 }

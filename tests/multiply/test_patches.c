@@ -54,7 +54,7 @@ START_TEST(each_edge_gives_the_product) {
     const spr_type stored = _i % 5 == 4 ? SPR_PATTERN : type;
     const char *encoding;
     const model a = forcing(_i / 5, stored, &encoding);
-    spr_plan *plan = plan_in(SPRI_PATCHES, matrix_of(a, SPR_CSR, SPR_32_32, stored), type);
+    spr_plan *plan = plan_in("patches", matrix_of(a, SPR_CSR, SPR_32_32, stored), type);
     assert_encoding(plan, encoding);
     check_products(plan, a);
     check_update(plan, a);
@@ -69,7 +69,7 @@ START_TEST(rows_of_random_lengths_give_the_product) {
         lengths[i] = (int)random_below(INT64_C(1) << random_below(1 + _i % 13));
     const model a =
         of_lengths(1 + random_below(300), lengths, COUNT(lengths), 1 + (int)random_below(3), type);
-    spr_plan *plan = plan_in(SPRI_PATCHES, matrix_of(a, SPR_CSR, SPR_32_32, type), type);
+    spr_plan *plan = plan_in("patches", matrix_of(a, SPR_CSR, SPR_32_32, type), type);
     check_products(plan, a);
     check_update(plan, a);
 }
@@ -83,7 +83,7 @@ START_TEST(overfull_patches_are_cut_again) {
     model a = empty_model(_i < 2 ? 3 : count, count, count);
     for (int64_t k = 0; k < count; k++)
         add_entry(&a, _i < 2 ? 1 : k < count / 2 ? k / 1000 : k, k, random_below(2) ? 1 : -1);
-    check_products(plan_in(SPRI_PATCHES, matrix_of(a, SPR_CSR, SPR_32_32, type), type), a);
+    check_products(plan_in("patches", matrix_of(a, SPR_CSR, SPR_32_32, type), type), a);
 }
 END_TEST
 
@@ -107,7 +107,7 @@ START_TEST(values_take_the_fewest_bytes_that_lose_nothing) {
     const model a = LENGTHS(200, run, 18 / run, 0);
     for (int64_t k = 0; k < a.count; k++)
         a.entries[k].value = CASES[_i / 3].first + (double)(k % CASES[_i / 3].distinct);
-    spr_plan *plan = plan_in(SPRI_PATCHES, matrix_of(a, SPR_CSR, SPR_32_32, type), type);
+    spr_plan *plan = plan_in("patches", matrix_of(a, SPR_CSR, SPR_32_32, type), type);
     assert_encoding(plan, CASES[_i / 3].encoding);
     check_products(plan, a);
 }
@@ -123,7 +123,7 @@ START_TEST(a_value_that_is_not_finite_stays_in_its_row) {
         memset(&odd, 0xff, sizeof odd);
     if (_i < 2)
         a.entries[0].value = odd;
-    spr_plan *plan = plan_in(SPRI_PATCHES, csr_of(a), type);
+    spr_plan *plan = plan_in("patches", csr_of(a), type);
     a.entries[0].value = odd;
     if (_i >= 2)
         OK(spr_plan_update(plan, csr_of(a), NULL, &error));

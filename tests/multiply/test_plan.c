@@ -61,10 +61,9 @@ START_TEST(products_match_the_reference) {
         for (int64_t i = 0; i < op.rows * k; i++)
             expected[i] = alpha * expected[i] + beta * before[i];
         spr_array *y = array_of(options.type, (spr_storage)random_below(2), op.rows, k, before);
-        OK(spr_plan_multiply_complex(
-            plan, (spr_order)order, (spr_complex){creal(alpha), cimag(alpha)},
-            array_of(options.type, (spr_storage)random_below(2), op.cols, k, x),
-            (spr_complex){creal(beta), cimag(beta)}, y, &error));
+        OK(spr_plan_multiply_on(plan, (spr_order)order, (spr_complex){creal(alpha), cimag(alpha)},
+                                array_of(options.type, (spr_storage)random_below(2), op.cols, k, x),
+                                (spr_complex){creal(beta), cimag(beta)}, NULL, y, &error));
         assert_values(y, expected);
     }
 }
@@ -294,8 +293,8 @@ START_TEST(mismatches_leave_y_untouched) {
           spr_plan_multiply(plan, order, 1, array_of(SPR_F64, SPR_ROW_MAJOR, 3, 2, values), 0, y,
                             &error));
     FAILS(SPR_ERROR_MISMATCH, "real alpha",
-          spr_plan_multiply_complex(plan, order, (spr_complex){1, 1}, x, (spr_complex){0, 0}, y,
-                                    &error));
+          spr_plan_multiply_on(plan, order, (spr_complex){1, 1}, x, (spr_complex){0, 0}, NULL, y,
+                               &error));
     FAILS(SPR_ERROR_ARGUMENT, "overlap", spr_plan_multiply(plan, order, 1, y, 0, y, &error));
     spr_array *other;
     OK(spr_array_borrow(here, spr_array_get_view(y), &other, &error));
@@ -334,8 +333,8 @@ START_TEST(a_plan_accounts_for_its_memory) {
     spr_matrix_free(a);
     keep_plan(plan);
     const double held = (double)(spr_context_bytes_in_use(here) - before);
-    ck_assert_double_eq_tol((double)(spr_plan_bytes(plan) + spr_plan_workspace_bytes(plan)) / held,
-                            1, 0.01);
+    const spr_plan_memory memory = spr_plan_get_memory(plan);
+    ck_assert_double_eq_tol((double)(memory.encodings + memory.workspace) / held, 1, 0.01);
 }
 END_TEST
 

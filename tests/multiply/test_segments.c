@@ -25,7 +25,8 @@ enum { KINDS = 9 };
 static spr_plan *segments_of(const spr_matrix *a, const spr_ordering *ordering,
                              spr_plan_options options) {
     spr_plan *plan;
-    OK(spri_plan_create(a, ordering, &options, NULL, (spri_plan_extras){true, SPRI_SEGMENTS}, &plan,
+    OK(spri_plan_create(a, ordering, &options, NULL,
+                        (spri_plan_extras){true, .format = spri_find_format("segments")}, &plan,
                         &error));
     assert_encoding(keep_plan(plan), "segments");
     return plan;

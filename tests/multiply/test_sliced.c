@@ -92,7 +92,7 @@ START_TEST(each_coding_gives_the_product) {
     const char *encoding;
     const model a = forcing(_i / 5, stored, &encoding);
     spr_plan *plan =
-        plan_in(SPRI_SLICES, matrix_of(a, SPR_CSR, _i % 2 ? SPR_64_32 : SPR_32_32, stored), type);
+        plan_in("slices", matrix_of(a, SPR_CSR, _i % 2 ? SPR_64_32 : SPR_32_32, stored), type);
     assert_encoding(plan, encoding);
     check_products(plan, a);
     check_update(plan, a);
@@ -105,7 +105,7 @@ START_TEST(few_distinct_values_are_named) {
     const model a = diagonals(40000, 32, 0, SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
         a.entries[k].value = (double)(k == 1001 ? 255 : k == 7 ? distinct - 1 : k % 255);
-    spr_plan *plan = plan_in(SPRI_SLICES, csr_of(a), SPR_F64);
+    spr_plan *plan = plan_in("slices", csr_of(a), SPR_F64);
     ck_assert_int_eq(strstr(spr_plan_encoding(plan), "8-bit values") != NULL, distinct <= 256);
     check_products(plan, a);
 }

@@ -55,7 +55,8 @@ static void shares_the_cores(void) {
 void test_limits(void) {
     leaves_small_blocks();
     leaves_short_rows_on_one_thread();
-    Mat a = make_grid(MATAIJSPREORDER, (grid){160, .unknowns = 4, .idles_a_rank = true});
+    Mat a = make_grid(MATAIJSPREORDER,
+                      (grid){160, .unknowns = 6, .is_skewed = true, .idles_a_rank = true});
     if (!is_on_gpu(a))
         shares_the_cores();
     test_case = "a failure reaches the rank that has no rows, each time";

@@ -257,6 +257,7 @@ static void add_all_tests(void) {
     add_sliced_tests();
     add_patch_tests();
     add_segment_tests();
+    add_encoding_tests();
     add_format_choice_tests();
     add_auto_tests();
     add_compare_tests();

@@ -82,6 +82,7 @@ void add_plan_tests(void);
 void add_sliced_tests(void);
 void add_patch_tests(void);
 void add_segment_tests(void);
+void add_encoding_tests(void);
 void add_format_choice_tests(void);
 void add_auto_tests(void);
 void add_compare_tests(void);

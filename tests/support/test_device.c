@@ -4,6 +4,7 @@
 #include "reorder/kernels.h"
 #include "solve/direct/lapack.h"
 #include "solve/kernels.h"
+#include "support/cards.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
@@ -47,6 +48,7 @@ spr_context *create_test_device(void) {
     spr_context *context;
     if (spri_context_create(&backend, &context, NULL) != SPR_OK)
         abort();
+    context->card = CARDS[COUNT(CARDS) - 1];
     snprintf(context->name, sizeof context->name, "test");
     return context;
 }

@@ -138,7 +138,6 @@ static spr_status settle_file_options(settings *parsed, spr_error *error) {
     read->weight_field = (int)fields[2];
     memcpy(read->shape, shape, sizeof read->shape);
     read->decimal_mark = "\0.,"[parsed->decimal_mark];
-    read->overrides_base = is_given(parsed, "base");
     read->type = parsed->type;
     if (parsed->output_layout == SPR_DENSE) /* the flag's choices skip it */
         parsed->output_layout = SPR_BSR;
@@ -180,7 +179,8 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
                          .generate = SPR_GENERATE_OPTIONS_INIT};
     TRY(parse_words(count, words, flag_sets, parsed, error));
     parsed->reorder.seed = parsed->generate.seed = (uint64_t)parsed->seed;
-    parsed->reorder.auto_calls = parsed->plan.calls;
+    parsed->plan.order = parsed->order;
+    parsed->reorder.products = &parsed->plan;
     TRY(settle_file_options(parsed, error));
     if (parsed->method_list)
         TRY(parse_methods(parsed->method_list, parsed, error));

@@ -114,11 +114,11 @@ static spr_status spmv(job *run) {
     job_report_shape(run, run->matrix);
     job_report_method(run);
     report_text(out, "device", spr_context_name(run->context));
-    report_text(out, "kernel", spr_kernel_name(spr_plan_kernel(made->plan)));
+    report_text(out, "kernel", spr_kernel_name(chosen->plan.kernel));
     report_text(out, "type", spr_type_name(spr_plan_type(made->plan)));
     report_text(out, "storage", spr_type_name(storage));
     report_text(out, "encoding", spr_plan_encoding(made->plan));
-    report_count(out, "plan_bytes", (int64_t)spr_plan_bytes(made->plan));
+    report_count(out, "plan_bytes", (int64_t)spr_plan_get_memory(made->plan).encodings);
     report_real(out, "norm_y", check.norm_y, 15);
     report_real(out, "relative_error", check.relative_error, 2);
     return SPR_OK;

@@ -20,9 +20,10 @@ static spr_status reorder(job *run) {
         made->choice.method = "given";
         return spr_ordering_copy(run->given, run->context, &made->ordering, run->error);
     }
-    return spr_reorder_for_products(made->placed, chosen->method, &chosen->reorder, chosen->order,
-                                    &chosen->plan, &run->policy, &made->ordering, &made->choice,
-                                    run->error);
+    spr_reorder_options options = chosen->reorder;
+    options.choice = &made->choice;
+    return spr_reorder(made->placed, chosen->method, &options, &run->policy, &made->ordering,
+                       run->error);
 }
 
 void job_report_method(job *run) {

@@ -178,22 +178,9 @@ spr_status job_write_permuted(job *run) {
     return status;
 }
 
-/* Integer ids may go to any format of array, and names only to text. */
-static spr_status write_id_map(job *run, const char *path) {
-    const spr_array *ids = spr_metadata_ids(run->metadata);
-    if (!ids)
-        return write_file(run, path, (content){.names = row_names(run)});
-    spr_array *moved = NULL;
-    if (run->results.row_names)
-        TRY(spr_array_permute(ids, run->results.ordering, SPR_ROWS, &moved, run->error));
-    const spr_status status = job_write_list(run, moved ? moved : ids, path);
-    spr_array_free(moved);
-    return status;
-}
-
 spr_status job_commit_outputs(job *run) {
     if (run->settings.id_map)
-        TRY(write_id_map(run, run->settings.id_map));
+        TRY(write_file(run, run->settings.id_map, (content){.names = row_names(run)}));
     if (signals_have_come())
         return FAIL(run->error, SPR_ERROR_CANCELLED, "interrupted");
     return spr_staging_commit(run->staging, run->error);

@@ -9,7 +9,6 @@ namespace spri {
 namespace {
 
 struct State {
-    Limits limits{};
     cudaStream_t own_stream = nullptr;
     cudaMemPool_t pool = nullptr; // null on a device without stream-ordered allocation
     Staging staging;
@@ -166,11 +165,11 @@ void attach(const Device &device, spr_context *context, void *stream) {
                                 cudaGetErrorString(code))};
     }
     auto state = std::make_unique<State>();
-    state->limits = {attribute(cudaDevAttrMultiProcessorCount),
+    context->card = {attribute(cudaDevAttrMultiProcessorCount),
                      attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
                      attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                     attribute(cudaDevAttrL2CacheSize),
                      attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                     attribute(cudaDevAttrL2CacheSize),
                      // Code for older GPUs would not wait, and older graphs cannot capture it.
                      compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030};
     if (!stream)
@@ -178,16 +177,11 @@ void attach(const Device &device, spr_context *context, void *stream) {
     if (attribute(cudaDevAttrMemoryPoolsSupported))
         state->pool = create_pool(device);
     context->stream = stream ? stream : state->own_stream;
-    context->cache_bytes = static_cast<size_t>(state->limits.cache_bytes);
     context->state = state.release();
     context->backend = &backend;
 }
 
 } // namespace
-
-const Limits &Device::limits() const {
-    return state_of(context).limits;
-}
 
 Attachment &Device::attachment() const {
     return state_of(context).attachment;
@@ -213,13 +207,4 @@ spr_status spri_cuda_attach(spr_context *context, int device, void *stream, spr_
     }
     context->device = device;
     return spri::Entry<spri::attach, false>::call(context, stream, error);
-}
-
-void spri_cuda_imitate(spr_context *context, spri_card card) {
-    spri::Limits &limits = spri::state_of(context).limits;
-    const auto lower = [](int &limit, int other) { limit = std::min(limit, other); };
-    lower(limits.multiprocessors, card.multiprocessors);
-    lower(limits.threads_per_multiprocessor, card.threads_per_multiprocessor);
-    lower(limits.shared_bytes_per_block, card.shared_bytes_per_block);
-    lower(limits.shared_bytes_per_multiprocessor, card.shared_bytes_per_multiprocessor);
 }

@@ -56,14 +56,7 @@ struct Failure {
     spr_status status;
 };
 
-struct Limits {
-    int multiprocessors;
-    int threads_per_multiprocessor;
-    int shared_bytes_per_block;
-    int cache_bytes;
-    int shared_bytes_per_multiprocessor;
-    bool can_start_early; // see Grid
-
+struct Limits : spri_card {
     int dynamic_shared_bytes() const { return shared_bytes_per_block - static_shared_allowance; }
     int64_t resident_threads() const {
         return int64_t{multiprocessors} * threads_per_multiprocessor;
@@ -106,7 +99,7 @@ public:
     cudaStream_t stream;
     spr_error *const error;
 
-    const Limits &limits() const;
+    Limits limits() const { return {context->card}; }
     Attachment &attachment() const;
     void check(cudaError_t code, const char *doing) const;
     void wait() const { check(cudaStreamSynchronize(stream), "running a kernel"); }

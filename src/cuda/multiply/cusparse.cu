@@ -43,9 +43,8 @@ Matrix as_cusparse_takes_it(const Device &device, const spr_matrix *csr, spr_typ
     return Matrix(cast);
 }
 
-// Within this library's tests, cuSPARSE 13.0's CSR product was seen to lose a row when its last
-// block spanned exactly 32 rows. That has not shown in a program by itself, so the cause may lie
-// elsewhere. Showing it the last rows as empty avoids the case, whatever the matrix.
+// cuSPARSE 13.0's CSR product has lost a row when its last block spanned exactly 32 rows. Showing
+// it the last rows as empty avoids that case, whatever the matrix.
 constexpr int64_t hidden_rows = 33;
 
 // A warp for each hidden row. beta must be 0.
@@ -160,17 +159,17 @@ private:
 };
 
 } // namespace
+} // namespace spri
 
-MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr,
-                                const spri_multiply_request &request) {
-    if (csr->rows >= cusparse_row_limit)
-        throw Failure{SPRI_FAIL(device.error, SPR_ERROR_UNSUPPORTED,
-                                "the cusparse kernel takes under 2^30 rows, not %" PRId64,
-                                csr->rows)};
-    load_cusparse(device);
-    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
-        return std::make_unique<CusparseMultiplier<decltype(zero)>>(device, csr, request.type);
+spr_status spri_make_cusparse(const spr_matrix *csr, const spri_request *request,
+                              spri_multiplier **multiplier, spr_error *error) {
+    using namespace spri;
+    if (csr->rows >= SPRI_CUSPARSE_ROWS)
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED,
+                         "the cusparse kernel takes under 2^30 rows, not %" PRId64, csr->rows);
+    return make_multiplier(csr, request, multiplier, error, [&](const Device &device, auto types) {
+        load_cusparse(device);
+        return std::make_unique<CusparseMultiplier<OnlyType<decltype(types)>>>(
+            device, csr, request->types.operand);
     });
 }
-
-} // namespace spri

@@ -1,8 +1,8 @@
 // The base of the GPU's product kernels, which gives each the C interface of a spri_multiplier.
 #pragma once
 
+#include "cuda/core/entry.cuh"
 #include "cuda/multiply/output.cuh"
-#include "cuda/multiply/stream_order.cuh"
 
 #include <memory>
 
@@ -21,28 +21,23 @@ public:
 
 private:
     spr_context *context_; // the plan keeps it alive
-    StreamOrder order_;
-    // Opening moves the values, so it cannot follow a capture.
-    enum class Values : char { encoded, captured, open } values_ = Values::encoded;
 };
 
 using MultiplierPointer = std::unique_ptr<Multiplier>;
 
-MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
-                              const spri_multiply_request &request);
-MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
-                               const spri_multiply_request &request);
-MultiplierPointer make_csr(const Device &device, const spr_matrix *csr,
-                           const spri_multiply_request &request);
-MultiplierPointer make_warp(const Device &device, const spr_matrix *csr,
-                            const spri_multiply_request &request);
+// An spri_make_fn's body. `make` takes the device and the request's Types, and returns a
+// multiplier.
+template <class Make>
+spr_status make_multiplier(const spr_matrix *csr, const spri_request *request,
+                           spri_multiplier **multiplier, spr_error *error, Make make) {
+    return guarded(csr->context, error, [&](const Device &device) {
+        MultiplierPointer made;
+        with_arithmetic(request->types, [&](auto types) { made = make(device, types); });
+        device.wait();
+        *multiplier = made.release();
+    });
+}
 
 void sample(const Device &device, spr_context *, const spri_sampling *job);
-
-// Around 2^31 rows cuSPARSE 13.0 hangs, fails, or adds one row to another, whatever its index
-// width. Under this limit, the sum of two row numbers still fits 32 bits.
-constexpr int64_t cusparse_row_limit = 1 << 30;
-MultiplierPointer make_cusparse(const Device &device, const spr_matrix *csr,
-                                const spri_multiply_request &request);
 
 } // namespace spri

@@ -118,7 +118,8 @@ inline spri_product into(void *sums, spri_product product) {
             spri_row_major(sums, product.y.rows, 1),
             spri_no_map(),
             spri_no_map(),
-            product.context};
+            product.context,
+            product.scratch};
 }
 
 // Finishes such a product, writing y in its own order.
@@ -132,20 +133,14 @@ void store_sums(const Device &device, const T *sums, spri_product product) {
     });
 }
 
-// Whether a vector is too long to be read or written at random while a matrix streams through the
-// cache. Each scattered store would then have its line read back first.
-inline bool outgrows_cache(const Device &device, int64_t length, size_t value_size) {
-    return length * static_cast<int64_t>(value_size) >
-           device.limits().cache_bytes / SPRI_VECTORS_IN_A_CACHE;
-}
-
-// For such a y: the sums are stored as they come, and a second kernel gathers them.
+// Where y outgrows the cache, each scattered store would have its line read back first. So the sums
+// are stored as they come, and a second kernel gathers them.
 template <class T>
 class OrderedStores {
 public:
-    OrderedStores(const Device &device, const spr_matrix *csr,
-                  const spri_multiply_request &request) {
-        if (request.rows.data && outgrows_cache(device, csr->rows, sizeof(T)))
+    OrderedStores(const Device &device, const spr_matrix *csr, const spri_request &request) {
+        if (request.row_map.data && spri_outgrows_cache(static_cast<double>(csr->rows * sizeof(T)),
+                                                        device.limits().cache_bytes))
             sums_ = Array<T>(device, csr->rows);
     }
 

@@ -58,8 +58,8 @@ bool has_packs(const spri_dense &array, int width) {
 } // namespace
 
 void sample(const Device &device, spr_context *, const spri_sampling *job) {
-    with_scalar(job->type, [&](auto zero) {
-        using T = decltype(zero);
+    with_arithmetic(*spri_find_arithmetic(job->type, job->type), [&](auto types) {
+        using T = OnlyType<decltype(types)>;
         if (has_packs(job->left, widest_pack<T>) && has_packs(job->right, widest_pack<T>))
             sample_in_packs<T, widest_pack<T>>(device, *job);
         else

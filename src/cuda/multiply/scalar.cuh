@@ -4,6 +4,8 @@
 #include "cuda/core/memory.cuh"
 #include "multiply/kernels.h"
 
+#include <tuple>
+
 namespace spri {
 
 template <class Real>
@@ -98,15 +100,30 @@ __device__ T warp_sum(T value, int stride = 1) {
     return value;
 }
 
-// Calls body(T{}) with the C++ type of a floating-point tag.
+// The C++ type of a floating-point tag.
+template <spr_type Tag>
+using TypeOf =
+    std::tuple_element_t<Tag - SPR_F32, std::tuple<float, double, Complex<float>, Complex<double>>>;
+
+template <spr_type StorageTag, spr_type OperandTag, spr_type SumTag>
+struct Types {
+    using Storage = TypeOf<StorageTag>;
+    using Operand = TypeOf<OperandTag>;
+    using Sum = TypeOf<SumTag>;
+};
+
+// Calls body(Types{}) for a row of multiply/arithmetic.h.
 template <class Body>
-auto with_scalar(spr_type type, Body body) {
-    switch (type) {
-    case SPR_F32: return body(float{});
-    case SPR_F64: return body(double{});
-    case SPR_COMPLEX_F32: return body(Complex<float>{});
-    default: return body(Complex<double>{});
-    }
+void with_arithmetic(spri_arithmetic types, Body body) {
+#define CALL_FOR(name, storage, operand, sum)                                                      \
+    case spri_##name##_arithmetic: return body(Types<storage, operand, sum>{});
+    switch (types.index) { SPRI_ARITHMETICS(CALL_FOR) }
+#undef CALL_FOR
 }
+
+// For a kernel that sums in the type of its operands.
+template <class Types>
+using OnlyType = std::enable_if_t<std::is_same_v<typename Types::Operand, typename Types::Sum>,
+                                  typename Types::Sum>;
 
 } // namespace spri

@@ -25,6 +25,7 @@ void multiply_rows(const Device &device, const Csr &a, const spri_product &produ
     });
 }
 
+template <class T>
 class WarpMultiplier : public Multiplier {
 public:
     WarpMultiplier(const Device &device, const spr_matrix *csr, spr_type type)
@@ -35,11 +36,7 @@ public:
 
     void multiply(const Device &device, const spri_product &product) override {
         const Csr a(csr_.get());
-        with_scalar(type_, [&](auto zero) {
-            using T = decltype(zero);
-            (a.cols.wide ? multiply_rows<T, int64_t> : multiply_rows<T, int32_t>)(device, a,
-                                                                                  product);
-        });
+        (a.cols.wide ? multiply_rows<T, int64_t> : multiply_rows<T, int32_t>)(device, a, product);
     }
 
     void open_values(const Device &device, const spr_matrix *positions,
@@ -54,10 +51,13 @@ private:
 };
 
 } // namespace
-
-MultiplierPointer make_warp(const Device &device, const spr_matrix *csr,
-                            const spri_multiply_request &request) {
-    return std::make_unique<WarpMultiplier>(device, csr, request.type);
-}
-
 } // namespace spri
+
+spr_status spri_make_warp(const spr_matrix *csr, const spri_request *request,
+                          spri_multiplier **multiplier, spr_error *error) {
+    using namespace spri;
+    return make_multiplier(csr, request, multiplier, error, [&](const Device &device, auto types) {
+        return std::make_unique<WarpMultiplier<OnlyType<decltype(types)>>>(device, csr,
+                                                                           request->types.operand);
+    });
+}

@@ -1,4 +1,5 @@
 /* Kernels on plain arrays. */
+#include "core/threads.h"
 #include "formats/host/host.h"
 
 spr_status spri_host_shift(spr_context *context, spri_indices to, spri_indices from, int64_t count,
@@ -34,16 +35,25 @@ SPRI_INLINE void gather_rows(spri_dense to, spri_dense from, spri_indices map, s
     }
 }
 
+typedef struct gathering {
+    spri_dense to, from;
+    spri_indices map;
+    size_t value_size;
+    int parts;
+} gathering;
+
+static void gather_part(void *user, int part) {
+    const gathering job = *(const gathering *)user;
+    SPRI_FOR_VALUE_SIZE(job.value_size, gather_rows, job.to, job.from, job.map,
+                        spri_share(job.to.rows, part, job.parts));
+}
+
 spr_status spri_host_gather(spr_context *context, spri_dense to, spri_dense from, spri_indices map,
                             size_t value_size, spr_error *error) {
     (void)error;
-    if (to.cols == 0)
-        return SPR_OK;
-    const int parts = spri_threads_for(context, to.rows * to.cols);
-#pragma omp parallel for num_threads(parts)
-    for (int part = 0; part < parts; part++)
-        SPRI_FOR_VALUE_SIZE(value_size, gather_rows, to, from, map,
-                            spri_share(to.rows, part, parts));
+    gathering job = {to, from, map, value_size, spri_threads_for(context, to.rows * to.cols)};
+    if (to.cols > 0)
+        spri_run_parts(job.parts, job.parts, gather_part, &job);
     return SPR_OK;
 }
 

@@ -12,6 +12,10 @@ typedef struct edge_table {
     int fields[SPRI_ROLES];
 } edge_table;
 
+static int base_of(const spri_reader *reader) {
+    return spri_has_base(&reader->options) ? reader->options.index_base : 0;
+}
+
 static spr_status lay_out(spri_reader *reader, const spr_array *array, edge_table *table) {
     const spr_read_options *options = &reader->options;
     const spri_dense dense = spri_dense_of(array);
@@ -56,12 +60,12 @@ static spr_status take_end(spri_reader *reader, const edge_table *table, int64_t
     const spri_value value = value_at(table, edge, role);
     const bool is_integer = spri_is_integer(table->type);
     const double real = is_integer ? (double)value.integer : value.parts[0];
-    if (real != trunc(real) || real < reader->options.index_base || (!is_integer && real >= 0x1p53))
+    if (real != trunc(real) || real < base_of(reader) || (!is_integer && real >= 0x1p53))
         return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
                          "edge %" PRId64
                          ": %.17g is not a vertex id, which is an integer from %d up",
-                         edge + 1, real, reader->options.index_base);
-    *end = (is_integer ? value.integer : (int64_t)real) - reader->options.index_base;
+                         edge + 1, real, base_of(reader));
+    *end = (is_integer ? value.integer : (int64_t)real) - base_of(reader);
     return SPR_OK;
 }
 
@@ -84,8 +88,7 @@ static spr_status build(spri_reader *reader, const spr_array *array, spri_entrie
             entries, source, target,
             is_weighted ? value_at(&table, edge, SPRI_WEIGHT) : (spri_value){0}, reader->error));
     }
-    spri_edges edges = {entries, reader->options.index_base, SPRI_NO_DECLARATIONS, NULL, false,
-                        false};
+    spri_edges edges = {entries, base_of(reader), SPRI_NO_DECLARATIONS, NULL, false, false};
     return spri_build_graph(reader, &edges);
 }
 

@@ -94,11 +94,13 @@ static spr_status find(const spri_problem *problem, const spri_system *system, c
     here.progress = policy->progress;
     here.progress_user = policy->progress_user;
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
-    products.calls = problem->reorder.auto_calls ? problem->reorder.auto_calls : EXPECTED_PRODUCTS;
+    products.calls = problem->calls ? problem->calls : EXPECTED_PRODUCTS;
     spr_choice choice = SPR_CHOICE_INIT;
-    SPRI_TRY(spr_reorder_for_products(system->a, method ? method : "auto", &problem->reorder,
-                                      SPR_PERMUTED_ORDER, &products, &here, &found->ordering,
-                                      &choice, error));
+    spr_reorder_options options = problem->reorder;
+    options.products = &products;
+    options.choice = &choice;
+    SPRI_TRY(
+        spr_reorder(system->a, method ? method : "auto", &options, &here, &found->ordering, error));
     found->method = choice.method;
     return SPR_OK;
 }

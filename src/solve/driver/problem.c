@@ -86,6 +86,9 @@ spr_status spri_problem_open(const spr_matrix *matrix, const spr_solve_options *
     SPRI_TRY(spri_take_options(&problem->reorder, problem->options.reorder, "spr_reorder_options",
                                error));
     problem->options.reorder = &problem->reorder;
+    problem->calls = problem->reorder.products ? problem->reorder.products->calls : 0;
+    problem->reorder.products = NULL;
+    problem->reorder.choice = NULL;
     SPRI_TRY(spri_system_open(
         matrix, policy->context_count > 0 ? policy->contexts[0] : spr_matrix_context(matrix),
         policy, &problem->home, error));

@@ -24,8 +24,9 @@ typedef struct spri_survey {
 
 /* Zeroed before spri_problem_open, and never moved. */
 typedef struct spri_problem {
-    spr_solve_options options; /* its pointers lead to what follows, or are static */
-    spr_reorder_options reorder;
+    spr_solve_options options;   /* its pointers lead to what follows, or are static */
+    spr_reorder_options reorder; /* less its pointers */
+    int64_t calls;               /* that those expected */
     spr_ordering *given;
     spr_matrix *inverse;
     spri_system home;

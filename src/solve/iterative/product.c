@@ -15,7 +15,9 @@ spr_status spri_load_plan(const spri_space *space, const spr_matrix *matrix,
     options.operation = operation;
     options.type = space->type;
     options.storage = storage;
-    return spr_plan_create(matrix, space->ordering, &options, NULL, plan, error);
+    const spr_status status = spr_plan_create(matrix, space->ordering, &options, NULL, plan, error);
+    spr_plan_trim(*plan);
+    return status;
 }
 
 static spr_status load(spri_operator *base, const spr_matrix *a, spr_error *error) {

@@ -17,21 +17,22 @@ constexpr int grouped_loads_in_flight = 4;
 
 // Adds every `stride`th of `count` entries to the sums of a lane's packs, which start at xs[] in
 // x's first row. Past the last entry, a batch adds 0 times 0.
-template <int Packs, int Width, class T>
-__device__ void add_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols, const T *values,
-                            int count, int stride, const char *const (&xs)[Packs],
-                            unsigned row_bytes) {
+template <class Operand, int Packs, int Width, class Sum, class Storage>
+__device__ void add_entries(Pack<Sum, Width> (&sums)[Packs], const unsigned *cols,
+                            const Storage *values, int count, int stride,
+                            const char *const (&xs)[Packs], unsigned row_bytes) {
     constexpr int batch = (grouped_loads_in_flight + Packs - 1) / Packs;
 #pragma unroll 1
     for (int first = 0; first < count; first += batch * stride) {
         unsigned rows[batch] = {};
-        T factors[batch] = {};
-        Pack<T, Width> packs[batch][Packs] = {};
+        Sum factors[batch] = {};
+        Pack<Operand, Width> packs[batch][Packs] = {};
 #pragma unroll
         for (int i = 0; i < batch; i++) {
             if (const int k = first + i * stride; i == 0 || k < count) {
                 rows[i] = __ldg(cols + k);
-                factors[i] = values ? Scalar<T>::read_only(values + k) : Scalar<T>::one();
+                factors[i] =
+                    values ? Scalar<Storage>::read_only(values + k) : Scalar<Storage>::one();
             }
         }
 #pragma unroll
@@ -39,7 +40,7 @@ __device__ void add_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols,
 #pragma unroll
             for (int p = 0; p < Packs; p++)
                 if (i == 0 || first + i * stride < count)
-                    packs[i][p] = Pack<T, Width>::load(xs[p] + uint64_t{rows[i]} * row_bytes);
+                    packs[i][p] = Pack<Operand, Width>::load(xs[p] + uint64_t{rows[i]} * row_bytes);
 #pragma unroll
         for (int i = 0; i < batch; i++)
 #pragma unroll
@@ -50,8 +51,8 @@ __device__ void add_entries(Pack<T, Width> (&sums)[Packs], const unsigned *cols,
 
 // For a y stored by column. The block turns its strip of sums round in shared memory, so that
 // neighbouring threads write neighbouring rows.
-template <int Packs, int Width, class T>
-__device__ void store_by_column(const CsrProduct<T> &product, Groups groups,
+template <int Packs, int Width, class Types, class T>
+__device__ void store_by_column(const CsrProduct<Types> &product, Groups groups,
                                 const Pack<T, Width> (&sums)[Packs], int64_t first_item,
                                 int first_col) {
     const int items = block_size >> groups.lane_bits;
@@ -78,13 +79,16 @@ __device__ void store_by_column(const CsrProduct<T> &product, Groups groups,
         if (target < 0)
             product.chunk_sums[~target * product.width + first_col + col] = sum;
         else
-            product.output.store_from(start, sum, first_col + col);
+            product.output.store_from(start, static_cast<typename Types::Operand>(sum),
+                                      first_col + col);
     }
 }
 
-template <class T, int Width, int Packs, bool ByColumn>
+template <class Types, int Width, int Packs, bool ByColumn>
 __global__ void __launch_bounds__(block_size)
-    grouped_kernel(const CsrProduct<T> product, const Groups groups) {
+    grouped_kernel(const CsrProduct<Types> product, const Groups groups) {
+    using Operand = typename Types::Operand;
+    using T = typename Types::Sum;
     const int lanes = 1 << groups.lane_bits;
     const int column_lanes = 1 << groups.column_lane_bits;
     const int entry_lane = (lane_id() & (lanes - 1)) >> groups.column_lane_bits;
@@ -101,12 +105,12 @@ __global__ void __launch_bounds__(block_size)
         xs[p] = product.template first_pack<Width>(first_col + p * column_lanes * Width);
     const int64_t first = entries.begin + entry_lane;
     const Csr &a = product.items.a;
-    const auto *values = static_cast<const T *>(a.values.data);
+    const auto *values = static_cast<const typename Types::Storage *>(a.values.data);
     Pack<T, Width> sums[Packs] = {};
-    add_entries(sums, in_register(static_cast<const unsigned *>(a.cols.data) + first),
-                in_register(values ? values + first : nullptr),
-                static_cast<int>(entries.end - first), lanes / column_lanes, xs,
-                product.width * sizeof(T));
+    add_entries<Operand>(sums, in_register(static_cast<const unsigned *>(a.cols.data) + first),
+                         in_register(values ? values + first : nullptr),
+                         static_cast<int>(entries.end - first), lanes / column_lanes, xs,
+                         product.width * sizeof(Operand));
     for (int mask = column_lanes; mask < lanes; mask *= 2)
 #pragma unroll
         for (int j = 0; j < Packs * Width; j++) {

@@ -16,10 +16,20 @@ struct alignas(Width * sizeof(T)) Pack {
         return bit_cast<Pack>(__ldg(reinterpret_cast<const WordOf<sizeof(Pack)> *>(address)));
     }
 
-    __device__ void add(T factor, const Pack &other) {
+    template <class Factor, class Operand>
+    __device__ void add(Factor factor, const Pack<Operand, Width> &other) {
 #pragma unroll
         for (int i = 0; i < Width; i++)
-            at[i] = at[i] + factor * other.at[i];
+            at[i] = at[i] + static_cast<T>(factor) * static_cast<T>(other.at[i]);
+    }
+
+    template <class Other>
+    __device__ Pack<Other, Width> as() const {
+        Pack<Other, Width> other;
+#pragma unroll
+        for (int i = 0; i < Width; i++)
+            other.at[i] = static_cast<Other>(at[i]);
+        return other;
     }
 };
 
@@ -53,13 +63,17 @@ struct CsrItems {
     }
 };
 
-template <class T>
+template <class Types>
 struct CsrProduct {
+    using Storage = typename Types::Storage;
+    using Operand = typename Types::Operand;
+    using Sum = typename Types::Sum;
+
     CsrItems items;
-    const T *x;
-    int width;     // of x and y
-    T *chunk_sums; // a row of `width` for each chunk
-    Output<T> output;
+    const Operand *x;
+    int width;       // of x and y
+    Sum *chunk_sums; // a row of `width` for each chunk
+    Output<Operand> output;
 
     // Where a lane's pack starts in x's first row. Lanes past the last column repeat it.
     template <int Width>
@@ -68,30 +82,35 @@ struct CsrProduct {
     }
 
     template <int Width>
-    __device__ void store(int64_t target, int col, Pack<T, Width> sums) const {
-        T *plain =
-            target < 0 ? chunk_sums + ~target * width : output.plain_row(target, sizeof sums);
-        if (plain)
-            *reinterpret_cast<Pack<T, Width> *>(plain + col) = sums;
+    __device__ void store(int64_t target, int col, Pack<Sum, Width> sums) const {
+        const auto results = sums.template as<Operand>();
+        if (target < 0)
+            *reinterpret_cast<Pack<Sum, Width> *>(chunk_sums + ~target * width + col) = sums;
+        else if (Operand *plain = output.plain_row(target, sizeof results))
+            *reinterpret_cast<Pack<Operand, Width> *>(plain + col) = results;
         else
 #pragma unroll
             for (int i = 0; i < Width; i++)
-                output.store(target, sums.at[i], col + i);
+                output.store(target, results.at[i], col + i);
     }
 
     // The same, where output.has_aligned_rows(). The caller has applied the map of the rows.
     template <int Width>
-    __device__ void store_aligned(int target, int col, Pack<T, Width> sums) const {
-        auto *to = reinterpret_cast<Pack<T, Width> *>(
-            (target < 0 ? chunk_sums + int64_t{~target} * width : output.unmapped_row(target)) +
-            col);
-        if (target >= 0 && !output.stores_sums()) {
-            const Pack<T, Width> old = output.reads_y() ? *to : Pack<T, Width>{};
+    __device__ void store_aligned(int target, int col, Pack<Sum, Width> sums) const {
+        if (target < 0) {
+            *reinterpret_cast<Pack<Sum, Width> *>(chunk_sums + int64_t{~target} * width + col) =
+                sums;
+            return;
+        }
+        auto *to = reinterpret_cast<Pack<Operand, Width> *>(output.unmapped_row(target) + col);
+        auto results = sums.template as<Operand>();
+        if (!output.stores_sums()) {
+            const Pack<Operand, Width> old = output.reads_y() ? *to : Pack<Operand, Width>{};
 #pragma unroll
             for (int i = 0; i < Width; i++)
-                sums.at[i] = output.combine(sums.at[i], old.at[i]);
+                results.at[i] = output.combine(results.at[i], old.at[i]);
         }
-        *to = sums;
+        *to = results;
     }
 };
 

@@ -24,9 +24,6 @@ constexpr int entries_to_fill_a_sector = 5;
 constexpr int entries_to_spread = 64;
 constexpr int lane_bits_of_a_sector = 2;
 
-// Listing the segments takes about as long as this many products save.
-constexpr int64_t calls_to_repay_segments = 3;
-
 // Small blocks with little work each keep the rows in progress close together, so that their x
 // stays in L2. A tile gives each line of lanes about two rows, within these bounds.
 constexpr int small_tile_threads = 128;
@@ -40,9 +37,6 @@ constexpr int64_t long_row_entries = 96;
 constexpr int64_t large_tile_chunk_entries = 256;
 constexpr int64_t least_large_line_work = 3 * large_tile_chunk_entries;
 constexpr int64_t most_large_line_work = 6 * large_tile_chunk_entries;
-
-// A small product takes as long as its longest row, which a group of lanes shares out better.
-constexpr int64_t fewest_segment_entries_a_thread = 2;
 
 int choose_tile_threads(const Device &device, const spr_matrix *csr) {
     const int64_t lines =
@@ -70,25 +64,19 @@ int choose_chunk_entries(const Device &device, const spr_matrix *csr, int tile_t
         std::clamp(csr->nnz / device.limits().resident_threads(), fewest, most_chunk_entries));
 }
 
-bool repays_segments(const Device &device, const spr_matrix *csr,
-                     const spri_multiply_request &request) {
-    return request.format == SPRI_SEGMENTS ||
-           (request.calls >= calls_to_repay_segments &&
-            csr->nnz >= fewest_segment_entries_a_thread * device.limits().resident_threads());
-}
-
-template <class T>
-void add_chunks(const Device &device, const CsrProduct<T> &product) {
+template <class Types>
+void add_chunks(const Device &device, const CsrProduct<Types> &product) {
     const CsrItems items = product.items;
     device.for_each(int64_t{items.chunk_count} * product.width, [=] __device__(int64_t at) {
         const Chunk chunk = product.items.chunks[at / product.width];
         if (chunk.first_of_row != at / product.width)
             return;
-        T sum{};
+        typename Types::Sum sum{};
 #pragma unroll 8
         for (int64_t i = 0; i < chunk.count_of_row; i++)
             sum = sum + product.chunk_sums[at + i * product.width];
-        product.output.store(chunk.row, sum, static_cast<int>(at % product.width));
+        product.output.store(chunk.row, static_cast<typename Types::Operand>(sum),
+                             static_cast<int>(at % product.width));
     });
 }
 
@@ -101,12 +89,16 @@ Array<Chunk> split_rows(const Device &device, const Csr &a, int chunk_entries) {
     return list_chunks(device, a, counts.view(), chunk_entries);
 }
 
-Array<int> renumber_columns(const Device &device, const Csr &a, spri_indices old_of_new) {
-    Array<int> cols(device, a.nnz);
-    device.for_each(a.nnz, [=, cols = cols.data()] __device__(int64_t k) {
-        cols[k] = static_cast<int>(spri_get(old_of_new, a.col(k)));
+// The same CSR with other column indices, which need not be sorted.
+Matrix renumber_columns(const Device &device, const spr_matrix *csr, spri_indices old_of_new) {
+    spr_matrix like = *csr;
+    like.parts[SPR_COL_INDICES] = {};
+    Matrix renumbered(device, like);
+    const Csr a(csr);
+    device.for_each(a.nnz, [=, cols = spri_col_indices(renumbered.get())] __device__(int64_t k) {
+        spri_set(cols, k, spri_get(old_of_new, a.col(k)));
     });
-    return cols;
+    return renumbered;
 }
 
 Groups choose_groups(const Device &device, const spr_matrix *csr, int packs_in_a_row,
@@ -132,34 +124,45 @@ int even_packs(int64_t lines, int most) {
     return static_cast<int>(spri_ceil_div(lines, spri_ceil_div(lines, most)));
 }
 
-template <class T>
+template <class Types>
 class CsrMultiplier : public Multiplier {
+    using T = typename Types::Operand;
+    using Sum = typename Types::Sum;
+
 public:
-    CsrMultiplier(const Device &device, const spr_matrix *csr, const spri_multiply_request &request)
-        : Multiplier(device), csr_(device, *csr), type_(request.type),
-          tile_threads_(choose_tile_threads(device, csr)),
-          chunk_entries_(choose_chunk_entries(device, csr, tile_threads_)),
-          chunks_(split_rows(device, Csr(csr), chunk_entries_)) {
-        columns = std::min(request.columns, max_columns);
-        chunk_sums_ = Array<T>(device, chunks_.size() * columns);
+    CsrMultiplier(const Device &device, const spr_matrix *given, const spri_request &request,
+                  bool lists_segments)
+        : Multiplier(device), csr_(device, *given), storage_(request.types.storage),
+          tile_threads_(choose_tile_threads(device, given)),
+          chunk_entries_(choose_chunk_entries(device, given, tile_threads_)),
+          chunks_(split_rows(device, Csr(given), chunk_entries_)) {
+        columns = max_columns;
+        scratch_bytes = chunks_.size() * sizeof(Sum);
         // Rows of a dense x fill whole sectors, so they are as well read where they lie.
-        maps_x = request.cols.data && columns > 1;
-        if (maps_x)
-            original_cols_ = renumber_columns(device, Csr(csr), request.cols);
-        if (fills_lines(columns) && repays_segments(device, csr, request) &&
-            Segments::can_list(items()))
-            segments_ = Segments(device, items(), request.rows,
-                                 choose_tile_work(device, csr, tile_threads_));
-        workspace_bytes = chunk_sums_.bytes() + original_cols_.bytes();
+        const bool is_only_permuted =
+            request.serves_one_order && request.order == SPR_PERMUTED_ORDER;
+        maps_x_from = request.col_map.data && request.columns > 1 && !is_only_permuted;
+        csr_has_old_columns = maps_x_from && request.serves_one_order;
+        if (csr_has_old_columns) {
+            csr_ = renumber_columns(device, given, request.col_map);
+        } else if (maps_x_from) {
+            const spr_matrix pattern = spri_pattern_of(given);
+            original_ = renumber_columns(device, &pattern, request.col_map);
+            workspace_bytes = given->nnz * sizeof(int);
+        }
+        csr = csr_.get();
+        if (lists_segments && Segments::can_list(items()))
+            segments_ = Segments(device, items(), request.row_map,
+                                 choose_tile_work(device, given, tile_threads_));
         describe();
     }
 
     void multiply(const Device &device, const spri_product &product) override {
-        CsrProduct<T> operands{items(), static_cast<const T *>(product.x),
-                               static_cast<int>(product.y.cols), chunk_sums_.data(),
-                               Output<T>(product)};
-        if (product.cols.data)
-            operands.items.a.cols.data = original_cols_.data();
+        CsrProduct<Types> operands{items(), static_cast<const T *>(product.x),
+                                   static_cast<int>(product.y.cols),
+                                   static_cast<Sum *>(product.scratch), Output<T>(product)};
+        if (product.cols.data && original_.get())
+            operands.items.a.cols = spri_col_indices(original_.get());
         if (segments_.tiles() > 0 && fills_lines(operands.width) &&
             operands.output.has_aligned_rows(sizeof(uint4)))
             launch_segments(device, operands, product.rows.data != nullptr);
@@ -170,7 +173,7 @@ public:
 
     void open_values(const Device &device, const spr_matrix *positions,
                      spri_value_slots *slots) override {
-        Device::require(spri_open_csr_values(csr_.get(), type_, positions, slots, device.error));
+        Device::require(spri_open_csr_values(csr_.get(), storage_, positions, slots, device.error));
         describe();
     }
 
@@ -193,7 +196,7 @@ private:
                                             : "a group of lanes a row");
     }
 
-    void launch_segments(const Device &device, const CsrProduct<T> &operands,
+    void launch_segments(const Device &device, const CsrProduct<Types> &operands,
                          bool in_original_order) {
         // Each pack saves passing the entries round again, as far as the registers go.
         if (tile_threads_ == large_tile_threads)
@@ -204,7 +207,7 @@ private:
     }
 
     template <int Threads, int Packs>
-    void launch_segments(const Device &device, const CsrProduct<T> &operands,
+    void launch_segments(const Device &device, const CsrProduct<Types> &operands,
                          bool in_original_order) {
         const int64_t lines = spri_ceil_div(operands.width / widest_pack<T>, line_lanes);
         if constexpr (Packs > 1)
@@ -213,13 +216,13 @@ private:
         const SegmentsView view{segments_.data(), segments_.tile_starts(),
                                 static_cast<unsigned>(spri_ceil_div(lines, Packs)),
                                 in_original_order};
-        device.launch(segment_kernel<T, Threads, Packs>, {segments_.tiles() * view.strips, Threads},
-                      operands, view);
+        device.launch(segment_kernel<Types, Threads, Packs>,
+                      {segments_.tiles() * view.strips, Threads}, operands, view);
     }
 
     // The front layer has aligned x to the widest pack that divides its rows.
     template <int Width>
-    void launch_groups(const Device &device, const CsrProduct<T> &operands, bool by_column) {
+    void launch_groups(const Device &device, const CsrProduct<Types> &operands, bool by_column) {
         if constexpr (Width > 1)
             if (operands.width % Width != 0)
                 return launch_groups<Width / 2>(device, operands, by_column);
@@ -236,7 +239,7 @@ private:
     }
 
     template <int Width, int Packs>
-    void launch_groups(const Device &device, const CsrProduct<T> &operands, bool by_column,
+    void launch_groups(const Device &device, const CsrProduct<Types> &operands, bool by_column,
                        int packs, int line_bits) {
         if constexpr (Packs > 1)
             if (packs < Packs)
@@ -248,30 +251,39 @@ private:
                   spri_ceil_div(operands.items.count() << groups.lane_bits, block_size)};
         const bool turns_sums = by_column && groups.column_lane_bits > 1;
         if (turns_sums)
-            grid.shared_bytes = ((block_size >> groups.lane_bits) + 1) * sizeof(T) *
+            grid.shared_bytes = ((block_size >> groups.lane_bits) + 1) * sizeof(Sum) *
                                 (Packs * Width << groups.column_lane_bits);
-        device.launch(turns_sums ? grouped_kernel<T, Width, Packs, true>
-                                 : grouped_kernel<T, Width, Packs, false>,
+        device.launch(turns_sums ? grouped_kernel<Types, Width, Packs, true>
+                                 : grouped_kernel<Types, Width, Packs, false>,
                       grid, operands, groups);
     }
 
     Matrix csr_;
-    spr_type type_;
+    Matrix original_; // its pattern with the old columns, for a plan that serves both orders
+    spr_type storage_;
     int tile_threads_;
     int chunk_entries_;
     Array<Chunk> chunks_;
     Segments segments_;
-    Array<T> chunk_sums_;
-    Array<int> original_cols_;
 };
 
-} // namespace
-
-MultiplierPointer make_csr(const Device &device, const spr_matrix *csr,
-                           const spri_multiply_request &request) {
-    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
-        return std::make_unique<CsrMultiplier<decltype(zero)>>(device, csr, request);
+spr_status make_csr(const spr_matrix *csr, const spri_request *request, bool lists_segments,
+                    spri_multiplier **multiplier, spr_error *error) {
+    return make_multiplier(csr, request, multiplier, error, [&](const Device &device, auto types) {
+        return std::make_unique<CsrMultiplier<decltype(types)>>(device, csr, *request,
+                                                                lists_segments);
     });
 }
 
+} // namespace
 } // namespace spri
+
+spr_status spri_make_segments(const spr_matrix *csr, const spri_request *request,
+                              spri_multiplier **multiplier, spr_error *error) {
+    return spri::make_csr(csr, request, true, multiplier, error);
+}
+
+spr_status spri_make_groups(const spr_matrix *csr, const spri_request *request,
+                            spri_multiplier **multiplier, spr_error *error) {
+    return spri::make_csr(csr, request, false, multiplier, error);
+}

@@ -62,19 +62,19 @@ struct HeldEntry {
 
 // Adds the held entries. This lane's segment has `left` more, and the warp's longest `most_left`.
 // Past its last entry, a lane adds 0 times 0.
-template <int Batch, int Packs, int Width, class T>
-__device__ void add_held(Pack<T, Width> (&sums)[Packs], HeldEntry<T> held, int left, int most_left,
-                         const char *const (&xs)[Packs], unsigned row_bytes) {
+template <int Batch, class Operand, int Packs, int Width, class Sum, class T>
+__device__ void add_held(Pack<Sum, Width> (&sums)[Packs], HeldEntry<T> held, int left,
+                         int most_left, const char *const (&xs)[Packs], unsigned row_bytes) {
 #pragma unroll
     for (int first = 0; first < line_lanes && first < most_left; first += Batch) {
-        Pack<T, Width> packs[Batch][Packs] = {};
+        Pack<Operand, Width> packs[Batch][Packs] = {};
 #pragma unroll
         for (int i = 0; i < Batch; i++) {
             const unsigned col = __shfl_sync(all_lanes, held.col, first + i, line_lanes);
 #pragma unroll
             for (int p = 0; p < Packs; p++)
                 if (first + i < left)
-                    packs[i][p] = Pack<T, Width>::load(xs[p] + uint64_t{col} * row_bytes);
+                    packs[i][p] = Pack<Operand, Width>::load(xs[p] + uint64_t{col} * row_bytes);
         }
 #pragma unroll
         for (int i = 0; i < Batch; i++) {
@@ -96,9 +96,11 @@ template <int Threads, int Packs>
 constexpr int resident_blocks = (Packs > 2 ? 896 : 1024) / Threads;
 
 // Whatever a step waits for was asked for a step earlier: the next segment, and the next entries.
-template <class T, int Threads, int Packs>
+template <class Types, int Threads, int Packs>
 __global__ void __launch_bounds__(Threads, resident_blocks<Threads, Packs>)
-    segment_kernel(const CsrProduct<T> product, const SegmentsView view) {
+    segment_kernel(const CsrProduct<Types> product, const SegmentsView view) {
+    using T = typename Types::Operand;
+    using Held = HeldEntry<typename Types::Storage>;
     constexpr int width = widest_pack<T>;
     const int first_col =
         (static_cast<int>(blockIdx.x % view.strips) * Packs * line_lanes + lane_id() % line_lanes) *
@@ -110,20 +112,20 @@ __global__ void __launch_bounds__(Threads, resident_blocks<Threads, Packs>)
     Turns turns(view);
     Segment now = turns.next();
     Segment next = turns.next();
-    HeldEntry<T> ahead(product.items.a, now.begin, now.entries);
+    Held ahead(product.items.a, now.begin, now.entries);
     for (int longest; (longest = __shfl_sync(all_lanes, now.entries, 0)) >= 0;) {
         const int target = view.in_original_order ? now.original_target : now.target;
         const bool exists = now.entries >= 0;
-        Pack<T, width> sums[Packs] = {};
+        Pack<typename Types::Sum, width> sums[Packs] = {};
 #pragma unroll 1
         do {
-            const HeldEntry<T> held = ahead;
+            const Held held = ahead;
             const bool is_last = longest <= line_lanes;
             now.begin += line_lanes;
-            ahead = HeldEntry<T>(product.items.a, is_last ? next.begin : now.begin,
-                                 is_last ? next.entries : now.entries - line_lanes);
-            add_held<batch_entries<T, Packs>>(sums, held, now.entries, longest, xs,
-                                              product.width * sizeof(T));
+            ahead = Held(product.items.a, is_last ? next.begin : now.begin,
+                         is_last ? next.entries : now.entries - line_lanes);
+            add_held<batch_entries<T, Packs>, T>(sums, held, now.entries, longest, xs,
+                                                 product.width * sizeof(T));
             now.entries -= line_lanes;
         } while ((longest -= line_lanes) > 0);
         now = next;

@@ -26,7 +26,7 @@ constexpr int reserved_bytes_in_a_block = (1 << 10) + static_shared_allowance;
 constexpr int prefetched_bytes_for_a_multiprocessor = 80 << 10;
 
 PatchShape choose_shape(const Device &device, const spr_matrix *csr, int run, size_t value_size) {
-    const Limits &limits = device.limits();
+    const Limits limits = device.limits();
     const int64_t work = (csr->nnz + csr->rows) / limits.multiprocessors;
     const bool is_small = work < entries_in_a_single_wave * max_patch_threads;
     // Half of shared memory holds too few complex doubles for a patch to use many of them twice.
@@ -50,13 +50,12 @@ template <class T>
 class PatchMultiplier : public Multiplier {
 public:
     PatchMultiplier(const Device &device, const spr_matrix *csr, const Patching &patching,
-                    const spri_multiply_request &request, const int *old_of_new)
+                    const spri_request &request, const int *old_of_new)
         : Multiplier(device), matrix_(device, patching, old_of_new), shape_(patching.shape()),
           chunk_sums_(device, matrix_.chunk_count()), arrivals_(device, matrix_.chunk_count()),
-          ordered_stores_(device, csr, request) {
+          ordered_stores_(device, csr, request), storage_(request.types.storage) {
         device.fill_bytes(arrivals_.data(), 0, arrivals_.bytes());
-        maps_x = old_of_new != nullptr;
-        storage = request.storage;
+        maps_x_from = old_of_new != nullptr;
         workspace_bytes = matrix_.original_order_bytes() + ordered_stores_.bytes();
         describe();
     }
@@ -69,7 +68,7 @@ public:
 
     void open_values(const Device &device, const spr_matrix *positions,
                      spri_value_slots *slots) override {
-        matrix_.open_values(device, positions, spr_type_size(storage), slots);
+        matrix_.open_values(device, positions, spr_type_size(storage_), slots);
         describe();
     }
 
@@ -102,21 +101,23 @@ private:
     Array<T> chunk_sums_;
     Array<unsigned> arrivals_;
     OrderedStores<T> ordered_stores_;
+    spr_type storage_;
 };
 
 } // namespace
+} // namespace spri
 
-MultiplierPointer make_patches(const Device &device, const spr_matrix *csr,
-                               const spri_multiply_request &request) {
-    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
-        using T = decltype(zero);
+spr_status spri_make_patches(const spr_matrix *csr, const spri_request *request,
+                             spri_multiplier **multiplier, spr_error *error) {
+    using namespace spri;
+    return make_multiplier(csr, request, multiplier, error, [&](const Device &device, auto types) {
+        using T = OnlyType<decltype(types)>;
         const int run = std::is_floating_point_v<T> ? find_run(device, csr) : 1;
         const Patching patching(device, csr, run, sizeof(T),
                                 choose_shape(device, csr, run, sizeof(T)));
-        const void *old_of_new = reads_callers_x(patching, csr->cols) ? request.cols.data : nullptr;
-        return std::make_unique<PatchMultiplier<T>>(device, csr, patching, request,
+        const void *old_of_new =
+            reads_callers_x(patching, csr->cols) ? request->col_map.data : nullptr;
+        return std::make_unique<PatchMultiplier<T>>(device, csr, patching, *request,
                                                     static_cast<const int *>(old_of_new));
     });
 }
-
-} // namespace spri

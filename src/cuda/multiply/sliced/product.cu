@@ -35,8 +35,7 @@ double share_of_runs(const SlicedMatrix &matrix) {
 template <class T>
 class SlicedMultiplier : public Multiplier {
 public:
-    SlicedMultiplier(const Device &device, const spr_matrix *csr,
-                     const spri_multiply_request &request)
+    SlicedMultiplier(const Device &device, const spr_matrix *csr, const spri_request &request)
         : Multiplier(device), matrix_(device, csr), nnz_(csr->nnz),
           chunk_sums_(device, matrix_.view().chunk_count),
           arrivals_(device, matrix_.view().chunk_count), ordered_stores_(device, csr, request) {
@@ -123,12 +122,23 @@ private:
 };
 
 } // namespace
+} // namespace spri
 
-MultiplierPointer make_sliced(const Device &device, const spr_matrix *csr,
-                              const spri_multiply_request &request) {
-    return with_scalar(request.type, [&](auto zero) -> MultiplierPointer {
-        return std::make_unique<SlicedMultiplier<decltype(zero)>>(device, csr, request);
+spr_status spri_make_slices(const spr_matrix *csr, const spri_request *request,
+                            spri_multiplier **multiplier, spr_error *error) {
+    using namespace spri;
+    return make_multiplier(csr, request, multiplier, error, [&](const Device &device, auto types) {
+        return std::make_unique<SlicedMultiplier<OnlyType<decltype(types)>>>(device, csr, *request);
     });
 }
 
-} // namespace spri
+spr_status spri_survey_slices(const spr_matrix *csr, spri_request *request, spr_error *error) {
+    return spri::guarded(csr->context, error, [&](const spri::Device &device) {
+        const spri::SlicedEstimate estimate = spri::estimate_sliced(device, csr);
+        request->sliced_code_bytes = estimate.code_bytes;
+        request->share_of_runs = estimate.share_of_runs;
+        // The answer matters only where other formats would hold narrower values.
+        if (request->types.storage != request->types.operand)
+            request->has_many_values = !spri::Dictionary(device, csr).values();
+    });
+}

@@ -1,0 +1,146 @@
+/* The table of formats, and what each costs. */
+#include "multiply/format.h"
+
+#if SPRI_HAS_CUDA
+#define ON_GPU(function) function
+#else
+#define ON_GPU(function) NULL
+#endif
+
+/* Bytes for an entry's column. Slices read x through the cache instead of shared memory, so they
+ * beat patches only where their codes come to clearly less. */
+static const double CSR_BYTES = 4, PATCH_BYTES = 2, SLICED_X_BYTES = 0.65;
+
+/* Slices that suit a matrix badly still beat a CSR, and segments beat it a little. */
+static const double UNSUITED_SLICE_BYTES = 3, SEGMENT_BYTES = 3.5;
+
+/* Ten products repay encoding patches or slices, and three repay listing segments. */
+static const double ENCODING_BYTES = 19, LISTING_BYTES = 1.25;
+
+/* A small product takes as long as its slowest warp. Under these entries for each thread that the
+ * GPU runs at once, patches share the work out better than slices, and groups of lanes than
+ * segments. */
+enum { FEWEST_SLICED_ENTRIES = 4, FEWEST_SEGMENT_ENTRIES = 2 };
+
+/* With this many entries in a row, slices save more than putting x in order for them costs. */
+enum { WIDE_STENCIL_ENTRIES = 16 };
+
+/* Patches have runs too. With most entries in runs, they are as quick while x stays in the cache.
+ */
+static const double MOST_SLICED_RUNS = 0.5;
+
+static bool is_tuned(const spri_request *request) {
+    return request->kernel == SPR_KERNEL_TUNED;
+}
+
+/* Our GPU kernels number rows and columns in 32 bits. */
+static bool is_tuned_and_narrow(const spri_request *request) {
+    return is_tuned(request) && !request->has_wide_indices;
+}
+
+static bool supports_slices(const spri_request *request) {
+    return is_tuned_and_narrow(request) && request->columns == 1;
+}
+
+static bool supports_patches(const spri_request *request) {
+    return supports_slices(request) && request->rows > 0 &&
+           request->nnz + request->rows <= INT32_MAX;
+}
+
+static bool supports_segments(const spri_request *request) {
+    return is_tuned_and_narrow(request) && request->columns > 1;
+}
+
+static bool supports_cusparse(const spri_request *request) {
+    return request->kernel == SPR_KERNEL_CUSPARSE ||
+           (is_tuned(request) && request->has_wide_indices && request->rows < SPRI_CUSPARSE_ROWS);
+}
+
+static bool supports_warp(const spri_request *request) {
+    return !is_tuned_and_narrow(request) && !supports_cusparse(request);
+}
+
+static bool has_entries(const spri_request *request, const spri_card *card, int64_t for_a_thread) {
+    return request->nnz >= for_a_thread * card->multiprocessors * card->threads_per_multiprocessor;
+}
+
+static double cost_of_csr(const spri_request *request, const spri_card *card) {
+    (void)card;
+    return CSR_BYTES + (double)spr_type_size(request->types.storage);
+}
+
+static double cost_of_segments(const spri_request *request, const spri_card *card) {
+    if (!has_entries(request, card, FEWEST_SEGMENT_ENTRIES))
+        return INFINITY;
+    return SEGMENT_BYTES + (double)spr_type_size(request->types.storage) +
+           LISTING_BYTES / (double)request->calls;
+}
+
+static double cost_of_patches(const spri_request *request, const spri_card *card) {
+    (void)card;
+    return PATCH_BYTES + (double)spr_type_size(request->types.storage) +
+           ENCODING_BYTES / (double)request->calls;
+}
+
+static double cost_of_slices(const spri_request *request, const spri_card *card) {
+    const size_t x_size = spr_type_size(request->types.operand);
+    const bool x_is_long =
+        spri_outgrows_cache((double)request->cols * (double)x_size, card->cache_bytes);
+    /* With short rows, passes over x and y weigh much, and only patches can spare them. */
+    const bool needs_passes = request->is_reordered && request->order == SPR_ORIGINAL_ORDER &&
+                              request->nnz < WIDE_STENCIL_ENTRIES * request->rows;
+    const bool suits = has_entries(request, card, FEWEST_SLICED_ENTRIES) &&
+                       (x_is_long || (!needs_passes && request->share_of_runs <= MOST_SLICED_RUNS));
+    const double codes =
+        suits ? fmin(request->sliced_code_bytes + SLICED_X_BYTES, UNSUITED_SLICE_BYTES)
+              : UNSUITED_SLICE_BYTES;
+    return codes +
+           (double)(request->has_many_values ? x_size : spr_type_size(request->types.storage)) +
+           ENCODING_BYTES / (double)request->calls;
+}
+
+// clang-format off
+static const spri_format FORMATS[] = {
+    {"host CSR", SPR_CPU, is_tuned, cost_of_csr, spri_make_host_csr,
+     .narrows_storage = true, .suits_any_width = true},
+    {"patches", SPR_CUDA, supports_patches, cost_of_patches, ON_GPU(spri_make_patches),
+     .narrows_storage = true},
+    {"slices", SPR_CUDA, supports_slices, cost_of_slices, ON_GPU(spri_make_slices),
+     .survey = ON_GPU(spri_survey_slices)},
+    {"segments", SPR_CUDA, supports_segments, cost_of_segments, ON_GPU(spri_make_segments),
+     .narrows_storage = true},
+    {"groups", SPR_CUDA, is_tuned_and_narrow, cost_of_csr, ON_GPU(spri_make_groups),
+     .narrows_storage = true},
+    {"cuSPARSE", SPR_CUDA, supports_cusparse, cost_of_csr, ON_GPU(spri_make_cusparse),
+     .suits_any_width = true},
+    {"warp", SPR_CUDA, supports_warp, cost_of_csr, ON_GPU(spri_make_warp),
+     .suits_any_width = true}};
+// clang-format on
+
+const spri_format *spri_choose_format(spr_device_kind device, const spri_request *request,
+                                      const spri_card *card) {
+    const spri_format *best = NULL;
+    for (const spri_format *each = FORMATS; each < FORMATS + SPRI_COUNT(FORMATS); each++)
+        if (each->device == device && each->supports(request) &&
+            (!best || each->cost(request, card) < best->cost(request, card)))
+            best = each;
+    return best;
+}
+
+const spri_format *spri_find_format(const char *name) {
+    for (int i = 0; i < SPRI_COUNT(FORMATS); i++)
+        if (strcmp(FORMATS[i].name, name) == 0)
+            return &FORMATS[i];
+    return NULL;
+}
+
+#define LIST_ARITHMETIC(name, storage, operand, sum)                                               \
+    {spri_##name##_arithmetic, storage, operand, sum},
+
+const spri_arithmetic *spri_find_arithmetic(spr_type storage, spr_type operand) {
+    static const spri_arithmetic ALL[] = {SPRI_ARITHMETICS(LIST_ARITHMETIC)};
+    for (int i = 0; i < SPRI_COUNT(ALL); i++)
+        if (ALL[i].storage == storage && ALL[i].operand == operand)
+            return &ALL[i];
+    return NULL;
+}
