@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes seeded matrices of kinds that applications have, for bench/table.py. Needs SciPy."""
+"""Writes seeded matrices of kinds that applications have, for bench/run.py. Needs SciPy."""
 
 import argparse
 from collections.abc import Callable

@@ -46,10 +46,13 @@ target_include_directories(spreorder_tests SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_D
 add_test(NAME library COMMAND spreorder_tests)
 
 if(HAVE_CUDA)
-  add_executable(survive_fault cuda/survive_fault.cu)
-  target_link_libraries(survive_fault PRIVATE spreorder::solve_static)
-  add_test(NAME gpu_fault COMMAND survive_fault)
-  set_tests_properties(gpu_fault PROPERTIES SKIP_RETURN_CODE 77)
+  # Each needs a process, or a GPU's whole memory, to itself.
+  foreach(program survive_fault past_32_bits)
+    add_executable(${program} cuda/${program}.cu)
+    target_link_libraries(${program} PRIVATE spreorder::solve_static)
+    add_test(NAME ${program} COMMAND ${program})
+    set_tests_properties(${program} PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+  endforeach()
 endif()
 
 find_package(Python3 QUIET COMPONENTS Interpreter)

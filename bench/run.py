@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Times spreorder beside its peers on your matrices, and prints Markdown tables.
+
+It needs the Python package, and CuPy for a GPU. docs/performance.md has the method.
+"""
+
+import argparse
+import importlib
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+from common import mean_ratio, print_table
+from machine import Machine, Race, Row
+from scipy import sparse
+
+import spreorder as spr
+
+TABLES = {
+    path.stem: importlib.import_module(f"tables.{path.stem}")
+    for path in sorted(Path(__file__).with_name("tables").glob("[a-z]*.py"))
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="tables:\n" + "\n".join(f"  {name}: {t.__doc__}" for name, t in TABLES.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, help="matrix files, or folders of them")
+    add("--tables", nargs="+", choices=TABLES, default=["products"], metavar="TABLE")
+    add("--device", choices=["cpu", "cuda"], default="cuda", help="default: cuda")
+    add("--dtype", choices=["float64", "float32"], default="float64", help="default: float64")
+    add("--storage", choices=["float32"], help="round our values; the peer keeps its own")
+    add("--columns", nargs="+", type=int, default=[4, 16, 64], help="of x, for widths")
+    add("--by-column", action="store_true", help="store x and y by column, for widths")
+    add("--ranks", type=int, default=1, help="for petsc and gamg")
+    return parser.parse_args()
+
+
+def read(path: Path, dtype: str) -> Any:
+    """None for a file that holds no real sparse matrix."""
+    try:
+        a = spr.read(path, dtype=dtype)
+    except spr.Error as error:
+        print(f"Skipped {error}", file=sys.stderr)
+        return None
+    return a if sparse.issparse(a) and a.nnz > 0 else None
+
+
+def print_rows(title: str, rows: dict[str, Row]) -> None:
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+    lines = [[name, *(str(row.get(key, "-")) for key in columns)] for name, row in rows.items()]
+    gains = [
+        [cell.gain for row in rows.values() if isinstance(cell := row.get(key), Race)]
+        for key in columns
+    ]
+    lines.append(["Faster by", *(mean_ratio(each) if each else "" for each in gains)])
+    lines.append(["At worst", *(f"{min(each):.2f}x" if each else "" for each in gains)])
+    print_table(title, ["Matrix", *columns], lines)
+
+
+def main() -> None:
+    options = parse_arguments()
+    machine = Machine(options)
+    warnings.simplefilter("ignore", spr.Note)
+    found: dict[str, dict[str, Row]] = {table: {} for table in options.tables}
+    for path in options.paths:
+        for file in sorted(path.glob("[!.]*")) if path.is_dir() else [path]:
+            if (a := read(file, options.dtype)) is None:
+                continue
+            for table, rows in found.items():
+                if row := TABLES[table].measure(a, machine):
+                    rows[file.name] = row
+    if not any(found.values()):
+        sys.exit("There is no matrix that these tables take.")
+    print(f"{machine.name}, {options.dtype}. A pair of times is ours / the peer's.")
+    for table, rows in found.items():
+        print_rows(str(TABLES[table].__doc__), rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+"""MatMult beside aij's, or aijcusparse's where PETSc has CUDA. It needs a build in build/."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from common import BUILT, run
+from machine import Machine, Race, Row
+
+import spreorder as spr
+
+
+def measure(a: Any, machine: Machine, *options: str) -> Row:
+    program = shutil.which("bench_petsc") or BUILT / "bench_petsc"
+    with tempfile.TemporaryDirectory() as folder:
+        spr.write(file := Path(folder) / "A.petsc", a)
+        said = run("mpiexec", "-n", machine.options.ranks, program, "-f", file, *options)
+    first, later = json.loads(said)
+    return {"The first": Race(*first), "Each further one": Race(*later)}
