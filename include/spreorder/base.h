@@ -24,7 +24,7 @@
 /** @{ */
 /** A part of these headers' version. spr_version gives that of the running library. */
 #define SPR_VERSION_MAJOR 0
-#define SPR_VERSION_MINOR 1
+#define SPR_VERSION_MINOR 2
 #define SPR_VERSION_PATCH 0
 /** @} */
 
@@ -134,7 +134,7 @@ typedef enum spr_widths {
  * false to cancel. Calls never overlap, but may come from a worker thread. */
 typedef bool (*spr_progress_fn)(const char *stage, double fraction, void *user);
 
-/** The version of the library that is running, as a static string such as "0.1.0". */
+/** The version of the library that is running, as a static string such as "0.2.0". */
 SPR_API const char *spr_version(void);
 
 /** A static string for `status`, such as "out of memory". */

@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-/* A row is summed in strips of columns. A wider x goes in panels, which bounds the workspace. */
-enum { STRIP_COLUMNS = 64, MAX_COLUMNS = 256, PREFETCH_DISTANCE = 256 };
+/* A row is summed in strips of columns, which fill at most half of AVX2's registers. A wider x goes
+ * in panels, which bounds the workspace. */
+enum { STRIP_BYTES = 256, MAX_COLUMNS = 256, PREFETCH_DISTANCE = 256 };
 
 /* Rows of x that fill this many bytes are as well read where they lie. */
 enum { SCATTERED_ROW_BYTES = 64 };

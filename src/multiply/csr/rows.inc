@@ -24,44 +24,65 @@ SPRI_INLINE SUM TYPED(dot)(spri_indices cols, const VALUE *values, spri_range en
     return sum;
 }
 
-SPRI_INLINE void TYPED(add_rows)(spri_indices cols, spri_indices map, const VALUE *values,
-                                 spri_range entries, const OPERAND *x, int64_t stride,
-                                 int64_t width, SUM *sums) {
-    for (int64_t c = 0; c < width; c++)
-        sums[c] = 0;
-    for (int64_t k = entries.begin; k < entries.end; k++) {
-        const OPERAND *x_row = x + spri_mapped(map, spri_get(cols, k)) * stride;
-#pragma omp simd
-        for (int64_t c = 0; c < width; c++)
-            sums[c] += values ? values[k] * (SUM)x_row[c] : (SUM)x_row[c];
+/* Sets `width` values of y, from row `row` and column `first` on. */
+SPRI_INLINE void TYPED(store)(const spri_product *product, int64_t row, int64_t first, int width,
+                              const SUM *sums) {
+    const spri_dense y = product->y;
+    const SUM alpha = FROM_COMPLEX(product->alpha), beta = FROM_COMPLEX(product->beta);
+    OPERAND *to =
+        (OPERAND *)y.data + spri_mapped(product->rows, row) * y.row_stride + first * y.col_stride;
+    if (alpha == 1 && beta == 0 && y.col_stride == 1) {
+        for (int c = 0; c < width; c++)
+            to[c] = (OPERAND)sums[c];
+        return;
+    }
+    for (int c = 0; c < width; c++) {
+        const SUM scaled = alpha == 1 ? sums[c] : alpha * sums[c];
+        to[c * y.col_stride] = (OPERAND)(beta == 0 ? scaled : scaled + beta * to[c * y.col_stride]);
     }
 }
 
-SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, const spri_product *product, spri_range rows,
-                                const VALUE *values, bool wide, bool one_column, spri_indices map) {
+/* Does a row's columns from `first` on, as far as they fill strips, and returns the first that is
+ * left. `width` is a constant, so that the sums stay in registers. */
+SPRI_INLINE int64_t TYPED(strips)(const spr_matrix *a, const spri_product *product, int64_t row,
+                                  int64_t first, int width) {
+    const spri_indices cols = spri_col_indices(a), map = product->cols;
+    const VALUE *values = spri_values(a);
+    const spri_range entries = {spri_get(spri_offsets(a), row), spri_get(spri_offsets(a), row + 1)};
+    const int64_t columns = product->y.cols;
+    for (; first + width <= columns; first += width) {
+        SUM sums[STRIP_BYTES / sizeof(SUM)];
+        for (int c = 0; c < width; c++)
+            sums[c] = 0;
+        for (int64_t k = entries.begin; k < entries.end; k++) {
+            const OPERAND *x =
+                (const OPERAND *)product->x + spri_mapped(map, spri_get(cols, k)) * columns + first;
+#pragma omp simd
+            for (int c = 0; c < width; c++)
+                sums[c] += values ? values[k] * (SUM)x[c] : (SUM)x[c];
+        }
+        TYPED(store)(product, row, first, width, sums);
+    }
+    return first;
+}
+
+SPRI_VECTORISED static void TYPED(wide_rows)(spr_matrix a, spri_product product, spri_range rows) {
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        int64_t first = 0;
+#pragma GCC unroll 8
+        for (int width = STRIP_BYTES / sizeof(SUM); width > 0; width /= 2)
+            first = TYPED(strips)(&a, &product, row, first, width);
+    }
+}
+
+SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, spri_product product, spri_range rows,
+                                const VALUE *values, bool wide) {
     const spri_indices offsets = spri_offsets(a);
     const spri_indices cols = spri_indices_of(spri_col_indices(a).data, wide);
-    const spri_dense y = product->y;
-    const OPERAND *x = product->x;
-    const SUM alpha = FROM_COMPLEX(product->alpha);
-    const SUM beta = FROM_COMPLEX(product->beta);
     for (int64_t row = rows.begin; row < rows.end; row++) {
         const spri_range entries = {spri_get(offsets, row), spri_get(offsets, row + 1)};
-        for (int64_t first = 0; first < (one_column ? 1 : y.cols); first += STRIP_COLUMNS) {
-            const int64_t width = one_column ? 1 : spri_min(y.cols - first, STRIP_COLUMNS);
-            SUM sums[STRIP_COLUMNS];
-            if (one_column)
-                sums[0] = TYPED(dot)(cols, values, entries, x);
-            else
-                TYPED(add_rows)(cols, map, values, entries, x + first, y.cols, width, sums);
-            OPERAND *to = (OPERAND *)y.data + spri_mapped(product->rows, row) * y.row_stride +
-                          first * y.col_stride;
-            for (int64_t c = 0; c < width; c++) {
-                const SUM scaled = alpha == 1 ? sums[c] : alpha * sums[c];
-                to[c * y.col_stride] =
-                    (OPERAND)(beta == 0 ? scaled : scaled + beta * to[c * y.col_stride]);
-            }
-        }
+        const SUM sum = TYPED(dot)(cols, values, entries, product.x);
+        TYPED(store)(&product, row, 0, 1, &sum);
     }
 }
 
@@ -77,21 +98,18 @@ SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const VALUE *values, con
 SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
                                                  spri_range rows) {
     const VALUE *values = spri_values(a);
-    const bool wide = a->widths == SPR_64_64;
-    if (product->cols.data)
-        TYPED(rows_of)(a, product, rows, values, wide, false, product->cols);
-    else if (product->y.cols > 1)
-        TYPED(rows_of)(a, product, rows, values, wide, false, spri_no_map());
+    if (product->y.cols > 1)
+        TYPED(wide_rows)(*a, *product, rows);
     else if (values && a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, values, product->x, product->y.data, rows);
     else if (a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, NULL, product->x, product->y.data, rows);
-    else if (wide)
-        TYPED(rows_of)(a, product, rows, values, true, true, spri_no_map());
+    else if (a->widths == SPR_64_64)
+        TYPED(rows_of)(a, *product, rows, values, true);
     else if (values)
-        TYPED(rows_of)(a, product, rows, values, false, true, spri_no_map());
+        TYPED(rows_of)(a, *product, rows, values, false);
     else
-        TYPED(rows_of)(a, product, rows, NULL, false, true, spri_no_map());
+        TYPED(rows_of)(a, *product, rows, NULL, false);
 }
 
 #undef OPERAND
