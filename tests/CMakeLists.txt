@@ -34,7 +34,6 @@ target_link_options(spreorder_tests PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
 target_compile_definitions(spreorder_tests PRIVATE
   SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
-  HAVE_CUDA=$<BOOL:${HAVE_CUDA}>
   HAVE_METIS=$<BOOL:${HAVE_METIS}>
   HAVE_AMD=$<BOOL:${HAVE_AMD}>
   HAVE_DIRECT=$<AND:$<BOOL:${HAVE_DIRECT}>,$<BOOL:${HAVE_LAPACK}>>

@@ -28,7 +28,7 @@ static spr_matrix *in_any_form(model a, int loop, spr_type type) {
     return matrix_of(a, (spr_layout)(loop % 3), (spr_widths)(1 + loop / 3 % 3), type);
 }
 
-START_TEST(symmetry_and_the_diagonal_are_counted) {
+TEST(symmetry_and_the_diagonal_are_counted, EVERYWHERE, 24) {
     const spr_type type = MATRIX_TYPES[_i % 6];
     const model a = partly_symmetric(_i, type);
     const entry **at = temporary(a.rows * a.rows, sizeof(const entry *));
@@ -54,7 +54,6 @@ START_TEST(symmetry_and_the_diagonal_are_counted) {
     ck_assert(found.lower_bandwidth == lower && found.upper_bandwidth == upper);
     ck_assert(found.bandwidth == -1 && found.fill == -1 && found.row_degrees.max == -1);
 }
-END_TEST
 
 static int compare_counts(const void *a, const void *b) {
     return (int)(*(const int64_t *)a - *(const int64_t *)b);
@@ -86,7 +85,7 @@ static void assert_degrees(const spr_matrix *matrix, spr_side side, model a, spr
     ck_assert_double_eq_tol(found.geometric_mean, exp(logs / (double)(n - classes[0])), 1e-9);
 }
 
-START_TEST(degrees_are_summarised) {
+TEST(degrees_are_summarised, EVERYWHERE, 6) {
     seed_random(_i);
     const model a = canonical(
         random_model(1 + random_below(900), 1 + random_below(900), _i % 2 ? 500 : 90000, SPR_F64),
@@ -96,9 +95,8 @@ START_TEST(degrees_are_summarised) {
     assert_degrees(matrix, SPR_ROWS, a, found.row_degrees);
     assert_degrees(matrix, SPR_COLUMNS, transposed(a), found.column_degrees);
 }
-END_TEST
 
-START_TEST(structures_are_detected) {
+TEST(structures_are_detected, ON_CPU, 7) {
     enum {
         NARROW = SPR_STRUCTURE_TRIDIAGONAL | SPR_STRUCTURE_BANDED,
         TRIANGULAR = SPR_STRUCTURE_LOWER_TRIANGULAR | SPR_STRUCTURE_UPPER_TRIANGULAR
@@ -121,9 +119,8 @@ START_TEST(structures_are_detected) {
     ck_assert_int_eq(found.structure, cases[_i].structure);
     ck_assert_int_eq(found.block_size, cases[_i].block_size);
 }
-END_TEST
 
-START_TEST(fill_and_triangles_match_brute_force) {
+TEST(fill_and_triangles_match_brute_force, ON_CPU | ON_GPU, 24) {
     const model a = partly_symmetric(_i, SPR_F64);
     const int64_t n = a.rows;
     const bool *joined = adjacency_of(a);
@@ -137,19 +134,17 @@ START_TEST(fill_and_triangles_match_brute_force) {
     ck_assert_int_eq(found.triangles, triangles);
     ck_assert_int_eq(found.fill, fill_by_elimination(a));
 }
-END_TEST
 
 /* A star with its hub first fills completely, which takes more than 32 bits to count. */
-START_TEST(fill_is_counted_without_being_built) {
+TEST(fill_is_counted_without_being_built, ON_CPU, 1) {
     const int64_t n = 100000;
     model a = empty_model(n, n, n);
     for (int64_t i = 0; i < n; i++)
         add_entry(&a, i, 0, 1);
     ck_assert_int_eq(features_of(csr_of(a), SPR_FEATURE_FILL).fill, n * (n + 1) / 2);
 }
-END_TEST
 
-START_TEST(jaccard_weights_match_brute_force) {
+TEST(jaccard_weights_match_brute_force, EVERYWHERE, 12) {
     const model a = partly_symmetric(_i, SPR_F64);
     const bool *joined = adjacency_of(a);
     spr_matrix *weights;
@@ -167,9 +162,8 @@ START_TEST(jaccard_weights_match_brute_force) {
     FAILS(SPR_ERROR_MISMATCH, "is 2 x 3",
           spr_matrix_jaccard(csr_of(empty_model(2, 3, 0)), NULL, &weights, &error));
 }
-END_TEST
 
-START_TEST(grids_count_each_entry_once) {
+TEST(grids_count_each_entry_once, EVERYWHERE, 6) {
     seed_random(_i);
     const model a = canonical(
         random_model(1 + random_below(700), 1 + random_below(700), 60000, SPR_F64), SPR_F64);
@@ -192,15 +186,4 @@ START_TEST(grids_count_each_entry_once) {
     ck_assert_int_eq(found, outside);
     FAILS(SPR_ERROR_ARGUMENT, "into 0 ranges",
           spr_matrix_count_off_blocks(matrix, 0, NULL, &found, &error));
-}
-END_TEST
-
-void add_feature_tests(void) {
-    add_test(symmetry_and_the_diagonal_are_counted, EVERYWHERE, 24);
-    add_test(degrees_are_summarised, EVERYWHERE, 6);
-    add_test(structures_are_detected, ON_CPU, 7);
-    add_test(fill_and_triangles_match_brute_force, ON_CPU | ON_GPU, 24);
-    add_test(fill_is_counted_without_being_built, ON_CPU, 1);
-    add_test(jaccard_weights_match_brute_force, EVERYWHERE, 12);
-    add_test(grids_count_each_entry_once, EVERYWHERE, 6);
 }

@@ -17,22 +17,20 @@ static void assert_choice(spr_choice choice, const char *method, const char *rea
                   choice.method, choice.reason);
 }
 
-START_TEST(a_scattered_mesh_is_reordered_if_that_repays) {
+TEST(a_scattered_mesh_is_reordered_if_that_repays, EVERYWHERE, 1) {
     const spr_matrix *a = generated("star5", 450, true);
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 0),
                   spr_context_host(here) != here ? "cluster" : "rcm", "miss the cache");
     assert_choice(choice_for(a, SPR_PERMUTED_ORDER, 3), "none", "and 3 are expected");
 }
-END_TEST
 
-START_TEST(a_large_scattered_grid_is_lined_up_for_slices) {
+TEST(a_large_scattered_grid_is_lined_up_for_slices, ON_DEVICES, 1) {
     assert_choice(choice_for(generated("box27", 50, true), SPR_PERMUTED_ORDER, 0), "rcm",
                   "compact codes");
 }
-END_TEST
 
 /* Its rows are of one length and its columns of many, so that each side alone would differ. */
-START_TEST(a_matrix_and_its_transpose_get_one_permuted_order) {
+TEST(a_matrix_and_its_transpose_get_one_permuted_order, ON_CPU | ON_GPU, 2) {
     seed_random(0);
     const int64_t n = large(60000);
     model a = empty_model(n, n, 6 * n);
@@ -49,9 +47,8 @@ START_TEST(a_matrix_and_its_transpose_get_one_permuted_order) {
     }
     ck_assert_mem_eq(maps[0], maps[1], (size_t)n * sizeof **maps);
 }
-END_TEST
 
-START_TEST(one_call_makes_the_plan_that_two_do) {
+TEST(one_call_makes_the_plan_that_two_do, EVERYWHERE, 4) {
     seed_random(_i);
     const spr_order order = (spr_order)(_i % 2);
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
@@ -80,15 +77,13 @@ START_TEST(one_call_makes_the_plan_that_two_do) {
     FAILS(SPR_ERROR_ARGUMENT, "already permuted",
           spr_choose_plan(a, order, &options, NULL, &plans[0], NULL, &error));
 }
-END_TEST
 
-START_TEST(a_local_order_is_kept) {
+TEST(a_local_order_is_kept, EVERYWHERE, 1) {
     assert_choice(choice_for(generated("box27", 40, false), SPR_PERMUTED_ORDER, 0), "none",
                   "local");
 }
-END_TEST
 
-START_TEST(short_rows_do_not_repay_permuting_the_vectors) {
+TEST(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1) {
     enum { N = 300000 };
     seed_random(0);
     model a = empty_model(N, N, N);
@@ -97,16 +92,14 @@ START_TEST(short_rows_do_not_repay_permuting_the_vectors) {
         add_entry(&a, i, cols[i], 1);
     assert_choice(choice_for(csr_of(a), SPR_ORIGINAL_ORDER, 0), "none", "permuting x and y");
 }
-END_TEST
 
-START_TEST(a_power_law_is_sorted_by_degree) {
+TEST(a_power_law_is_sorted_by_degree, ON_CPU | ON_GPU, 1) {
     assert_choice(choice_for(generated("rmat", 18, true), SPR_PERMUTED_ORDER, 0), "degree",
                   "miss the cache");
 }
-END_TEST
 
 /* The band is narrow already, so all that is left to gain is in the CPU's branches. */
-START_TEST(short_rows_of_changing_length_are_sorted_for_a_cpu) {
+TEST(short_rows_of_changing_length_are_sorted_for_a_cpu, ON_CPU, 1) {
     enum { N = 20000 };
     seed_random(0);
     model a = empty_model(N, N, INT64_C(8) * N);
@@ -119,24 +112,10 @@ START_TEST(short_rows_of_changing_length_are_sorted_for_a_cpu) {
     assert_choice(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0), "degree", "one length together");
     ck_assert_str_eq(choice_for(csr_of(a), SPR_ORIGINAL_ORDER, 0).method, "none");
 }
-END_TEST
 
-START_TEST(any_shape_has_a_choice) {
+TEST(any_shape_has_a_choice, EVERYWHERE, 8) {
     seed_random(_i);
     const model a = random_model(20 * (int64_t)(_i * 7 % 5), 30 * (int64_t)(_i % 3),
                                  _i % 3 && _i % 5 ? 200 : 0, SPR_F64);
     ck_assert_str_eq(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0).method, "none");
-}
-END_TEST
-
-void add_auto_tests(void) {
-    add_test(a_scattered_mesh_is_reordered_if_that_repays, EVERYWHERE, 1);
-    add_test(a_large_scattered_grid_is_lined_up_for_slices, ON_DEVICES, 1);
-    add_test(a_matrix_and_its_transpose_get_one_permuted_order, ON_CPU | ON_GPU, 2);
-    add_test(one_call_makes_the_plan_that_two_do, EVERYWHERE, 4);
-    add_test(a_local_order_is_kept, EVERYWHERE, 1);
-    add_test(short_rows_do_not_repay_permuting_the_vectors, EVERYWHERE, 1);
-    add_test(a_power_law_is_sorted_by_degree, ON_CPU | ON_GPU, 1);
-    add_test(short_rows_of_changing_length_are_sorted_for_a_cpu, ON_CPU, 1);
-    add_test(any_shape_has_a_choice, EVERYWHERE, 8);
 }

@@ -44,7 +44,7 @@ static spr_method rotation(void) {
     return method;
 }
 
-START_TEST(an_own_method_gets_the_layout_it_lists) {
+TEST(an_own_method_gets_the_layout_it_lists, EVERYWHERE, 1) {
     spr_method method = rotation();
     const spr_matrix *a = csr_of(MODEL(3, 3, {0, 1, 5}));
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
@@ -64,7 +64,6 @@ START_TEST(an_own_method_gets_the_layout_it_lists) {
     method.name = "<b>";
     FAILS(SPR_ERROR_ARGUMENT, "letters", spr_method_register(&method, &error));
 }
-END_TEST
 
 static int count_methods(void) {
     int count = 0;
@@ -74,7 +73,7 @@ static int count_methods(void) {
 }
 
 /* In a child, since registering lasts for the whole process. */
-START_TEST(an_own_method_takes_the_place_of_ours) {
+TEST(an_own_method_takes_the_place_of_ours, ON_CPU, 1) {
     spr_method method = rotation();
     method.name = "rcm";
     const spr_matrix *a = csr_of(MODEL(3, 3, {0, 1, 5}));
@@ -90,9 +89,8 @@ START_TEST(an_own_method_takes_the_place_of_ours) {
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     ck_assert_int_eq(status, 0);
 }
-END_TEST
 
-START_TEST(a_methods_facts_say_where_it_runs) {
+TEST(a_methods_facts_say_where_it_runs, ON_DEVICES, 1) {
     rotation();
     const spr_matrix *a = generated("star5", 6, true);
     spr_policy only_here = SPR_POLICY_INIT;
@@ -112,7 +110,6 @@ START_TEST(a_methods_facts_say_where_it_runs) {
     FAILS(SPR_ERROR_ARGUMENT, "the methods are none, rcm",
           spr_method_describe("turn", &facts, &error));
 }
-END_TEST
 
 static void assert_trial(const spr_matrix *a, const spr_trial *trial, const spr_trial *baseline) {
     const int64_t *position = map_of(reordered(a, trial->method, NULL), SPR_ROWS, SPR_NEW_OF_OLD);
@@ -128,7 +125,7 @@ static void assert_trial(const spr_matrix *a, const spr_trial *trial, const spr_
                        : INFINITY));
 }
 
-START_TEST(a_comparison_is_ranked_with_failures_last) {
+TEST(a_comparison_is_ranked_with_failures_last, EVERYWHERE, 4) {
     rotation();
     behaves = _i % 2 ? REFUSES : ROTATES;
     const spr_matrix *a = generated("star5", 20, true);
@@ -161,26 +158,16 @@ START_TEST(a_comparison_is_ranked_with_failures_last) {
     ck_assert(isfinite(spr_comparison_recommended(comparison)->payback_calls));
     spr_comparison_free(comparison);
 }
-END_TEST
 
 static bool stop_at_rcm(const char *stage, double fraction, void *user) {
     (void)fraction, (void)user;
     return strcmp(stage, "trying rcm") != 0;
 }
 
-START_TEST(a_comparison_can_be_cancelled) {
+TEST(a_comparison_can_be_cancelled, EVERYWHERE, 1) {
     spr_policy policy = SPR_POLICY_INIT;
     policy.progress = stop_at_rcm;
     spr_comparison *comparison;
     FAILS(SPR_ERROR_CANCELLED, "cancelled",
           spr_compare(generated("star5", 5, true), NULL, &policy, &comparison, &error));
-}
-END_TEST
-
-void add_compare_tests(void) {
-    add_test(an_own_method_gets_the_layout_it_lists, EVERYWHERE, 1);
-    add_test(an_own_method_takes_the_place_of_ours, ON_CPU, 1);
-    add_test(a_methods_facts_say_where_it_runs, ON_DEVICES, 1);
-    add_test(a_comparison_is_ranked_with_failures_last, EVERYWHERE, 4);
-    add_test(a_comparison_can_be_cancelled, EVERYWHERE, 1);
 }

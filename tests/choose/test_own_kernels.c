@@ -50,7 +50,7 @@ static spr_own_kernel kernel_for(const char *name, counters *state) {
                             state};
 }
 
-START_TEST(own_kernels_are_checked_and_timed) {
+TEST(own_kernels_are_checked_and_timed, EVERYWHERE, 3) {
     seed_random(_i);
     counters states[] = {{0}, {.skips_a_row = true}, {.outcome = SPR_ERROR_EXTERNAL}};
     const spr_own_kernel right = kernel_for("right", &states[0]),
@@ -91,9 +91,8 @@ START_TEST(own_kernels_are_checked_and_timed) {
     for (int i = 0; i < COUNT(states); i++)
         ck_assert(states[i].released == states[i].prepared && (states[i].prepared > 0) == (i < 2));
 }
-END_TEST
 
-START_TEST(a_kernel_without_its_device_is_listed_as_failed) {
+TEST(a_kernel_without_its_device_is_listed_as_failed, ON_CPU, 1) {
     counters state = {0};
     spr_own_kernel kernel = kernel_for("mine", &state);
     kernel.device = SPR_CUDA;
@@ -113,10 +112,4 @@ START_TEST(a_kernel_without_its_device_is_listed_as_failed) {
     kernel.multiply = NULL;
     FAILS(SPR_ERROR_ARGUMENT, "multiply` is NULL",
           spr_compare(a, &options, NULL, &comparison, &error));
-}
-END_TEST
-
-void add_own_kernel_tests(void) {
-    add_test(own_kernels_are_checked_and_timed, EVERYWHERE, 3);
-    add_test(a_kernel_without_its_device_is_listed_as_failed, ON_CPU, 1);
 }

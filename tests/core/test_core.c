@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-START_TEST(options_need_their_size) {
+TEST(options_need_their_size, ON_CPU, 1) {
     spr_cpu_options options = {0};
     spr_context *context = here;
     FAILS(SPR_ERROR_ARGUMENT, "_INIT", spr_context_create_cpu(&options, &context, &error));
@@ -16,9 +16,8 @@ START_TEST(options_need_their_size) {
     OK(spr_array_create(context, spr_vector_view(SPR_F64, 10, NULL), &array, &error));
     keep_array(array);
 }
-END_TEST
 
-START_TEST(a_missing_gpu_is_an_error_that_says_why) {
+TEST(a_missing_gpu_is_an_error_that_says_why, ON_CPU, 1) {
     spr_cuda_options options = SPR_CUDA_OPTIONS_INIT;
     options.device = 4096;
     spr_context *context;
@@ -26,14 +25,12 @@ START_TEST(a_missing_gpu_is_an_error_that_says_why) {
     ck_assert_ptr_null(context);
     ck_assert_uint_gt(strlen(error.message), 10);
 }
-END_TEST
 
-START_TEST(null_arguments_are_named) {
+TEST(null_arguments_are_named, ON_CPU, 1) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_ARGUMENT, "`matrix` is NULL", spr_matrix_transpose(NULL, &matrix, &error));
     ck_assert_int_eq(spr_matrix_transpose(NULL, NULL, NULL), SPR_ERROR_ARGUMENT);
 }
-END_TEST
 
 /* Frees all that it makes, so that a leak on any failing path shows. */
 static spr_status pipeline(spr_context *context, spr_matrix_view view, const char *method,
@@ -74,7 +71,7 @@ static void assert_pipeline_result(model a, spr_matrix_view view, const double *
         ck_assert_double_eq(y[row], expected[row]);
 }
 
-START_TEST(running_out_of_memory_is_clean) {
+TEST(running_out_of_memory_is_clean, EVERYWHERE, 1) {
     seed_random(1);
     const model a = random_model(300, 300, 4000, SPR_F64);
     const spr_matrix_view view = view_of(a, SPR_COO, SPR_32_32, SPR_F64);
@@ -91,7 +88,6 @@ START_TEST(running_out_of_memory_is_clean) {
     }
     assert_pipeline_result(a, view, y);
 }
-END_TEST
 
 static void *allocate_until_zero(size_t bytes, void *countdown) {
     return __atomic_fetch_sub((int *)countdown, 1, __ATOMIC_RELAXED) == 0 ? NULL : malloc(bytes);
@@ -102,7 +98,7 @@ static void release_plainly(void *data, size_t bytes, void *user) {
     free(data);
 }
 
-START_TEST(a_callers_allocator_may_fail) {
+TEST(a_callers_allocator_may_fail, ON_CPU | ON_TEST_DEVICE, 8) {
     static const char *const METHODS[] = {"rcm", "gray", "degree", "boba"};
     seed_random(_i);
     const model a = random_model(40, _i % 2 ? 55 : 40, 500, SPR_F64);
@@ -121,27 +117,16 @@ START_TEST(a_callers_allocator_may_fail) {
     ck_assert_int_ge(countdown, 0);
     assert_pipeline_result(a, view, y);
 }
-END_TEST
 
 static bool refuse(const char *stage, double fraction, void *user) {
     (void)stage, (void)fraction, (void)user;
     return false;
 }
 
-START_TEST(progress_can_cancel) {
+TEST(progress_can_cancel, EVERYWHERE, 1) {
     spr_policy policy = SPR_POLICY_INIT;
     policy.progress = refuse;
     spr_ordering *ordering;
     FAILS(SPR_ERROR_CANCELLED, "reordering",
           spr_reorder(generated("star5", 5, true), "rcm", NULL, &policy, &ordering, &error));
-}
-END_TEST
-
-void add_core_tests(void) {
-    add_test(options_need_their_size, ON_CPU, 1);
-    add_test(a_missing_gpu_is_an_error_that_says_why, ON_CPU, 1);
-    add_test(null_arguments_are_named, ON_CPU, 1);
-    add_test(running_out_of_memory_is_clean, EVERYWHERE, 1);
-    add_test(a_callers_allocator_may_fail, ON_CPU | ON_TEST_DEVICE, 8);
-    add_test(progress_can_cancel, EVERYWHERE, 1);
 }

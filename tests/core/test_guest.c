@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-START_TEST(defaults_fill_only_the_callers_size) {
+TEST(defaults_fill_only_the_callers_size, ON_CPU, 1) {
     spr_plan_options options;
     memset(&options, 0xff, sizeof options);
     const size_t older = offsetof(spr_plan_options, calls);
@@ -19,10 +19,9 @@ START_TEST(defaults_fill_only_the_callers_size) {
     OK(spr_solve_options_init(&solving, sizeof solving, &error));
     ck_assert(solving.size == sizeof solving && solving.rank_tolerance == -1);
 }
-END_TEST
 
 /* The alarm ends a child that waits for its parent's threads. */
-START_TEST(a_forked_child_multiplies_on_threads) {
+TEST(a_forked_child_multiplies_on_threads, ON_CPU, 1) {
     spr_context *cpu = cpu_with_threads(3);
     const spr_matrix *a = converted(generated("star5", 150, false), SPR_CSR, cpu);
     const int64_t n = spr_matrix_get_view(a).rows;
@@ -43,10 +42,4 @@ START_TEST(a_forked_child_multiplies_on_threads) {
         ck_assert_int_eq(waitpid(child, &status, 0), child);
         ck_assert_int_eq(status, 0);
     }
-}
-END_TEST
-
-void add_guest_tests(void) {
-    add_test(defaults_fill_only_the_callers_size, ON_CPU, 1);
-    add_test(a_forked_child_multiplies_on_threads, ON_CPU, 1);
 }

@@ -31,7 +31,7 @@ static void check_width(model a, const spr_matrix *matrix, spr_type type, int64_
     }
 }
 
-START_TEST(every_format_fits) {
+TEST(every_format_fits, ON_GPU, COUNT(CARDS) * COUNT(FLOATING_TYPES)) {
     /* Few values, as many as the largest dictionary holds, and more. */
     static const int64_t DISTINCT[] = {5, 3000, 4000, 20000};
     seed_random(_i);
@@ -53,9 +53,8 @@ START_TEST(every_format_fits) {
     for (int64_t columns = 4; columns <= 256; columns *= 4)
         check_width(narrow, matrix_of(narrow, SPR_CSR, SPR_32_32, type), type, columns);
 }
-END_TEST
 
-START_TEST(orderings_and_solvers_fit) {
+TEST(orderings_and_solvers_fit, ON_GPU, 2 * COUNT(CARDS)) {
     seed_random(_i);
     imitate(_i);
     const model a = grid_system(100, large(400), _i / COUNT(CARDS), SPR_COMPLEX_F64);
@@ -69,10 +68,4 @@ START_TEST(orderings_and_solvers_fit) {
                options, &x);
     ck_assert_int_eq(report.device, SPR_CUDA);
     ck_assert_double_lt(distance(x, expected, a.rows), 1e-6);
-}
-END_TEST
-
-void add_card_tests(void) {
-    add_test(every_format_fits, ON_GPU, COUNT(CARDS) * COUNT(FLOATING_TYPES));
-    add_test(orderings_and_solvers_fit, ON_GPU, 2 * COUNT(CARDS));
 }

@@ -6,15 +6,14 @@
 
 #define CUDA(call) ck_assert_int_eq(call, 0)
 
-START_TEST(host_memory_cannot_be_borrowed) {
+TEST(host_memory_cannot_be_borrowed, ON_GPU, 1) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_MISMATCH, "`offsets` is host memory",
           spr_matrix_borrow(here, view_of(MODEL(1, 1, {0, 0, 1}), SPR_CSR, SPR_32_32, SPR_F64),
                             &matrix, &error));
 }
-END_TEST
 
-START_TEST(device_memory_is_copied_or_adopted) {
+TEST(device_memory_is_copied_or_adopted, ON_GPU, 1) {
     const double values[] = {4, 5};
     void *data;
     CUDA(cudaMalloc(&data, sizeof values));
@@ -29,9 +28,8 @@ START_TEST(device_memory_is_copied_or_adopted) {
     ck_assert_int_eq(where.type, cudaMemoryTypeUnregistered);
     assert_values(keep_array(copy), (double complex[]){4, 5});
 }
-END_TEST
 
-START_TEST(a_product_can_be_captured_on_the_callers_stream) {
+TEST(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3) {
     seed_random(_i);
     const model a = random_model(900, 700, 20000, SPR_F64);
     const double complex *values = random_values(a.cols, SPR_F64);
@@ -74,10 +72,9 @@ START_TEST(a_product_can_be_captured_on_the_callers_stream) {
     spr_plan_free(plan);
     CUDA(cudaStreamDestroy(stream));
 }
-END_TEST
 
 /* Large matrices take other kernels, which reserve shared memory or sweep in turns. */
-START_TEST(a_captured_large_product_gives_the_same_bits) {
+TEST(a_captured_large_product_gives_the_same_bits, ON_GPU, 3) {
     spr_generate_options scrambled = SPR_GENERATE_OPTIONS_INIT;
     scrambled.scramble = true;
     spr_matrix *a;
@@ -113,9 +110,8 @@ START_TEST(a_captured_large_product_gives_the_same_bits) {
     CUDA(cudaGraphExecDestroy(runnable));
     CUDA(cudaGraphDestroy(graph));
 }
-END_TEST
 
-START_TEST(descriptors_serve_the_callers_cusparse) {
+TEST(descriptors_serve_the_callers_cusparse, ON_GPU, 9) {
     seed_random(_i);
     const model a = random_model(90, 70, 800, SPR_F64);
     const double complex *values = random_values(a.cols, SPR_F64);
@@ -152,9 +148,8 @@ START_TEST(descriptors_serve_the_callers_cusparse) {
     CUDA(cusparseDestroySpMat(matrix));
     CUDA(cusparseDestroy(handle));
 }
-END_TEST
 
-START_TEST(a_dense_descriptor_matches_its_array) {
+TEST(a_dense_descriptor_matches_its_array, ON_GPU, 2) {
     spr_array *array = array_of(SPR_F32, (spr_storage)_i, 3, 5, random_values(15, SPR_F32));
     const spr_array_view view = spr_array_get_view(array);
     cusparseDnMatDescr_t dense;
@@ -170,7 +165,6 @@ START_TEST(a_dense_descriptor_matches_its_array) {
     ck_assert_int_eq(order, _i == SPR_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
     ck_assert(spr_context_device(here) == 0 && spr_context_device(NULL) == -1);
 }
-END_TEST
 
 static float value_at(const spr_array *vector, int64_t row) {
     float value = 0;
@@ -180,7 +174,7 @@ static float value_at(const spr_array *vector, int64_t row) {
 }
 
 /* y = A x for a tall A, and then x = A^T y, which is wide. */
-START_TEST(rows_and_columns_may_fill_or_pass_32_bits) {
+TEST(rows_and_columns_may_fill_or_pass_32_bits, ON_GPU | NEEDS_LARGE_GPU, 9) {
     enum { COLS = 100 }; /* enough that cuSPARSE is shown some rows of the transpose */
     const int64_t n = (const int64_t[]){(1 << 30) - 1, INT32_MAX, INT32_MAX + INT64_C(100)}[_i / 3];
     const int64_t rows[] = {0, n - 90, n - 1}, cols[] = {0, 1, 2};
@@ -212,15 +206,4 @@ START_TEST(rows_and_columns_may_fill_or_pass_32_bits) {
     OK(spr_plan_create(a, NULL, &options, NULL, &plan, &error));
     OK(spr_plan_multiply(keep_plan(plan), SPR_ORIGINAL_ORDER, 1, y, 0, x, &error));
     assert_values(x, (double complex[COLS]){9, 4, 16});
-}
-END_TEST
-
-void add_cuda_tests(void) {
-    add_test(rows_and_columns_may_fill_or_pass_32_bits, ON_GPU | NEEDS_LARGE_GPU, 9);
-    add_test(a_dense_descriptor_matches_its_array, ON_GPU, 2);
-    add_test(host_memory_cannot_be_borrowed, ON_GPU, 1);
-    add_test(device_memory_is_copied_or_adopted, ON_GPU, 1);
-    add_test(a_product_can_be_captured_on_the_callers_stream, ON_GPU, 3);
-    add_test(a_captured_large_product_gives_the_same_bits, ON_GPU, 3);
-    add_test(descriptors_serve_the_callers_cusparse, ON_GPU, 9);
 }

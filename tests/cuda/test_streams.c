@@ -46,7 +46,7 @@ static product prepare(spr_context *context, spr_kernel kernel) {
 
 /* What follows a product on a stream that is held up must wait: another product, new values, or the
  * plan's release. */
-START_TEST(a_plan_orders_its_work_across_streams) {
+TEST(a_plan_orders_its_work_across_streams, ON_GPU, 9) {
     const product p = prepare(here, (spr_kernel)(_i % 3));
     const spr_matrix *other = csr_of(p.a);
     spr_matrix *zeros;
@@ -74,7 +74,6 @@ START_TEST(a_plan_orders_its_work_across_streams) {
     CUDA(cudaStreamDestroy(late));
     CUDA(cudaStreamDestroy(early));
 }
-END_TEST
 
 static void *multiply_late(void *user) {
     const product *p = user;
@@ -83,7 +82,7 @@ static void *multiply_late(void *user) {
     return NULL;
 }
 
-START_TEST(per_thread_streams_take_turns_too) {
+TEST(per_thread_streams_take_turns_too, ON_GPU, 1) {
     const spr_cuda_options options = {sizeof options, .stream = cudaStreamPerThread};
     spr_context *context;
     OK(spr_context_create_cuda(&options, &context, &error));
@@ -94,7 +93,6 @@ START_TEST(per_thread_streams_take_turns_too) {
     OK(spr_plan_multiply(keep_plan(p.plan), SPR_ORIGINAL_ORDER, -1, p.x, 2, p.y[0], &error));
     assert_values(p.y[0], p.expected);
 }
-END_TEST
 
 /* Returns the driver's context that the thread is left with. */
 static void *multiply_and_look(void *user) {
@@ -108,7 +106,7 @@ static void *multiply_and_look(void *user) {
     return current;
 }
 
-START_TEST(a_thread_without_a_device_is_left_without_one) {
+TEST(a_thread_without_a_device_is_left_without_one, ON_GPU, 1) {
     product p = prepare(here, SPR_KERNEL_TUNED);
     keep_plan(p.plan);
     pthread_t thread;
@@ -118,9 +116,8 @@ START_TEST(a_thread_without_a_device_is_left_without_one) {
     ck_assert_ptr_null(current);
     assert_values(p.y[0], p.expected);
 }
-END_TEST
 
-START_TEST(trimming_gives_memory_back) {
+TEST(trimming_gives_memory_back, ON_GPU, 1) {
     enum { BYTES = 1 << 29 };
     spr_array *array;
     size_t before, after, total;
@@ -133,7 +130,6 @@ START_TEST(trimming_gives_memory_back) {
     CUDA(cudaMemGetInfo(&after, &total));
     ck_assert_uint_ge(after, before + BYTES / 2);
 }
-END_TEST
 
 /* It gives no more alignment than an allocator must. */
 enum { LEAST_ALIGNMENT = 16 };
@@ -150,7 +146,7 @@ static void release_in_order(void *data, size_t bytes, void *stream) {
     cudaFreeAsync((char *)data - LEAST_ALIGNMENT, stream);
 }
 
-START_TEST(a_stream_ordered_allocator_is_not_waited_for) {
+TEST(a_stream_ordered_allocator_is_not_waited_for, ON_GPU, 1) {
     cudaStream_t stream = spr_context_stream(here);
     spr_cuda_options options = {sizeof options, .allocator_is_stream_ordered = true,
                                 .allocator = {allocate_in_order, release_in_order, stream}};
@@ -178,9 +174,8 @@ START_TEST(a_stream_ordered_allocator_is_not_waited_for) {
                  &found, NULL, &error));
     ck_assert_double_eq_tol(creal(values_of(keep_array(found))[N - 1]), creal(x[N - 1]), 1e-9);
 }
-END_TEST
 
-START_TEST(a_captured_product_never_replays_old_values) {
+TEST(a_captured_product_never_replays_old_values, ON_GPU, 4) {
     const bool is_updated_first = _i % 2;
     product p = prepare(here, _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED);
     cudaStream_t stream = spr_context_stream(here);
@@ -207,10 +202,9 @@ START_TEST(a_captured_product_never_replays_old_values) {
     CUDA(cudaGraphExecDestroy(replay));
     CUDA(cudaGraphDestroy(graph));
 }
-END_TEST
 
 /* The transpose follows the first encoding's values, which a graph's product cannot ask for. */
-START_TEST(a_captured_transpose_sees_updates) {
+TEST(a_captured_transpose_sees_updates, ON_GPU, 2) {
     seed_random(_i);
     const model a = canonical(random_model(300, 200, 3000, SPR_F64), SPR_F64);
     const int64_t columns = _i ? 16 : 1;
@@ -242,15 +236,4 @@ START_TEST(a_captured_transpose_sees_updates) {
     }
     CUDA(cudaGraphExecDestroy(replay));
     CUDA(cudaGraphDestroy(graph));
-}
-END_TEST
-
-void add_stream_tests(void) {
-    add_test(a_captured_product_never_replays_old_values, ON_GPU, 4);
-    add_test(a_captured_transpose_sees_updates, ON_GPU, 2);
-    add_test(a_plan_orders_its_work_across_streams, ON_GPU, 9);
-    add_test(per_thread_streams_take_turns_too, ON_GPU, 1);
-    add_test(a_thread_without_a_device_is_left_without_one, ON_GPU, 1);
-    add_test(trimming_gives_memory_back, ON_GPU, 1);
-    add_test(a_stream_ordered_allocator_is_not_waited_for, ON_GPU, 1);
 }

@@ -26,7 +26,7 @@ static bool is_single(spr_type type) {
     return type == SPR_F32 || type == SPR_COMPLEX_F32;
 }
 
-START_TEST(the_diagonal_and_triangles_are_taken) {
+TEST(the_diagonal_and_triangles_are_taken, EVERYWHERE, 32) {
     seed_random(_i);
     const sample s = draw(any_length(), any_length());
     const int64_t offset =
@@ -48,9 +48,8 @@ START_TEST(the_diagonal_and_triangles_are_taken) {
     ck_assert_ptr_eq(spr_matrix_context(triangle), here);
     assert_same(model_of(keep_matrix(triangle)), part);
 }
-END_TEST
 
-START_TEST(rows_and_columns_are_scaled) {
+TEST(rows_and_columns_are_scaled, EVERYWHERE, 32) {
     seed_random(_i);
     const sample s = draw(any_length(), any_length());
     const spr_type left = FLOATING_TYPES[random_below(4)],
@@ -66,9 +65,8 @@ START_TEST(rows_and_columns_are_scaled) {
     ck_assert(is_single(spr_matrix_get_view(scaled).type) == is_single(s.type));
     assert_same(model_of(keep_matrix(scaled)), s.a);
 }
-END_TEST
 
-START_TEST(matrices_are_added) {
+TEST(matrices_are_added, EVERYWHERE, 48) {
     seed_random(_i);
     const int64_t rows = any_length();
     const sample a = draw(rows, _i % 3 ? any_length() : rows);
@@ -88,9 +86,8 @@ START_TEST(matrices_are_added) {
               (is_single(a.type) && (_i % 3 == 0 || is_single(b.type))));
     assert_same(model_of(keep_matrix(found)), canonical(sum, SPR_COMPLEX_F64));
 }
-END_TEST
 
-START_TEST(submatrices_follow_their_lists) {
+TEST(submatrices_follow_their_lists, EVERYWHERE, 32) {
     seed_random(_i);
     const sample s = draw(1 + any_length(), 1 + any_length());
     const int64_t limits[] = {s.a.rows, s.a.cols};
@@ -117,9 +114,8 @@ START_TEST(submatrices_follow_their_lists) {
     OK(spr_matrix_submatrix(s.matrix, arrays[0], arrays[1], NULL, &found, &error));
     assert_same(model_of(keep_matrix(found)), canonical(part, s.type));
 }
-END_TEST
 
-START_TEST(bad_operands_and_overflow_are_named) {
+TEST(bad_operands_and_overflow_are_named, EVERYWHERE, 1) {
     const spr_matrix *a =
         matrix_of(MODEL(3, 2, {0, 0, 1}, {2, 1, 1e30}), SPR_CSR, SPR_32_32, SPR_F32);
     const spr_array *two =
@@ -140,13 +136,4 @@ START_TEST(bad_operands_and_overflow_are_named) {
           spr_matrix_submatrix(a, list, list, NULL, &b, &error));
     FAILS(SPR_ERROR_MISMATCH, "i32 or i64", spr_matrix_submatrix(a, two, NULL, NULL, &b, &error));
     ck_assert_ptr_null(b);
-}
-END_TEST
-
-void add_algebra_tests(void) {
-    add_test(the_diagonal_and_triangles_are_taken, EVERYWHERE, 32);
-    add_test(rows_and_columns_are_scaled, EVERYWHERE, 32);
-    add_test(matrices_are_added, EVERYWHERE, 48);
-    add_test(submatrices_follow_their_lists, EVERYWHERE, 32);
-    add_test(bad_operands_and_overflow_are_named, EVERYWHERE, 1);
 }

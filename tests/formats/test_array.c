@@ -1,6 +1,6 @@
 #include "support/model.h"
 
-START_TEST(padding_is_skipped) {
+TEST(padding_is_skipped, EVERYWHERE, 2) {
     const float data[] = {1, 2, -1, 3, 4, -1, 5, 6};
     spr_array *array;
     spr_array *other;
@@ -15,9 +15,8 @@ START_TEST(padding_is_skipped) {
     ck_assert_int_eq(spr_array_get_view(keep_array(other)).leading_dimension, 2);
     assert_values(other, expected);
 }
-END_TEST
 
-START_TEST(assigning_converts_and_keeps_the_padding) {
+TEST(assigning_converts_and_keeps_the_padding, EVERYWHERE, 1) {
     float data[] = {0, 0, -1, 0, 0, -1, 0, 0};
     spr_array *to;
     OK(spr_array_borrow_writable(spr_context_host(here),
@@ -32,9 +31,8 @@ START_TEST(assigning_converts_and_keeps_the_padding) {
     assert_values(to, values);
     ck_assert(data[2] == -1 && data[5] == -1);
 }
-END_TEST
 
-START_TEST(bad_arrays_are_refused) {
+TEST(bad_arrays_are_refused, EVERYWHERE, 1) {
     double data[4] = {0};
     spr_array *array;
     FAILS(SPR_ERROR_ARGUMENT, "leading dimension is 1",
@@ -49,10 +47,9 @@ START_TEST(bad_arrays_are_refused) {
     FAILS(SPR_ERROR_MISMATCH, "24 bytes, not 32",
           spr_array_export(array, data, sizeof data, &error));
 }
-END_TEST
 
 /* Long enough to pass through the pinned buffers several times, and to end inside one. */
-START_TEST(large_transfers_arrive_whole) {
+TEST(large_transfers_arrive_whole, EVERYWHERE, 1) {
     const int64_t count = 11000003;
     int32_t *sent = temporary(count, sizeof *sent);
     int32_t *returned = temporary(count, sizeof *returned);
@@ -62,12 +59,4 @@ START_TEST(large_transfers_arrive_whole) {
     OK(spr_array_import(here, spr_vector_view(SPR_I32, count, sent), &array, &error));
     OK(spr_array_export(keep_array(array), returned, (size_t)count * sizeof *sent, &error));
     ck_assert(memcmp(sent, returned, (size_t)count * sizeof *sent) == 0);
-}
-END_TEST
-
-void add_array_tests(void) {
-    add_test(padding_is_skipped, EVERYWHERE, 2);
-    add_test(assigning_converts_and_keeps_the_padding, EVERYWHERE, 1);
-    add_test(bad_arrays_are_refused, EVERYWHERE, 1);
-    add_test(large_transfers_arrive_whole, EVERYWHERE, 1);
 }

@@ -5,7 +5,7 @@ static const int64_t SHAPES[][3] = {{0, 0, 0},      {2, 0, 0},        {0, 2, 0},
                                     {64, 32, 300},  {3, 5000, 14000}, {900, 700, 30000},
                                     {70000, 3, 50}, {37, 37, 2000}};
 
-START_TEST(every_conversion_keeps_the_matrix) {
+TEST(every_conversion_keeps_the_matrix, EVERYWHERE, 6 * COUNT(SHAPES)) {
     seed_random(_i);
     const int64_t *shape = SHAPES[_i % COUNT(SHAPES)];
     const spr_type type = MATRIX_TYPES[_i % 6];
@@ -25,9 +25,8 @@ START_TEST(every_conversion_keeps_the_matrix) {
         assert_same(model_of(keep_matrix(other)), expected);
     }
 }
-END_TEST
 
-START_TEST(dense_goes_there_and_back) {
+TEST(dense_goes_there_and_back, EVERYWHERE, 16) {
     seed_random(_i);
     const int64_t *shape = SHAPES[_i % 8];
     const spr_type type = MATRIX_TYPES[_i / 8 + _i % 3 * 2];
@@ -50,9 +49,8 @@ START_TEST(dense_goes_there_and_back) {
     assert_same(model_of(converted(keep_matrix(back), SPR_CSR, here)),
                 canonical(transposed(nonzeros), type));
 }
-END_TEST
 
-START_TEST(columns_may_pass_32_bits) {
+TEST(columns_may_pass_32_bits, EVERYWHERE, 1) {
     const int64_t far = (INT64_C(1) << 40) + 5;
     const model a = MODEL(2, far + 1, {1, far, 2}, {0, 7, 1}, {1, 3, 4}, {1, far, 1});
     const spr_matrix *csr = converted(matrix_of(a, SPR_COO, SPR_64_64, SPR_F64), SPR_CSR, here);
@@ -61,9 +59,8 @@ START_TEST(columns_may_pass_32_bits) {
     FAILS(SPR_ERROR_RANGE, "32-bit indices",
           spr_matrix_cast(csr, SPR_TYPE_AUTO, SPR_64_32, &narrow, &error));
 }
-END_TEST
 
-START_TEST(lossy_casts_are_refused) {
+TEST(lossy_casts_are_refused, EVERYWHERE, 1) {
     const spr_matrix *a = matrix_of(MODEL(1, 3, {0, 0, 2}, {0, 1, 1e300}, {0, 2, 1 + I}), SPR_CSR,
                                     SPR_32_32, SPR_COMPLEX_F64);
     spr_matrix *cast;
@@ -75,9 +72,8 @@ START_TEST(lossy_casts_are_refused) {
         SPR_ERROR_RANGE, "value 0, 1.5, does not fit i64",
         spr_matrix_cast(csr_of(MODEL(1, 1, {0, 0, 1.5})), SPR_I64, SPR_WIDTHS_AUTO, &cast, &error));
 }
-END_TEST
 
-START_TEST(features_match_a_plain_count) {
+TEST(features_match_a_plain_count, EVERYWHERE, 6) {
     seed_random(_i);
     const int64_t n = 1 + 400 * _i;
     const model a = canonical(random_model(n, n, n * _i / 3, SPR_F64), SPR_F64);
@@ -101,9 +97,8 @@ START_TEST(features_match_a_plain_count) {
     ck_assert_int_eq(found.profile, profile);
     ck_assert_int_eq(found.components, components);
 }
-END_TEST
 
-START_TEST(generators_make_what_they_say) {
+TEST(generators_make_what_they_say, ON_CPU, 6) {
     static const struct {
         const char *family;
         int64_t extent;
@@ -122,14 +117,4 @@ START_TEST(generators_make_what_they_say) {
     OK(spr_generate(cpu_with_threads(1), CASES[_i].family, CASES[_i].extent, &options, &serial,
                     &error));
     assert_same(model_of(keep_matrix(serial)), a);
-}
-END_TEST
-
-void add_convert_tests(void) {
-    add_test(every_conversion_keeps_the_matrix, EVERYWHERE, 6 * COUNT(SHAPES));
-    add_test(dense_goes_there_and_back, EVERYWHERE, 16);
-    add_test(columns_may_pass_32_bits, EVERYWHERE, 1);
-    add_test(lossy_casts_are_refused, EVERYWHERE, 1);
-    add_test(features_match_a_plain_count, EVERYWHERE, 6);
-    add_test(generators_make_what_they_say, ON_CPU, 6);
 }

@@ -39,7 +39,7 @@ static void forget(void *data, void *user) {
     ++*(int *)user;
 }
 
-START_TEST(a_triangle_counted_from_one_gives_the_whole_matrix) {
+TEST(a_triangle_counted_from_one_gives_the_whole_matrix, EVERYWHERE, 100) {
     seed_random(_i);
     const spr_symmetry symmetry = (spr_symmetry)(SPR_GENERAL + _i % 4);
     const bool skew = symmetry == SPR_SKEW_SYMMETRIC;
@@ -80,7 +80,6 @@ START_TEST(a_triangle_counted_from_one_gives_the_whole_matrix) {
     }
     ck_assert_int_eq(released, how.ownership != SPR_ADOPT ? 0 : type == SPR_PATTERN ? 4 : 6);
 }
-END_TEST
 
 static spr_status import(spr_matrix_view view, int index_base, spr_symmetry symmetry) {
     const spr_import_options how = {sizeof how, .index_base = index_base, .symmetry = symmetry};
@@ -94,7 +93,7 @@ static spr_matrix_view csr_view(model a, spr_type type) {
     return view_of(a, SPR_CSR, SPR_32_32, type);
 }
 
-START_TEST(the_wrong_base_or_symmetry_is_named) {
+TEST(the_wrong_base_or_symmetry_is_named, EVERYWHERE, 1) {
     const model a = MODEL(3, 3, {0, 0, 2 * I}, {1, 2, 1}, {2, 1, 1});
     FAILS(SPR_ERROR_DATA, "offsets[0] is 1, not 0; `index_base = 1`",
           import(from_one(csr_view(a, SPR_F64)), 0, SPR_GENERAL));
@@ -117,10 +116,4 @@ START_TEST(the_wrong_base_or_symmetry_is_named) {
           import(csr_view(a, SPR_PATTERN), 0, SPR_SKEW_SYMMETRIC));
     FAILS(SPR_ERROR_MISMATCH, "square",
           import(csr_view(MODEL(1, 2, {0, 1, 1}), SPR_F64), 0, SPR_SYMMETRIC));
-}
-END_TEST
-
-void add_held_import_tests(void) {
-    add_test(a_triangle_counted_from_one_gives_the_whole_matrix, EVERYWHERE, 100);
-    add_test(the_wrong_base_or_symmetry_is_named, EVERYWHERE, 1);
 }

@@ -23,7 +23,7 @@ static spr_matrix_view placed_csr(const int32_t *offsets, const int32_t *cols) {
                              placed(VALUES, SPR_F64, 4)};
 }
 
-START_TEST(bad_structure_is_named) {
+TEST(bad_structure_is_named, EVERYWHERE, 6) {
     static const struct {
         int32_t offsets[4];
         int32_t cols[4];
@@ -41,18 +41,16 @@ START_TEST(bad_structure_is_named) {
           spr_matrix_borrow(here, placed_csr(CASES[_i].offsets, CASES[_i].cols), &matrix, &error));
     ck_assert_ptr_null(matrix);
 }
-END_TEST
 
-START_TEST(bad_rows_are_named_in_every_layout) {
+TEST(bad_rows_are_named_in_every_layout, EVERYWHERE, 2) {
     const model a = MODEL(2, 3, {0, 0, 1}, {2, 1, 1});
     spr_matrix *matrix;
     FAILS(SPR_ERROR_DATA, "row_indices[1] is 2, outside the matrix's 2 rows",
           spr_matrix_import(here, view_of(a, _i ? SPR_COO : SPR_CSC, SPR_64_64, SPR_F32), &matrix,
                             &error));
 }
-END_TEST
 
-START_TEST(impossible_views_are_refused) {
+TEST(impossible_views_are_refused, ON_CPU, 1) {
     const spr_matrix_view good = view_of(MODEL(2, 2, {0, 0, 1}), SPR_COO, SPR_32_32, SPR_F64);
     spr_matrix *matrix;
     spr_matrix_view view = good;
@@ -65,9 +63,8 @@ START_TEST(impossible_views_are_refused) {
     view.nnz = -1;
     FAILS(SPR_ERROR_ARGUMENT, "-1 entries", spr_matrix_import(here, view, &matrix, &error));
 }
-END_TEST
 
-START_TEST(borrowing_shares_and_never_writes) {
+TEST(borrowing_shares_and_never_writes, EVERYWHERE, 1) {
     const int32_t offsets[] = {0, 3, 3, 4};
     spr_matrix *matrix;
     const spr_matrix_view sorted = placed_csr(offsets, (int32_t[]){0, 1, 3, 2});
@@ -82,14 +79,13 @@ START_TEST(borrowing_shares_and_never_writes) {
     assert_values(keep_array(cols), (double complex[]){3, 0, 3, 2});
     ck_assert_ptr_null(spr_array_data(cols));
 }
-END_TEST
 
 static void count_release(void *data, void *released) {
     (void)data;
     ++*(int *)released;
 }
 
-START_TEST(adopted_arrays_are_released_once_and_last) {
+TEST(adopted_arrays_are_released_once_and_last, EVERYWHERE, 1) {
     const int32_t offsets[] = {0, 3, 3, 4};
     int released = 0;
     spr_matrix *matrix;
@@ -105,9 +101,8 @@ START_TEST(adopted_arrays_are_released_once_and_last) {
     spr_matrix_free(transpose);
     ck_assert_int_eq(released, 3);
 }
-END_TEST
 
-START_TEST(integer_sums_do_not_wrap) {
+TEST(integer_sums_do_not_wrap, EVERYWHERE, 1) {
     const int32_t zeros[] = {0, 0};
     const int64_t values[] = {INT64_MAX, 1};
     const spr_matrix_view view = {SPR_COO, SPR_32_32, SPR_I64, 1, 1, 2, NULL, zeros, zeros, values};
@@ -115,10 +110,9 @@ START_TEST(integer_sums_do_not_wrap) {
     FAILS(SPR_ERROR_RANGE, "(0, 0)", spr_matrix_import(here, view, &matrix, &error));
     assert_same(model_of(csr_of(MODEL(1, 1, {0, 0, 1}, {0, 0, 2}))), MODEL(1, 1, {0, 0, 3}));
 }
-END_TEST
 
 /* Inexact values make the order of each sum matter. */
-START_TEST(repeats_sum_to_the_same_bits_everywhere) {
+TEST(repeats_sum_to_the_same_bits_everywhere, EVERYWHERE, 2) {
     seed_random(_i);
     const model a = random_model(_i ? 3000 : 40, _i ? 2000 : 9000, large(200000), SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
@@ -127,15 +121,4 @@ START_TEST(repeats_sum_to_the_same_bits_everywhere) {
     OK(spr_matrix_import(cpu_with_threads(1), view_of(a, SPR_COO, SPR_32_32, SPR_F32), &serial,
                          &error));
     assert_same(model_of(matrix_of(a, SPR_COO, SPR_32_32, SPR_F32)), model_of(keep_matrix(serial)));
-}
-END_TEST
-
-void add_import_tests(void) {
-    add_test(bad_structure_is_named, EVERYWHERE, 6);
-    add_test(bad_rows_are_named_in_every_layout, EVERYWHERE, 2);
-    add_test(impossible_views_are_refused, ON_CPU, 1);
-    add_test(borrowing_shares_and_never_writes, EVERYWHERE, 1);
-    add_test(adopted_arrays_are_released_once_and_last, EVERYWHERE, 1);
-    add_test(integer_sums_do_not_wrap, EVERYWHERE, 1);
-    add_test(repeats_sum_to_the_same_bits_everywhere, EVERYWHERE, 2);
 }

@@ -12,7 +12,7 @@ static model small(void) {
     return (model){3, 3, COUNT(entries), entries};
 }
 
-START_TEST(every_operation_takes_a_registered_layout) {
+TEST(every_operation_takes_a_registered_layout, EVERYWHERE, 18) {
     seed_random(_i);
     const spr_type type = MATRIX_TYPES[_i % 6];
     const model a = canonical(random_model(40, 30, 200, type), type);
@@ -48,10 +48,9 @@ START_TEST(every_operation_takes_a_registered_layout) {
     ck_assert_int_eq(layout_view_of(keep_matrix(b)).layout, record_layout());
     assert_same(model_of(b), a);
 }
-END_TEST
 
 /* Its conversions run only on the CPU, which a matrix on a device reaches unasked. */
-START_TEST(routes_keep_intermediates_and_obey_the_policy) {
+TEST(routes_keep_intermediates_and_obey_the_policy, EVERYWHERE, 1) {
     const spr_matrix *records = as_records(small(), SPR_32_32, SPR_F64, 0);
     spr_policy policy = SPR_POLICY_INIT;
     OK(spr_route_create(true, &policy.route, &error));
@@ -71,9 +70,8 @@ START_TEST(routes_keep_intermediates_and_obey_the_policy) {
     FAILS(SPR_ERROR_NO_ROUTE, "no route from records",
           spr_matrix_convert(records, SPR_CSC, here, &policy, &csc, &error));
 }
-END_TEST
 
-START_TEST(a_faulty_conversion_gives_a_clean_error) {
+TEST(a_faulty_conversion_gives_a_clean_error, EVERYWHERE, WRITES_BACKWARDS) {
     static const struct {
         spr_status status;
         const char *words;
@@ -97,7 +95,6 @@ START_TEST(a_faulty_conversion_gives_a_clean_error) {
         ck_assert_ptr_null(csr);
     }
 }
-END_TEST
 
 static int calls;
 
@@ -121,7 +118,7 @@ static spr_status count_and_pad(const spr_matrix *from, spr_draft *to, void *use
     return status;
 }
 
-START_TEST(a_conversion_between_built_in_layouts_is_taken_where_cheaper) {
+TEST(a_conversion_between_built_in_layouts_is_taken_where_cheaper, ON_CPU, 1) {
     spr_conversion own = {sizeof own,    SPR_CSR, SPR_ELL, SPR_CPU,  20,
                           count_and_pad, &calls,  SPR_I64, SPR_64_32};
     const spr_matrix *a = matrix_of(small(), SPR_COO, SPR_64_32, SPR_I64);
@@ -133,9 +130,8 @@ START_TEST(a_conversion_between_built_in_layouts_is_taken_where_cheaper) {
         ck_assert_int_eq(calls, expected);
     }
 }
-END_TEST
 
-START_TEST(a_registered_layout_is_imported_and_checked) {
+TEST(a_registered_layout_is_imported_and_checked, EVERYWHERE, 1) {
     spr_layout_view v = {
         sizeof v,
         record_layout(),
@@ -159,9 +155,8 @@ START_TEST(a_registered_layout_is_imported_and_checked) {
     v.parameters[RECORD_SPARE] = -1;
     FAILS(SPR_ERROR_ARGUMENT, "spare = -1", spr_matrix_import_layout(here, &v, NULL, &a, &error));
 }
-END_TEST
 
-START_TEST(bad_registrations_are_refused) {
+TEST(bad_registrations_are_refused, ON_CPU, 1) {
     spr_layout_descriptor descriptor = SPR_LAYOUT_DESCRIPTOR_INIT;
     spr_layout layout;
     OK(spr_layout_describe(SPR_BSR, &descriptor, &error));
@@ -185,14 +180,4 @@ START_TEST(bad_registrations_are_refused) {
     FAILS(SPR_ERROR_ARGUMENT, "31 is not a layout", spr_conversion_register(&own, &error));
     own.to = layout;
     FAILS(SPR_ERROR_ARGUMENT, "costs 1 to", spr_conversion_register(&own, &error));
-}
-END_TEST
-
-void add_own_layout_tests(void) {
-    add_test(every_operation_takes_a_registered_layout, EVERYWHERE, 18);
-    add_test(routes_keep_intermediates_and_obey_the_policy, EVERYWHERE, 1);
-    add_test(a_faulty_conversion_gives_a_clean_error, EVERYWHERE, WRITES_BACKWARDS);
-    add_test(a_conversion_between_built_in_layouts_is_taken_where_cheaper, ON_CPU, 1);
-    add_test(a_registered_layout_is_imported_and_checked, EVERYWHERE, 1);
-    add_test(bad_registrations_are_refused, ON_CPU, 1);
 }

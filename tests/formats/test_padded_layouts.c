@@ -13,7 +13,7 @@ static model in_whole_blocks(model a, int64_t height, int64_t width) {
     return canonical(whole, SPR_COMPLEX_F64);
 }
 
-START_TEST(padded_layouts_hold_the_matrix) {
+TEST(padded_layouts_hold_the_matrix, EVERYWHERE, 120) {
     seed_random(_i);
     const spr_layout layout = (spr_layout)(SPR_BSR + _i % 3);
     const spr_type type = MATRIX_TYPES[random_below(6)];
@@ -45,9 +45,8 @@ START_TEST(padded_layouts_hold_the_matrix) {
     OK(spr_matrix_cast(padded, SPR_COMPLEX_F64, (spr_widths)random_below(4), &other, &error));
     assert_same(model_of(keep_matrix(other)), expected);
 }
-END_TEST
 
-START_TEST(the_arrays_are_laid_out_as_cusparse_expects) {
+TEST(the_arrays_are_laid_out_as_cusparse_expects, EVERYWHERE, 1) {
     const spr_matrix *a = csr_of(MODEL(3, 4, {0, 0, 1}, {0, 3, 2}, {1, 1, 3}, {2, 0, 4}));
     spr_layout_view v = layout_view_of(
         converted(converted_to(a, (spr_target){SPR_SLICED_ELL, {2}}), SPR_SLICED_ELL, NULL));
@@ -63,9 +62,8 @@ START_TEST(the_arrays_are_laid_out_as_cusparse_expects) {
     for (int i = 0; i < COUNT(cells); i++)
         ck_assert_double_eq(((const double *)v.buffers[SPR_VALUES])[i], cells[i]);
 }
-END_TEST
 
-START_TEST(the_block_size_is_detected) {
+TEST(the_block_size_is_detected, EVERYWHERE, 7) {
     seed_random(_i);
     const int64_t side = 1 + _i, n = 240 * side;
     const model full = in_whole_blocks(random_model(n, n, 900, SPR_F64), side, side);
@@ -84,9 +82,8 @@ START_TEST(the_block_size_is_detected) {
     assert_same(model_of(converted_to(bsr, (spr_target){SPR_BSR, {2 * side}})),
                 in_whole_blocks(a, 2 * side, 2 * side));
 }
-END_TEST
 
-START_TEST(padding_that_cannot_fit_is_refused_unallocated) {
+TEST(padding_that_cannot_fit_is_refused_unallocated, ON_CPU | ON_GPU, 3) {
     enum { N = 3000, LIMIT = 1 << 20 };
     model a = empty_model(N, N, N);
     for (int64_t j = 0; j < N; j++)
@@ -100,7 +97,6 @@ START_TEST(padding_that_cannot_fit_is_refused_unallocated) {
           spr_matrix_convert_to(csr, targets[_i], tight, NULL, &padded, &error));
     ck_assert_uint_lt(spr_context_peak_bytes(tight), LIMIT / 8);
 }
-END_TEST
 
 static spr_status import(spr_layout_view view, int index_base, model *found) {
     const spr_import_options how = {sizeof how, .index_base = index_base};
@@ -111,7 +107,7 @@ static spr_status import(spr_layout_view view, int index_base, model *found) {
     return status;
 }
 
-START_TEST(a_callers_blocks_are_checked_and_sorted) {
+TEST(a_callers_blocks_are_checked_and_sorted, EVERYWHERE, 1) {
     model found = {0};
     int32_t offsets[] = {1, 4}, cols[] = {2, 1, 2};
     spr_layout_view v = {sizeof v, SPR_BSR,   SPR_32_32,
@@ -142,9 +138,8 @@ START_TEST(a_callers_blocks_are_checked_and_sorted) {
         SPR_ERROR_ARGUMENT, "use spr_matrix_import_layout",
         spr_matrix_import(here, spr_matrix_get_view(converted(a, SPR_BSR, here)), &matrix, &error));
 }
-END_TEST
 
-START_TEST(a_callers_slices_are_checked_and_sorted) {
+TEST(a_callers_slices_are_checked_and_sorted, EVERYWHERE, 3) {
     model found = {0};
     int32_t offsets[] = {0, 6, 8}, cols[] = {2, -1, 0, 1, 2, -1, 1, -1};
     spr_layout_view v = {sizeof v,
@@ -168,14 +163,4 @@ START_TEST(a_callers_slices_are_checked_and_sorted) {
     v.layout = SPR_ELL;
     v.parameters[SPR_ELL_WIDTH] = INT64_MAX;
     FAILS(SPR_ERROR_ARGUMENT, "width = 9223", import(v, 0, &found));
-}
-END_TEST
-
-void add_padded_layout_tests(void) {
-    add_test(padded_layouts_hold_the_matrix, EVERYWHERE, 120);
-    add_test(the_arrays_are_laid_out_as_cusparse_expects, EVERYWHERE, 1);
-    add_test(the_block_size_is_detected, EVERYWHERE, 7);
-    add_test(padding_that_cannot_fit_is_refused_unallocated, ON_CPU | ON_GPU, 3);
-    add_test(a_callers_blocks_are_checked_and_sorted, EVERYWHERE, 1);
-    add_test(a_callers_slices_are_checked_and_sorted, EVERYWHERE, 3);
 }

@@ -24,7 +24,7 @@ static model sample(void) {
     return canonical(random_model(30, 30, 200, SPR_F64), SPR_F64);
 }
 
-START_TEST(routes_are_the_cheapest_allowed) {
+TEST(routes_are_the_cheapest_allowed, ON_DEVICES, 1) {
     const spr_matrix *coo = converted(csr_of(sample()), SPR_COO, NULL);
     spr_policy policy = recording(false);
     OK(spr_matrix_explain(coo, SPR_CSC, here, NULL, policy.route, &error));
@@ -39,9 +39,8 @@ START_TEST(routes_are_the_cheapest_allowed) {
     ck_assert_str_eq(stops(policy.route), "CSR@h CSC@h CSC@d");
     assert_same(model_of(spr_route_get_step(policy.route, 1).result), sample());
 }
-END_TEST
 
-START_TEST(conversion_can_be_forbidden) {
+TEST(conversion_can_be_forbidden, EVERYWHERE, 1) {
     const spr_matrix *csc = matrix_of(sample(), SPR_CSC, SPR_32_32, SPR_F64);
     spr_policy policy = recording(false);
     policy.forbid_conversion = true;
@@ -54,9 +53,8 @@ START_TEST(conversion_can_be_forbidden) {
     ck_assert_ptr_eq(spr_matrix_context(keep_matrix(result)), here);
     ck_assert_int_eq(spr_route_length(policy.route), 0);
 }
-END_TEST
 
-START_TEST(metis_takes_a_device_matrix_through_the_host) {
+TEST(metis_takes_a_device_matrix_through_the_host, ON_DEVICES | NEEDS_METIS, 1) {
     const spr_matrix *csc = matrix_of(sample(), SPR_CSC, SPR_32_32, SPR_F64);
     spr_policy policy = recording(false);
     const size_t before = bytes_downloaded(here);
@@ -72,9 +70,8 @@ START_TEST(metis_takes_a_device_matrix_through_the_host) {
     FAILS(SPR_ERROR_NO_ROUTE, "only on a CPU",
           spr_reorder(csc, "metis", NULL, &policy, &ordering, &error));
 }
-END_TEST
 
-START_TEST(the_pipeline_moves_no_matrix_data_to_the_host) {
+TEST(the_pipeline_moves_no_matrix_data_to_the_host, ON_DEVICES, 8) {
     static const char *const METHODS[] = {"rcm", "gray", "degree", "boba"};
     seed_random(_i);
     const model a = random_model(20000, _i < 4 ? 20000 : 15000, 60000, SPR_F64);
@@ -92,9 +89,8 @@ START_TEST(the_pipeline_moves_no_matrix_data_to_the_host) {
     ck_assert_uint_lt(bytes_downloaded(here) - before, 4096); /* counts, flags and patch sizes */
     assert_values(y, product_of(a, x, 1));
 }
-END_TEST
 
-START_TEST(a_policy_can_pull_work_to_the_device) {
+TEST(a_policy_can_pull_work_to_the_device, ON_DEVICES, 1) {
     spr_policy policy = SPR_POLICY_INIT;
     policy.contexts = (spr_context *[]){here, NULL};
     policy.context_count = 2;
@@ -105,13 +101,4 @@ START_TEST(a_policy_can_pull_work_to_the_device) {
     const spr_matrix *other =
         converted(csr_of(sample()), SPR_CSC, context_like_here(0, (spr_allocator){0}));
     assert_same(model_of(other), sample());
-}
-END_TEST
-
-void add_route_tests(void) {
-    add_test(routes_are_the_cheapest_allowed, ON_DEVICES, 1);
-    add_test(conversion_can_be_forbidden, EVERYWHERE, 1);
-    add_test(metis_takes_a_device_matrix_through_the_host, ON_DEVICES | NEEDS_METIS, 1);
-    add_test(the_pipeline_moves_no_matrix_data_to_the_host, ON_DEVICES, 8);
-    add_test(a_policy_can_pull_work_to_the_device, ON_DEVICES, 1);
 }

@@ -3,8 +3,15 @@
 
 #include <glob.h>
 
+static int count_targets(void) {
+    int targets = 0;
+    while (fuzz_target_name(targets))
+        targets++;
+    return targets;
+}
+
 /* Every prefix too, as a download cut short would be. */
-START_TEST(saved_inputs_do_no_harm) {
+TEST(saved_inputs_do_no_harm, ON_CPU, count_targets()) {
     glob_t found;
     ck_assert_int_eq(glob(SOURCE_FOLDER "/fuzz/inputs/*", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -20,12 +27,4 @@ START_TEST(saved_inputs_do_no_harm) {
         }
     }
     globfree(&found);
-}
-END_TEST
-
-void add_replay_tests(void) {
-    int targets = 0;
-    while (fuzz_target_name(targets))
-        targets++;
-    add_test(saved_inputs_do_no_harm, ON_CPU, targets);
 }

@@ -19,7 +19,7 @@ static const char *notes(void) {
     return spr_metadata_notes(options.metadata);
 }
 
-START_TEST(declarations_are_honoured) {
+TEST(declarations_are_honoured, ON_CPU, 1) {
     begin();
     assert_same(
         read_list("% bip posweighted\n% 2 2 4\n1 3 5 1700000000\n2 1 7 1700000001\n", "out.x"),
@@ -41,10 +41,9 @@ START_TEST(declarations_are_honoured) {
     ck_assert_str_eq(notes(), "");
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 /* The first release handed a file's comments down to the lists that it wrote. */
-START_TEST(inherited_comments_declare_nothing) {
+TEST(inherited_comments_declare_nothing, ON_CPU, 1) {
     begin();
     assert_same(read_list("# sym unweighted\n# 1 2 2\n0 2\n", "a.txt"), MODEL(3, 3, {0, 2, 1}));
     assert_same(
@@ -53,7 +52,6 @@ START_TEST(inherited_comments_declare_nothing) {
         MODEL(3, 3, {1, 2, 3}, {2, 1, 4}));
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 static const struct {
     const char *text;
@@ -68,7 +66,7 @@ static const struct {
     {"% asym unweighted\n% 5 2 2\n1 2\n", 2, 1, "gives 5 edges, but 1 follow"},
 };
 
-START_TEST(a_doubt_gets_one_note) {
+TEST(a_doubt_gets_one_note, ON_CPU, COUNT(DOUBTFUL)) {
     begin();
     const model found = read_list(DOUBTFUL[_i].text, "a.txt");
     ck_assert_int_eq(found.rows, DOUBTFUL[_i].rows);
@@ -78,7 +76,6 @@ START_TEST(a_doubt_gets_one_note) {
     ck_assert_msg(!spr_metadata_note(options.metadata, 1), "%s", notes());
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 static const char *const CLEAN[] = {
     "0 1\n1 2\n",
@@ -92,13 +89,12 @@ static const char *const CLEAN[] = {
     "My graph, second try\nfrom to\n0 1\n",
 };
 
-START_TEST(a_clean_list_gets_none) {
+TEST(a_clean_list_gets_none, ON_CPU, COUNT(CLEAN)) {
     begin();
     read_list(CLEAN[_i], "a.txt");
     ck_assert_str_eq(notes(), "");
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 static const char *const WITH_LOST_LINES[][2] = {
     {"source,target\nab,cd\n0,1\n", "line 2: 'ab,cd'"},
@@ -108,7 +104,7 @@ static const char *const WITH_LOST_LINES[][2] = {
     {"0 1\n1 99999999999999999999\n", "line 2: '99999999999999999999'"},
 };
 
-START_TEST(no_line_of_data_is_dropped) {
+TEST(no_line_of_data_is_dropped, ON_CPU, COUNT(WITH_LOST_LINES)) {
     spr_matrix *matrix;
     const spr_source source = text_source(WITH_LOST_LINES[_i][0], "a.txt");
     FAILS(SPR_ERROR_PARSE, WITH_LOST_LINES[_i][1],
@@ -119,7 +115,6 @@ START_TEST(no_line_of_data_is_dropped) {
     ck_assert_int_eq(read_list(WITH_LOST_LINES[_i][0], "a.txt").count, _i == 1 ? 3 : 2);
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 static void assert_names(const char *const *expected, int count) {
     spr_names *names;
@@ -131,7 +126,7 @@ static void assert_names(const char *const *expected, int count) {
     spr_names_free(names);
 }
 
-START_TEST(numbers_sort_before_names) {
+TEST(numbers_sort_before_names, ON_CPU, 1) {
     begin();
     options.compact = true;
     assert_same(read_list("from,to\nb,10\n9,\"a, \"\"x\"\"\"\n007,b\n", "a.csv"),
@@ -159,14 +154,13 @@ START_TEST(numbers_sort_before_names) {
           spr_matrix_read(here, text_source("a,b\n#c,b\n", "a.csv"), &options, &matrix, &error));
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
 /* In the order of their bytes, as a read numbers them. */
 static const char *const AWKWARD[] = {" pad",      "\"q\"",    "#tag",    "%p",  "'=x",
                                       "+1",        "=SUM(A1)", "a b",     "a,b", "a;b",
                                       "tab\there", "{x}",      "\xc3\xa9"};
 
-START_TEST(names_survive_every_separator) {
+TEST(names_survive_every_separator, ON_CPU, 3) {
     static const char *const FILES[] = {"a.txt", "a.csv", "a.tsv"};
     const int count = COUNT(AWKWARD);
     model ring = empty_model(count, count, count);
@@ -197,9 +191,8 @@ START_TEST(names_survive_every_separator) {
     spr_names_free(names);
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
-START_TEST(names_do_not_depend_on_the_threads) {
+TEST(names_do_not_depend_on_the_threads, ON_CPU, 2) {
     const int64_t count = large(200000);
     char *text = temporary(count, 32);
     char *end = text;
@@ -218,9 +211,8 @@ START_TEST(names_do_not_depend_on_the_threads) {
     ck_assert_int_eq(found.count, count);
     ck_assert_int_eq(wrong, 0);
 }
-END_TEST
 
-START_TEST(advice_comes_as_data) {
+TEST(advice_comes_as_data, ON_CPU, 1) {
     static const char TEXT[] = "3 3 2\n2 1 5\n1 3 7\n";
     spr_matrix *a;
     const spr_source source = spr_from_memory(TEXT, strlen(TEXT), "`type`.txt");
@@ -241,17 +233,4 @@ START_TEST(advice_comes_as_data) {
                      SPR_ERROR_IO);
     ck_assert_int_eq(error.system_error, ENOENT);
     ck_assert_int_eq(error.advice_count, 0);
-}
-END_TEST
-
-void add_edge_tests(void) {
-    add_test(advice_comes_as_data, ON_CPU, 1);
-    add_test(declarations_are_honoured, ON_CPU, 1);
-    add_test(inherited_comments_declare_nothing, ON_CPU, 1);
-    add_test(a_doubt_gets_one_note, ON_CPU, COUNT(DOUBTFUL));
-    add_test(a_clean_list_gets_none, ON_CPU, COUNT(CLEAN));
-    add_test(no_line_of_data_is_dropped, ON_CPU, COUNT(WITH_LOST_LINES));
-    add_test(numbers_sort_before_names, ON_CPU, 1);
-    add_test(names_survive_every_separator, ON_CPU, 3);
-    add_test(names_do_not_depend_on_the_threads, ON_CPU, 2);
 }

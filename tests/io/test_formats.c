@@ -29,19 +29,17 @@ static void round_trip(const char *name, int loop, int types) {
     assert_same(model_of(back), model_of(matrix));
 }
 
-START_TEST(text_formats_round_trip) {
+TEST(text_formats_round_trip, ON_CPU, 24) {
     static const char *const NAMES[] = {"a.mtx", "a.edges", "a.csv", "a.tsv"};
     round_trip(NAMES[_i / 6], _i, _i < 6 ? 6 : 4);
 }
-END_TEST
 
-START_TEST(packed_formats_round_trip) {
+TEST(packed_formats_round_trip, ON_CPU | NEEDS_LIBARCHIVE, 16) {
     static const char *const NAMES[] = {"a.mtx.gz", "a.mtx.bz2", "a.mtx.xz", "a.mtx.zst"};
     round_trip(_i < 12 ? "a.npz" : NAMES[_i - 12], _i, 6);
 }
-END_TEST
 
-START_TEST(arrays_round_trip) {
+TEST(arrays_round_trip, EVERYWHERE, 24) {
     static const char *const NAMES[] = {"x.mtx", "x.npy", "x.txt", "x.tsv"};
     seed_random(_i);
     const spr_type type = (spr_type)(SPR_I32 + _i % 6);
@@ -55,9 +53,8 @@ START_TEST(arrays_round_trip) {
     ck_assert(spr_array_get_view(back).rows == 50 && spr_array_get_view(back).cols == cols);
     assert_values(keep_array(back), values);
 }
-END_TEST
 
-START_TEST(damaged_packing_is_noticed) {
+TEST(damaged_packing_is_noticed, ON_CPU | NEEDS_LIBARCHIVE, 9) {
     static const char *const NAMES[] = {"a.mtx.gz", "a.mtx.bz2", "a.mtx.xz", "a.npz", "a.mtx.zst"};
     const char *path = scratch_path(NAMES[_i / 2]);
     OK(spr_matrix_write(generated("star5", 30, true), spr_to_path(path), NULL, &error));
@@ -76,9 +73,8 @@ START_TEST(damaged_packing_is_noticed) {
     FAILS(SPR_ERROR_PARSE, cuts ? "cut short" : "damaged",
           spr_matrix_read(here, spr_from_memory(bytes, size, path), NULL, &matrix, &error));
 }
-END_TEST
 
-START_TEST(metis_graphs_keep_their_weights) {
+TEST(metis_graphs_keep_their_weights, ON_CPU, 1) {
     const char *text = "%note\n4 2 011 2\n1 2 2 7 3 9\n3 4 1 7\n5 6 1 9\n7 8\n";
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     OK(spr_metadata_create(&options.metadata, &error));
@@ -94,9 +90,8 @@ START_TEST(metis_graphs_keep_their_weights) {
     spr_metadata_free(options.metadata);
     ck_assert_str_eq(back, text);
 }
-END_TEST
 
-START_TEST(metis_graphs_are_checked) {
+TEST(metis_graphs_are_checked, ON_CPU, 1) {
     assert_same(model_of(read_text("4 1\n\n3\n% c\n2\n\n\n\n", "a.graph", NULL)),
                 MODEL(4, 4, {1, 2, 1}, {2, 1, 1}));
     spr_matrix *matrix;
@@ -115,9 +110,8 @@ START_TEST(metis_graphs_are_checked) {
     assert_same(model_of(read_path(scratch_path("a.graph"), SPR_TYPE_AUTO)),
                 MODEL(2, 2, {0, 1, 1}, {1, 0, 1}));
 }
-END_TEST
 
-START_TEST(a_hub_may_have_a_very_long_line) {
+TEST(a_hub_may_have_a_very_long_line, ON_CPU, 1) {
     const int64_t n = 400000;
     model star = empty_model(n, n, 2 * n);
     for (int64_t i = 1; i < n; i++) {
@@ -129,9 +123,8 @@ START_TEST(a_hub_may_have_a_very_long_line) {
     assert_same(model_of(read_path(scratch_path("a.graph"), SPR_TYPE_AUTO)),
                 canonical(star, SPR_PATTERN));
 }
-END_TEST
 
-START_TEST(fortran_fields_are_read_by_width) {
+TEST(fortran_fields_are_read_by_width, ON_CPU, 2) {
     static const char *const FILES[] = {
         "title\n 3 1 1 1\nrua 2 2 3 0\n(3I1) (3I1) (3e8.1e3)\n134\n122\n1.5E+000-2.5D 01 1.0-002\n",
         "title\n 5 1 1 2 1\nRUA 2 2 3 0\n16I2 (2(1X,I1)) (1P,2D6.1) (1P3D24.15)\nF 1 0\n 1 3 4\n 1 "
@@ -144,14 +137,13 @@ START_TEST(fortran_fields_are_read_by_width) {
           spr_matrix_read(here, text_source("t\n2 1 1 0\npua 2 2 2 0\n(3I1) (3I1)\n123\n13\n", "a"),
                           NULL, &matrix, &error));
 }
-END_TEST
 
 static bool cancel_at_once(const char *stage, double fraction, void *user) {
     (void)stage, (void)fraction, (void)user;
     return false;
 }
 
-START_TEST(a_failed_write_leaves_the_old_file) {
+TEST(a_failed_write_leaves_the_old_file, ON_CPU, 1) {
     const char *path = scratch_path("a.mtx");
     const char *link = scratch_path("link.mtx");
     const model old = MODEL(1, 1, {0, 0, 4});
@@ -177,17 +169,4 @@ START_TEST(a_failed_write_leaves_the_old_file) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_IO, "folder",
           spr_matrix_read(here, spr_from_path(scratch_path("")), NULL, &matrix, &error));
-}
-END_TEST
-
-void add_format_tests(void) {
-    add_test(text_formats_round_trip, ON_CPU, 24);
-    add_test(packed_formats_round_trip, ON_CPU | NEEDS_LIBARCHIVE, 16);
-    add_test(arrays_round_trip, EVERYWHERE, 24);
-    add_test(damaged_packing_is_noticed, ON_CPU | NEEDS_LIBARCHIVE, 9);
-    add_test(metis_graphs_keep_their_weights, ON_CPU, 1);
-    add_test(metis_graphs_are_checked, ON_CPU, 1);
-    add_test(a_hub_may_have_a_very_long_line, ON_CPU, 1);
-    add_test(fortran_fields_are_read_by_width, ON_CPU, 2);
-    add_test(a_failed_write_leaves_the_old_file, ON_CPU, 1);
 }

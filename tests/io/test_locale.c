@@ -28,7 +28,7 @@ static spr_array *square(void) {
     return keep_array(array);
 }
 
-START_TEST(a_decimal_comma_changes_no_file) {
+TEST(a_decimal_comma_changes_no_file, ON_CPU | NEEDS_COMMA_LOCALE, COUNT(NAMES) + 1) {
     const bool is_sparse = _i < COUNT(NAMES);
     const char *name = is_sparse ? NAMES[_i] : "a.txt";
     spr_matrix *matrix = NULL, *found;
@@ -48,9 +48,8 @@ START_TEST(a_decimal_comma_changes_no_file) {
     ck_assert_str_eq(text, usual);
     ck_assert_mem_eq(spr_matrix_get_view(keep_matrix(found)).values, VALUES, sizeof VALUES);
 }
-END_TEST
 
-START_TEST(a_decimal_comma_does_not_change_mmio) {
+TEST(a_decimal_comma_does_not_change_mmio, ON_CPU | NEEDS_COMMA_LOCALE, 2) {
     int rows[] = {1, 1, 2, 2}, cols[] = {1, 2, 1, 2}, size, entries, *is, *js;
     double values[COUNT(VALUES)], *found;
     MM_typecode code = {'M', 'C', 'R', 'G'};
@@ -64,10 +63,4 @@ START_TEST(a_decimal_comma_does_not_change_mmio) {
     ck_assert(written == 0 && read == 0);
     ck_assert_mem_eq(found, VALUES, sizeof VALUES);
     free(is), free(js), free(found);
-}
-END_TEST
-
-void add_locale_tests(void) {
-    add_test(a_decimal_comma_changes_no_file, ON_CPU | NEEDS_COMMA_LOCALE, COUNT(NAMES) + 1);
-    add_test(a_decimal_comma_does_not_change_mmio, ON_CPU | NEEDS_COMMA_LOCALE, 2);
 }

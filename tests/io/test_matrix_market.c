@@ -6,7 +6,7 @@
 
 #define H "%%MatrixMarket matrix coordinate "
 
-START_TEST(untidy_files_read_as_the_clean_one) {
+TEST(untidy_files_read_as_the_clean_one, EVERYWHERE, 5) {
     static const char *const FILES[] = {
         H "real general\n2 3 2\n1 3 1.5\n2 1 -2\n",
         "\xef\xbb\xbf" H "real general\r\n% note\r\n\r\n2 3 2\r\n1 3 1.5\r\n2 1 -2",
@@ -18,9 +18,8 @@ START_TEST(untidy_files_read_as_the_clean_one) {
     assert_same(model_of(read_text(FILES[_i], "any.name", NULL)),
                 MODEL(2, 3, {0, 2, 1.5}, {1, 0, -2}));
 }
-END_TEST
 
-START_TEST(numbers_are_rounded_correctly) {
+TEST(numbers_are_rounded_correctly, ON_CPU, 1) {
     const model a = model_of(
         read_text(H "real general\n1 8 8\n1 1 0.30000000000000004\n1 2 4.9406564584124654e-324\n"
                     "1 3 -inf\n1 4 1e-999\n1 5 1.5D+02\n1 6 9007199254740993.0000001\n1 7 nan\n1 8 "
@@ -37,10 +36,9 @@ START_TEST(numbers_are_rounded_correctly) {
     assert_same(model_of(read_text(H "real general\n1 1 1\n1 1 7.038531e-26", "a", &single)),
                 MODEL(1, 1, {0, 0, 7.038531e-26F}));
 }
-END_TEST
 
 /* Random digits, points and exponents, and exact ties, against the C library. */
-START_TEST(random_numbers_match_strtod) {
+TEST(random_numbers_match_strtod, ON_CPU, 2) {
     enum { LINES = 100000 };
     seed_random(_i);
     char *text = temporary(LINES + 2, 64);
@@ -68,7 +66,6 @@ START_TEST(random_numbers_match_strtod) {
     options.type = _i ? SPR_F32 : SPR_F64;
     assert_same(model_of(read_text(text, "a", &options)), expected);
 }
-END_TEST
 
 static const char *const BAD_FILES[][2] = {
     {H "real general\n1 1 1\n1 1 1,5\n", "bad.mtx: line 3: '1,5' is not a number"},
@@ -94,15 +91,14 @@ static const char *const BAD_FILES[][2] = {
     {"\n<!DOCTYPE html>\n<title>404</title>", "HTML"},
 };
 
-START_TEST(faults_are_named_with_their_line) {
+TEST(faults_are_named_with_their_line, ON_CPU, COUNT(BAD_FILES)) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_PARSE, BAD_FILES[_i][1],
           spr_matrix_read(here, text_source(BAD_FILES[_i][0], "bad.mtx"), NULL, &matrix, &error));
     ck_assert_ptr_null(matrix);
 }
-END_TEST
 
-START_TEST(a_header_alone_buys_no_memory) {
+TEST(a_header_alone_buys_no_memory, ON_CPU, 1) {
     const char *text = H "real general\n2000000000 2 1\n1 1 1\n";
     spr_matrix *matrix;
     spr_context_reset_peak(here);
@@ -115,9 +111,8 @@ START_TEST(a_header_alone_buys_no_memory) {
           spr_matrix_read(here, text_source(endless, "a"), NULL, &matrix, &error));
     ck_assert_uint_lt(spr_context_peak_bytes(here), 8 << 20);
 }
-END_TEST
 
-START_TEST(symmetries_are_completed) {
+TEST(symmetries_are_completed, ON_CPU, 1) {
     const model full = MODEL(2, 2, {0, 0, 5}, {0, 1, 3}, {1, 0, 3});
     assert_same(model_of(read_text(H "real symmetric\n2 2 2\n1 1 5\n2 1 3\n", "a", NULL)), full);
     assert_same(model_of(read_text(H "integer symmetric\n2 2 2\n1 1 5\n1 2 3\n", "a", NULL)), full);
@@ -133,9 +128,8 @@ START_TEST(symmetries_are_completed) {
     options.symmetry = SPR_SYMMETRIC;
     assert_same(model_of(read_text("2 2 2\n1 1 5\n2 1 3\n", "a.mtx", &options)), full);
 }
-END_TEST
 
-START_TEST(arrays_and_vectors_keep_their_shape) {
+TEST(arrays_and_vectors_keep_their_shape, EVERYWHERE, 4) {
     static const char *const FILES[] = {
         "%%MatrixMarket vector array real general\n3\n4\n0\n6\n",
         "%%MatrixMarket vector coordinate integer\n3 2\n3 6\n1 4\n",
@@ -146,7 +140,6 @@ START_TEST(arrays_and_vectors_keep_their_shape) {
     ck_assert_int_eq(spr_array_get_view(array).rows, _i == 2 ? 1 : 3);
     assert_values(keep_array(array), (double complex[]){4, 0, 6, 7, 8, 9});
 }
-END_TEST
 
 static const char *written(const spr_matrix *matrix, spr_symmetry symmetry, const char *comments) {
     enum { ROOM = 400 };
@@ -161,7 +154,7 @@ static const char *written(const spr_matrix *matrix, spr_symmetry symmetry, cons
     return status == SPR_OK ? text : error.message;
 }
 
-START_TEST(writing_is_lossless) {
+TEST(writing_is_lossless, EVERYWHERE, 1) {
     const char *real = H "real general\n% one\n%\n%two\n1 2 2\n1 1 0.30000000000000004\n1 2 -0\n";
     const char *integer = H "integer skew-symmetric\n2 2 1\n2 1 9007199254740993\n";
     spr_read_options options = SPR_READ_OPTIONS_INIT;
@@ -176,10 +169,9 @@ START_TEST(writing_is_lossless) {
     ck_assert_ptr_nonnull(
         strstr(written(nearly_skew, SPR_SYMMETRIC, NULL), "not symmetric: (1,2)"));
 }
-END_TEST
 
 /* The file spans many pieces, which threads parse out of turn. */
-START_TEST(the_first_fault_of_a_long_file_is_reported) {
+TEST(the_first_fault_of_a_long_file_is_reported, ON_CPU, 2) {
     enum { LINES = 300000, BAD = 234567 };
     char *text = temporary(LINES + 10, 16);
     char *at = text + sprintf(text, "%sreal general\n9 9 %d\n", H, _i ? BAD - 3 : LINES);
@@ -188,17 +180,4 @@ START_TEST(the_first_fault_of_a_long_file_is_reported) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_PARSE,
           "line 234567: ", spr_matrix_read(here, text_source(text, "a"), NULL, &matrix, &error));
-}
-END_TEST
-
-void add_matrix_market_tests(void) {
-    add_test(untidy_files_read_as_the_clean_one, EVERYWHERE, 5);
-    add_test(numbers_are_rounded_correctly, ON_CPU, 1);
-    add_test(random_numbers_match_strtod, ON_CPU, 2);
-    add_test(faults_are_named_with_their_line, ON_CPU, COUNT(BAD_FILES));
-    add_test(a_header_alone_buys_no_memory, ON_CPU, 1);
-    add_test(symmetries_are_completed, ON_CPU, 1);
-    add_test(arrays_and_vectors_keep_their_shape, EVERYWHERE, 4);
-    add_test(writing_is_lossless, EVERYWHERE, 1);
-    add_test(the_first_fault_of_a_long_file_is_reported, ON_CPU, 2);
 }

@@ -7,7 +7,7 @@ static FILE *open_text(const char *text) {
     return fmemopen((char *)text, strlen(text), "r");
 }
 
-START_TEST(the_caller_can_read_on) {
+TEST(the_caller_can_read_on, ON_CPU, 1) {
     FILE *file = open_text("%%MatrixMarket Matrix Coordinate Integer Symmetric\r\n\n% late "
                            "comment\n3 3 2\n2 1 7\n3 3 9\n");
     MM_typecode code;
@@ -27,9 +27,8 @@ START_TEST(the_caller_can_read_on) {
     ck_assert_str_eq(words, "matrix coordinate integer symmetric");
     free(words);
 }
-END_TEST
 
-START_TEST(bad_banners_have_their_codes) {
+TEST(bad_banners_have_their_codes, ON_CPU, 3) {
     char overlong[2000] = "%%MatrixMarket ";
     memset(overlong + strlen(overlong), 'x', 900);
     const char *const texts[] = {"3 3 1\n", "%%MatrixMarket matrix array\n", overlong};
@@ -39,9 +38,8 @@ START_TEST(bad_banners_have_their_codes) {
     ck_assert_int_eq(mm_read_banner(file, &code), codes[_i]);
     fclose(file);
 }
-END_TEST
 
-START_TEST(whole_files_keep_every_bit) {
+TEST(whole_files_keep_every_bit, ON_CPU, 1) {
     MM_typecode code;
     mm_initialize_typecode(&code);
     mm_set_matrix(&code);
@@ -69,11 +67,4 @@ START_TEST(whole_files_keep_every_bit) {
         mm_read_mtx_crd(path, &rows, &cols, &entries, &row_indices, &col_indices, &values, &code),
         MM_COULD_NOT_READ_FILE);
     ck_assert_ptr_null(values);
-}
-END_TEST
-
-void add_mmio_tests(void) {
-    add_test(the_caller_can_read_on, ON_CPU, 1);
-    add_test(bad_banners_have_their_codes, ON_CPU, 3);
-    add_test(whole_files_keep_every_bit, ON_CPU, 1);
 }

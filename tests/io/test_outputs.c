@@ -15,7 +15,7 @@ static const char *content_of(const char *name) {
     return text;
 }
 
-START_TEST(staged_files_replace_their_targets_together) {
+TEST(staged_files_replace_their_targets_together, ON_CPU, 2) {
     OK(spr_bytes_write("old", 3, spr_to_path(scratch_path("a")), &error));
     spr_staging *staging;
     spr_sink first, second;
@@ -33,9 +33,8 @@ START_TEST(staged_files_replace_their_targets_together) {
     ck_assert_str_eq(content_of("a"), _i ? "one" : "old");
     ck_assert_int_eq(count_scratch_files(), 1 + _i);
 }
-END_TEST
 
-START_TEST(two_paths_to_one_file_are_refused) {
+TEST(two_paths_to_one_file_are_refused, ON_CPU, 1) {
     ck_assert_int_eq(symlink("later", scratch_path("link")), 0);
     spr_staging *staging;
     spr_sink sink;
@@ -45,7 +44,6 @@ START_TEST(two_paths_to_one_file_are_refused) {
           spr_staging_add(staging, scratch_path("./later"), &sink, &error));
     spr_staging_free(staging);
 }
-END_TEST
 
 static const char *watched; /* a path, while a test watches the syncs */
 static off_t synced_bytes, target_bytes;
@@ -60,7 +58,7 @@ int fsync(int descriptor) { // NOLINT(readability-inconsistent-declaration-param
     return 0;
 }
 
-START_TEST(a_file_is_synced_whole_before_it_replaces_another) {
+TEST(a_file_is_synced_whole_before_it_replaces_another, ON_CPU, 1) {
     OK(spr_bytes_write("old", 3, spr_to_path(scratch_path("a")), &error));
     watched = scratch_path("a");
     OK(spr_bytes_write("newer", 5, spr_to_path(watched), &error));
@@ -68,9 +66,8 @@ START_TEST(a_file_is_synced_whole_before_it_replaces_another) {
     ck_assert_int_eq(synced_bytes, 5);
     ck_assert_int_eq(target_bytes, 3);
 }
-END_TEST
 
-START_TEST(a_write_is_checked_without_a_file) {
+TEST(a_write_is_checked_without_a_file, ON_CPU, 1) {
     spr_write_options options = SPR_WRITE_OPTIONS_INIT;
     OK(spr_write_check(scratch_path("a.mtx"), &options, false, &error));
     FAILS(SPR_ERROR_ARGUMENT, "give `format`",
@@ -81,7 +78,6 @@ START_TEST(a_write_is_checked_without_a_file) {
           spr_write_check("a.mtx", &options, false, &error));
     ck_assert_int_eq(count_scratch_files(), 0);
 }
-END_TEST
 
 static const struct {
     const char *before;
@@ -95,7 +91,7 @@ static const struct {
     {"  1   2 # first\n  3   4\n  5   6\n", "  6   5\n  4   3\n  2   1 # first\n", 2},
 };
 
-START_TEST(permuting_a_table_changes_only_the_order) {
+TEST(permuting_a_table_changes_only_the_order, ON_CPU, COUNT(TABLES)) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     OK(spr_metadata_create(&options.metadata, &error));
     const int64_t cols = TABLES[_i].cols;
@@ -113,9 +109,8 @@ START_TEST(permuting_a_table_changes_only_the_order) {
     ck_assert_str_eq(content_of("b"), TABLES[_i].after);
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
-START_TEST(petsc_files_hold_every_type) {
+TEST(petsc_files_hold_every_type, EVERYWHERE, 2 * COUNT(MATRIX_TYPES)) {
     const spr_type type = MATRIX_TYPES[_i / 2];
     const model a = canonical(random_model(30, 20, 100, type), type);
     spr_write_options options = SPR_WRITE_OPTIONS_INIT;
@@ -125,14 +120,4 @@ START_TEST(petsc_files_hold_every_type) {
     spr_matrix *matrix;
     OK(spr_matrix_read(here, spr_from_path(scratch_path("a.petsc")), NULL, &matrix, &error));
     assert_same(model_of(keep_matrix(matrix)), a);
-}
-END_TEST
-
-void add_output_tests(void) {
-    add_test(staged_files_replace_their_targets_together, ON_CPU, 2);
-    add_test(two_paths_to_one_file_are_refused, ON_CPU, 1);
-    add_test(a_file_is_synced_whole_before_it_replaces_another, ON_CPU, 1);
-    add_test(a_write_is_checked_without_a_file, ON_CPU, 1);
-    add_test(permuting_a_table_changes_only_the_order, ON_CPU, COUNT(TABLES));
-    add_test(petsc_files_hold_every_type, EVERYWHERE, 2 * COUNT(MATRIX_TYPES));
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { ON_REAL_MATRICES = ON_CPU | ON_GPU | NEEDS_MATRICES | NEEDS_LIBARCHIVE };
+
 enum { FILE_NAME, ROWS = 2, COLS, NNZ, COMPONENTS = 7, BANDWIDTH, SCIPY_BANDWIDTH, NORM, FACTS };
 
 /* Reads the next file's facts. A dash becomes -1. */
@@ -79,10 +81,9 @@ static double check_facts(const char *name, const spr_matrix *a, const double *f
     return 0;
 }
 
-START_TEST(every_method_gives_the_known_product) {
+TEST(every_method_gives_the_known_product, ON_REAL_MATRICES | NEEDS_METIS | NEEDS_AMD, 13) {
     for_each_file(check_facts, _i);
 }
-END_TEST
 
 static double log_band_ratio(const char *name, const spr_matrix *a, const double *facts,
                              int effort) {
@@ -97,14 +98,7 @@ static double log_band_ratio(const char *name, const spr_matrix *a, const double
     return log(band / facts[SCIPY_BANDWIDTH]);
 }
 
-START_TEST(rcm_is_narrower_than_scipys) {
+TEST(rcm_is_narrower_than_scipys, ON_REAL_MATRICES, 2) {
     ck_assert_double_le(exp(for_each_file(log_band_ratio, _i)),
                         _i == SPR_EFFORT_HIGH ? 0.90 : 0.97);
-}
-END_TEST
-
-void add_real_matrix_tests(void) {
-    const int where = ON_CPU | ON_GPU | NEEDS_MATRICES | NEEDS_LIBARCHIVE;
-    add_test(every_method_gives_the_known_product, where | NEEDS_METIS | NEEDS_AMD, 13);
-    add_test(rcm_is_narrower_than_scipys, where, 2);
 }

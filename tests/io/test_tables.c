@@ -17,22 +17,20 @@ static const char *const WEIGHTED[] = {
     "0 2 {'weight': 1.5}\n2 1 {'colour': 'red', 'weight': -2, 'age': 3}\n",
 };
 
-START_TEST(edge_lists_read_however_they_were_saved) {
+TEST(edge_lists_read_however_they_were_saved, ON_CPU, COUNT(WEIGHTED)) {
     assert_same(model_of(read_text(WEIGHTED[_i], "a.csv", NULL)),
                 MODEL(3, 3, {0, 2, 1.5}, {2, 1, -2}));
 }
-END_TEST
 
-START_TEST(lists_without_weights_are_patterns) {
+TEST(lists_without_weights_are_patterns, ON_CPU, 3) {
     static const char *const FILES[] = {"0 2 {}\n2 1 {}\n", "\"V1\" \"V2\"\n\"1\" 0 2\n\"2\" 2 1\n",
                                         "source,target,weight\n0,2,\n2,1,\n"};
     const spr_matrix *matrix = read_text(FILES[_i], "a.txt", NULL);
     ck_assert_int_eq(spr_matrix_get_view(matrix).type, SPR_PATTERN);
     assert_same(model_of(matrix), MODEL(3, 3, {0, 2, 1}, {2, 1, 1}));
 }
-END_TEST
 
-START_TEST(utf16_is_decoded) {
+TEST(utf16_is_decoded, ON_CPU, 1) {
     static const char TEXT[] = "\xff\xfe"
                                "0\0\t\0"
                                "1\0\r\0\n\0";
@@ -41,7 +39,6 @@ START_TEST(utf16_is_decoded) {
                        &error));
     assert_same(model_of(keep_matrix(matrix)), MODEL(2, 2, {0, 1, 1}));
 }
-END_TEST
 
 static const char *const BAD_LISTS[][2] = {
     {"0 1\n1 x\n", "line 2: 'x' is not a vertex id"},
@@ -60,14 +57,13 @@ static const char *const BAD_LISTS[][2] = {
     {"0 1 {'weight': 3}\n1 0 {}\n", "line 2: field 3, the weight, is missing"},
 };
 
-START_TEST(doubtful_edge_lists_are_refused) {
+TEST(doubtful_edge_lists_are_refused, ON_CPU, COUNT(BAD_LISTS)) {
     spr_matrix *matrix;
     FAILS(SPR_ERROR_PARSE, BAD_LISTS[_i][1],
           spr_matrix_read(here, text_source(BAD_LISTS[_i][0], "a.txt"), NULL, &matrix, &error));
 }
-END_TEST
 
-START_TEST(edge_list_options_apply) {
+TEST(edge_list_options_apply, ON_CPU, 1) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     options.index_base = 1;
     options.symmetrize = true;
@@ -100,9 +96,8 @@ START_TEST(edge_list_options_apply) {
     ck_assert(spr_metadata_is_dense(options.metadata));
     spr_metadata_free(options.metadata);
 }
-END_TEST
 
-START_TEST(a_chosen_weight_must_be_there) {
+TEST(a_chosen_weight_must_be_there, ON_CPU, 1) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     options.source_field = 1;
     options.target_field = 2;
@@ -114,7 +109,6 @@ START_TEST(a_chosen_weight_must_be_there) {
     FAILS(SPR_ERROR_ARGUMENT, "different fields",
           spr_matrix_read(here, text_source("0 1 2.5\n", "a.txt"), &options, &matrix, &error));
 }
-END_TEST
 
 static const char *const VECTORS[] = {
     "1.5\n-2\n",
@@ -134,21 +128,19 @@ static const char *const VECTORS[] = {
     "title\n\"1.5\",\"-2\"\n",
 };
 
-START_TEST(plain_vectors_are_read) {
+TEST(plain_vectors_are_read, ON_CPU, COUNT(VECTORS)) {
     spr_array *array;
     OK(spr_array_read(here, text_source(VECTORS[_i], "x"), NULL, &array, &error));
     ck_assert_int_eq(spr_array_get_view(array).rows * spr_array_get_view(array).cols, 2);
     assert_values(keep_array(array), (double complex[]){1.5, -2});
 }
-END_TEST
 
-START_TEST(an_indented_zero_is_no_header) {
+TEST(an_indented_zero_is_no_header, ON_CPU, 1) {
     spr_array *array;
     OK(spr_array_read(here, text_source("\t0\n\t1\n", "x"), NULL, &array, &error));
     ck_assert_int_eq(spr_array_get_view(array).rows, 2);
     assert_values(keep_array(array), (double complex[]){0, 1});
 }
-END_TEST
 
 static const char *const BAD_VECTORS[][2] = {
     {"1,5\n2,25\n", "one number or two"},
@@ -165,21 +157,8 @@ static const char *const BAD_VECTORS[][2] = {
     {"x\r\n\"\"\r\n3\r\n", "line 2: the value is missing"},
 };
 
-START_TEST(doubtful_vectors_are_refused) {
+TEST(doubtful_vectors_are_refused, ON_CPU, COUNT(BAD_VECTORS)) {
     spr_array *array;
     FAILS(SPR_ERROR_PARSE, BAD_VECTORS[_i][1],
           spr_array_read(here, text_source(BAD_VECTORS[_i][0], "x"), NULL, &array, &error));
-}
-END_TEST
-
-void add_table_tests(void) {
-    add_test(edge_lists_read_however_they_were_saved, ON_CPU, COUNT(WEIGHTED));
-    add_test(utf16_is_decoded, ON_CPU, 1);
-    add_test(doubtful_edge_lists_are_refused, ON_CPU, COUNT(BAD_LISTS));
-    add_test(edge_list_options_apply, ON_CPU, 1);
-    add_test(lists_without_weights_are_patterns, ON_CPU, 3);
-    add_test(a_chosen_weight_must_be_there, ON_CPU, 1);
-    add_test(plain_vectors_are_read, ON_CPU, COUNT(VECTORS));
-    add_test(an_indented_zero_is_no_header, ON_CPU, 1);
-    add_test(doubtful_vectors_are_refused, ON_CPU, COUNT(BAD_VECTORS));
 }

@@ -44,7 +44,7 @@ static spr_plan *plan_for(const spr_matrix *matrix, spr_type type, spr_operation
 }
 
 /* Sevenths round, so another order of sums would show. */
-START_TEST(an_assembly_gives_the_bits_of_an_import) {
+TEST(an_assembly_gives_the_bits_of_an_import, EVERYWHERE, 30) {
     seed_random(_i);
     const spr_type type = MATRIX_TYPES[1 + _i % 5];
     const int64_t rows = random_below(_i % 4 ? 60 : 3), cols = random_below(40);
@@ -62,9 +62,8 @@ START_TEST(an_assembly_gives_the_bits_of_an_import) {
     }
     spr_assembly_free(assembly);
 }
-END_TEST
 
-START_TEST(an_assembly_fills_a_plan) {
+TEST(an_assembly_fills_a_plan, EVERYWHERE, 12) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     const spr_operation operation = (spr_operation)(_i / 4);
@@ -83,9 +82,8 @@ START_TEST(an_assembly_fills_a_plan) {
     assert_multiplies(plan, operation, list);
     spr_assembly_free(assembly);
 }
-END_TEST
 
-START_TEST(a_plan_takes_values_in_the_order_of_any_layout) {
+TEST(a_plan_takes_values_in_the_order_of_any_layout, EVERYWHERE, 36) {
     seed_random(_i);
     const spr_layout layout =
         (spr_layout[]){SPR_CSR, SPR_CSC, SPR_COO, SPR_BSR, SPR_ELL, SPR_SLICED_ELL}[_i % 6];
@@ -112,9 +110,8 @@ START_TEST(a_plan_takes_values_in_the_order_of_any_layout) {
     FAILS(SPR_ERROR_MISMATCH, "must be a vector of",
           spr_plan_update_values(plan, redraw(MODEL(1, 1, {0, 0, 1}), type, 1), &error));
 }
-END_TEST
 
-START_TEST(an_assembly_updates_a_solver) {
+TEST(an_assembly_updates_a_solver, EVERYWHERE, 1) {
     const spr_matrix_view pairs = {SPR_COO,
                                    SPR_32_32,
                                    .rows = 2,
@@ -147,12 +144,4 @@ START_TEST(an_assembly_updates_a_solver) {
     ck_assert_double_lt(cabs(found[0] - 1) + cabs(found[1] - 2), 1e-12);
     spr_solver_free(solver);
     spr_assembly_free(assembly);
-}
-END_TEST
-
-void add_assembly_tests(void) {
-    add_test(an_assembly_gives_the_bits_of_an_import, EVERYWHERE, 30);
-    add_test(an_assembly_fills_a_plan, EVERYWHERE, 12);
-    add_test(a_plan_takes_values_in_the_order_of_any_layout, EVERYWHERE, 36);
-    add_test(an_assembly_updates_a_solver, EVERYWHERE, 1);
 }

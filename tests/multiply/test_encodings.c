@@ -40,7 +40,7 @@ static model symmetric_model(int64_t n, spr_type type) {
 }
 
 /* Products of every kind, between updates of every kind that also break a symmetry. */
-START_TEST(any_sequence_of_products_and_updates_is_right) {
+TEST(any_sequence_of_products_and_updates_is_right, EVERYWHERE, 96) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     const bool is_square = _i / 4 % 2;
@@ -71,7 +71,6 @@ START_TEST(any_sequence_of_products_and_updates_is_right) {
                                       &error));
     }
 }
-END_TEST
 
 static size_t multiply_at_four_widths(spr_plan *plan, int64_t n) {
     static const int64_t FOUR[] = {1, 4, 16, 64};
@@ -89,7 +88,7 @@ static size_t multiply_at_four_widths(spr_plan *plan, int64_t n) {
     return spr_context_bytes_in_use(here);
 }
 
-START_TEST(a_plan_stays_within_three_csrs) {
+TEST(a_plan_stays_within_three_csrs, EVERYWHERE, 4) {
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.values = _i % 2 ? SPR_VALUES_LAPLACIAN : SPR_VALUES_RANDOM;
     spr_matrix *a;
@@ -108,10 +107,9 @@ START_TEST(a_plan_stays_within_three_csrs) {
     if (_i % 2 && !IS_REAL_GPU(here)) /* one CSR serves a symmetric matrix */
         ck_assert_uint_lt(held, 3 * csr / 2);
 }
-END_TEST
 
 /* This x fits the cache at one column, but not at 32. */
-START_TEST(several_columns_may_get_an_ordering_where_one_has_none) {
+TEST(several_columns_may_get_an_ordering_where_one_has_none, ON_DEVICES, 1) {
     seed_random(_i);
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.scramble = true;
@@ -130,9 +128,8 @@ START_TEST(several_columns_may_get_an_ordering_where_one_has_none) {
               SPR_F64, i < 3 ? 32 : 1);
     ck_assert_ptr_nonnull(plan->ordering_for_many);
 }
-END_TEST
 
-START_TEST(a_trimmed_plan_serves_what_it_has) {
+TEST(a_trimmed_plan_serves_what_it_has, EVERYWHERE, 1) {
     seed_random(_i);
     const model a = canonical(random_model(40, 30, 200, SPR_F64), SPR_F64);
     const spr_product plain = SPR_PRODUCT_INIT;
@@ -149,9 +146,8 @@ START_TEST(a_trimmed_plan_serves_what_it_has) {
     OK(spr_plan_update(plan, csr_of(a), NULL, &error));
     check(plan, a, transpose, SPR_F64, 1);
 }
-END_TEST
 
-START_TEST(a_plan_says_whether_it_shares_the_values) {
+TEST(a_plan_says_whether_it_shares_the_values, ON_CPU, 2) {
     const int32_t offsets[] = {0, 2, 3}, cols[] = {0, 1, 0};
     double values[] = {1, 2, _i ? 2 : 3};
     const spr_matrix_view view = {SPR_CSR, SPR_32_32, SPR_F64, 2,    2,
@@ -167,13 +163,4 @@ START_TEST(a_plan_says_whether_it_shares_the_values) {
     OK(spr_plan_prepare(plan, &(spr_product){sizeof(spr_product), .operation = SPR_TRANSPOSE},
                         SPR_F64, 1, &error));
     ck_assert(!spr_plan_get_memory(plan).shares_values);
-}
-END_TEST
-
-void add_encoding_tests(void) {
-    add_test(any_sequence_of_products_and_updates_is_right, EVERYWHERE, 96);
-    add_test(a_plan_stays_within_three_csrs, EVERYWHERE, 4);
-    add_test(several_columns_may_get_an_ordering_where_one_has_none, ON_DEVICES, 1);
-    add_test(a_trimmed_plan_serves_what_it_has, EVERYWHERE, 1);
-    add_test(a_plan_says_whether_it_shares_the_values, ON_CPU, 2);
 }

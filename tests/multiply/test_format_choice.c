@@ -42,7 +42,7 @@ static const struct {
     {MANY(1000, 5, .kernel = SPR_KERNEL_CUSPARSE), EVERY("cuSPARSE")},
     {ONE(1000, 5, .kernel = SPR_KERNEL_WARP), EVERY("warp")}};
 
-START_TEST(each_card_gets_its_format) {
+TEST(each_card_gets_its_format, ON_CPU, COUNT(CHOICES)) {
     spri_request request = CHOICES[_i].request;
     request.calls = request.calls ? request.calls : INT64_MAX;
     request.types =
@@ -54,11 +54,10 @@ START_TEST(each_card_gets_its_format) {
     ck_assert_ptr_eq(on_host,
                      request.kernel == SPR_KERNEL_TUNED ? spri_find_format("host CSR") : NULL);
 }
-END_TEST
 
 /* Each goes to the format that suits it, and some make x or y take a pass of its own. The CPU's
  * product is the reference. */
-START_TEST(large_matrices_take_their_own_formats) {
+TEST(large_matrices_take_their_own_formats, ON_GPU, 16) {
     static const struct {
         const char *family;
         int64_t extent;
@@ -98,10 +97,4 @@ START_TEST(large_matrices_take_their_own_formats) {
     ck_assert_int_eq(wrong, 0);
     OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, -1, x, 2, y, &error)); /* sweeps backwards */
     assert_values(y, first);
-}
-END_TEST
-
-void add_format_choice_tests(void) {
-    add_test(each_card_gets_its_format, ON_CPU, COUNT(CHOICES));
-    add_test(large_matrices_take_their_own_formats, ON_GPU, 16);
 }

@@ -48,7 +48,7 @@ static model forcing(int kind, spr_type type, const char **encoding) {
 }
 enum { KINDS = 19 };
 
-START_TEST(each_edge_gives_the_product) {
+TEST(each_edge_gives_the_product, ON_GPU, 5 * KINDS) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 5 % 4];
     const spr_type stored = _i % 5 == 4 ? SPR_PATTERN : type;
@@ -59,9 +59,8 @@ START_TEST(each_edge_gives_the_product) {
     check_products(plan, a);
     check_update(plan, a);
 }
-END_TEST
 
-START_TEST(rows_of_random_lengths_give_the_product) {
+TEST(rows_of_random_lengths_give_the_product, ON_GPU, 52) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     int lengths[61];
@@ -73,10 +72,9 @@ START_TEST(rows_of_random_lengths_give_the_product) {
     check_products(plan, a);
     check_update(plan, a);
 }
-END_TEST
 
 /* The first cut gives patches too many columns, or too many rows, for shared memory. */
-START_TEST(overfull_patches_are_cut_again) {
+TEST(overfull_patches_are_cut_again, ON_GPU, 4) {
     seed_random(_i);
     const spr_type type = _i % 2 ? SPR_COMPLEX_F64 : SPR_F64;
     const int64_t count = large(4000000);
@@ -85,10 +83,9 @@ START_TEST(overfull_patches_are_cut_again) {
         add_entry(&a, _i < 2 ? 1 : k < count / 2 ? k / 1000 : k, k, random_below(2) ? 1 : -1);
     check_products(plan_in("patches", matrix_of(a, SPR_CSR, SPR_32_32, type), type), a);
 }
-END_TEST
 
 /* A dictionary always has zero, so a byte names 255 other values. */
-START_TEST(values_take_the_fewest_bytes_that_lose_nothing) {
+TEST(values_take_the_fewest_bytes_that_lose_nothing, ON_GPU, 21) {
     static const struct {
         spr_type type;
         int distinct;
@@ -111,10 +108,9 @@ START_TEST(values_take_the_fewest_bytes_that_lose_nothing) {
     assert_encoding(plan, CASES[_i / 3].encoding);
     check_products(plan, a);
 }
-END_TEST
 
 /* All bits set is a NaN, and is also what marks a vacant slot while values are counted. */
-START_TEST(a_value_that_is_not_finite_stays_in_its_row) {
+TEST(a_value_that_is_not_finite_stays_in_its_row, ON_GPU, 4) {
     seed_random(0);
     const spr_type type = SPR_F64;
     const model a = LENGTHS(300, 1, 4, 0, 0, 7);
@@ -136,13 +132,4 @@ START_TEST(a_value_that_is_not_finite_stays_in_its_row) {
     ck_assert(!isfinite(creal(found[0])));
     for (int64_t row = 1; row < a.rows; row++)
         ck_assert(found[row] == expected[row]);
-}
-END_TEST
-
-void add_patch_tests(void) {
-    add_test(each_edge_gives_the_product, ON_GPU, 5 * KINDS);
-    add_test(rows_of_random_lengths_give_the_product, ON_GPU, 52);
-    add_test(overfull_patches_are_cut_again, ON_GPU, 4);
-    add_test(values_take_the_fewest_bytes_that_lose_nothing, ON_GPU, 21);
-    add_test(a_value_that_is_not_finite_stays_in_its_row, ON_GPU, 4);
 }

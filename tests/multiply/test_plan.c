@@ -17,16 +17,15 @@ static spr_array *vector_of(spr_type type, int64_t length, const double complex 
     return array_of(type, SPR_COLUMN_MAJOR, length, 1, values);
 }
 
-START_TEST(a_small_product_by_hand) {
+TEST(a_small_product_by_hand, EVERYWHERE, 1) {
     const spr_matrix *a =
         matrix_of(MODEL(2, 2, {1, 0, 3}, {0, 1, 2}, {1, 1, 4}), SPR_COO, SPR_32_32, SPR_I64);
     spr_array *y;
     OK(spr_multiply(a, vector_of(SPR_I32, 2, (double complex[]){1, 10}), NULL, &y, &error));
     assert_values(keep_array(y), (double complex[]){20, 43});
 }
-END_TEST
 
-START_TEST(products_match_the_reference) {
+TEST(products_match_the_reference, EVERYWHERE, 168) {
     static const int64_t SHAPES[][3] = {{0, 0, 0},      {3, 0, 0},     {0, 3, 0},
                                         {5, 4, 0},      {33, 65, 400}, {1500, 1100, 30000},
                                         {257, 257, 900}};
@@ -67,11 +66,10 @@ START_TEST(products_match_the_reference) {
         assert_values(y, expected);
     }
 }
-END_TEST
 
 /* Widths that do and do not divide into packs, up to several panels, with rows long enough to cut.
  */
-START_TEST(dense_operands_of_any_width) {
+TEST(dense_operands_of_any_width, EVERYWHERE, 36) {
     static const int64_t WIDTHS[] = {2, 3, 4, 6, 16, 32, 37, 150, 260};
     seed_random(_i);
     const int64_t k = WIDTHS[_i % 9];
@@ -96,9 +94,8 @@ START_TEST(dense_operands_of_any_width) {
         assert_values(y, product_of(a, x, k));
     }
 }
-END_TEST
 
-START_TEST(new_values_go_into_a_plan) {
+TEST(new_values_go_into_a_plan, EVERYWHERE, 36) {
     seed_random(_i);
     spr_plan_options options = DEFAULTS;
     options.type = FLOATING_TYPES[_i % 4];
@@ -127,9 +124,8 @@ START_TEST(new_values_go_into_a_plan) {
     }
     assert_same(model_of(first), first_model);
 }
-END_TEST
 
-START_TEST(a_refused_update_keeps_the_old_values) {
+TEST(a_refused_update_keeps_the_old_values, EVERYWHERE, 3) {
     spr_plan *plan = plan_of(csr_of(MODEL(2, 2, {0, 0, 2}, {1, 1, 3})), NULL, _i, DEFAULTS);
     FAILS(SPR_ERROR_MISMATCH, "other places",
           spr_plan_update(plan, csr_of(MODEL(2, 2, {0, 1, 5}, {1, 0, 5})), NULL, &error));
@@ -147,10 +143,9 @@ START_TEST(a_refused_update_keeps_the_old_values) {
                          vector_of(SPR_F64, 2, (double complex[]){1, 10}), 0, y, &error));
     assert_values(y, (double complex[]){2, 30});
 }
-END_TEST
 
 /* 2^24 + 1 is the first whole number that f32 rounds, and x and y are far beyond it. */
-START_TEST(storage_in_f32_rounds_the_values_and_nothing_else) {
+TEST(storage_in_f32_rounds_the_values_and_nothing_else, EVERYWHERE, 6) {
     spr_plan_options options = DEFAULTS;
     options.storage = SPR_F32;
     options.columns = 1 + _i / 3;
@@ -174,10 +169,9 @@ START_TEST(storage_in_f32_rounds_the_values_and_nothing_else) {
     FAILS(SPR_ERROR_ARGUMENT, "cannot store its values in f32",
           spr_plan_create(csr_of(MODEL(1, 1, {0, 0, 1})), NULL, &options, NULL, &plan, &error));
 }
-END_TEST
 
 /* The cusparse kernel was seen to lose the last row of such a matrix; see cusparse.cu. */
-START_TEST(the_last_of_32_rows_is_not_lost) {
+TEST(the_last_of_32_rows_is_not_lost, ON_GPU, 3) {
     seed_random(0);
     for (int64_t trial = 0; trial < large(600); trial++) {
         const int64_t rows = 32 + 33 * (trial % 2) + trial % 3 / 2;
@@ -192,9 +186,8 @@ START_TEST(the_last_of_32_rows_is_not_lost) {
         assert_values(y, product_of(a, x, 1));
     }
 }
-END_TEST
 
-START_TEST(beta_zero_does_not_read_y) {
+TEST(beta_zero_does_not_read_y, EVERYWHERE, 3) {
     spr_plan *plan = plan_of(csr_of(MODEL(2, 2, {0, 0, 2})), NULL, _i, DEFAULTS);
     for (int call = 0; call < 3; call++) {
         spr_array *y = vector_of(SPR_F64, 2, (double complex[]){NAN, NAN});
@@ -203,9 +196,8 @@ START_TEST(beta_zero_does_not_read_y) {
         assert_values(y, (double complex[]){2, 0});
     }
 }
-END_TEST
 
-START_TEST(a_nan_reaches_only_the_rows_that_use_it) {
+TEST(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3) {
     seed_random(4);
     const model a = random_model(500, 60, 3000, SPR_F64);
     double complex *x = random_values(a.cols, SPR_F64);
@@ -219,7 +211,6 @@ START_TEST(a_nan_reaches_only_the_rows_that_use_it) {
         ck_assert(isnan(creal(expected[row])) ? isnan(creal(found[row]))
                                               : found[row] == expected[row]);
 }
-END_TEST
 
 /* A copy of `values` that starts 8 bytes into an allocation. */
 static spr_array *misaligned(spr_type type, int64_t length, const double complex *values) {
@@ -233,7 +224,7 @@ static spr_array *misaligned(spr_type type, int64_t length, const double complex
     return keep_array(array);
 }
 
-START_TEST(vectors_need_only_8_byte_alignment) {
+TEST(vectors_need_only_8_byte_alignment, EVERYWHERE, 6) {
     seed_random(_i);
     const spr_type type = _i < 3 ? SPR_F64 : SPR_COMPLEX_F64;
     const model a = random_model(301, 201, 3000, type);
@@ -243,9 +234,8 @@ START_TEST(vectors_need_only_8_byte_alignment) {
                          SPR_ORIGINAL_ORDER, 1, misaligned(type, a.cols, x), 0, y, &error));
     assert_values(y, product_of(a, x, 1));
 }
-END_TEST
 
-START_TEST(a_cancelling_row_gives_the_same_bits_each_time) {
+TEST(a_cancelling_row_gives_the_same_bits_each_time, EVERYWHERE, 3) {
     enum { N = 100000 };
     model a = empty_model(1, N, N);
     double complex *ones = temporary(N, sizeof *ones);
@@ -263,9 +253,8 @@ START_TEST(a_cancelling_row_gives_the_same_bits_each_time) {
         assert_values(y, first);
     }
 }
-END_TEST
 
-START_TEST(an_unsorted_csc_times_a_dense_matrix) {
+TEST(an_unsorted_csc_times_a_dense_matrix, EVERYWHERE, 2) {
     seed_random(6);
     const int64_t k = large(150);
     model a = empty_model(19871, 1000, 101000);
@@ -277,9 +266,8 @@ START_TEST(an_unsorted_csc_times_a_dense_matrix) {
                     array_of(SPR_F32, (spr_storage)_i, a.cols, k, x), NULL, &y, &error));
     assert_values(keep_array(y), product_of(a, x, k));
 }
-END_TEST
 
-START_TEST(mismatches_leave_y_untouched) {
+TEST(mismatches_leave_y_untouched, EVERYWHERE, 1) {
     const double complex values[] = {1, 2, 3, 4, 5, 6};
     spr_plan *plan = plan_of(csr_of(MODEL(3, 3, {0, 1, 2})), NULL, 0, DEFAULTS);
     spr_array *x = vector_of(SPR_F64, 3, values);
@@ -305,9 +293,8 @@ START_TEST(mismatches_leave_y_untouched) {
           spr_plan_multiply(plan, order, 1, keep_array(other), 0, y, &error));
     assert_values(y, values);
 }
-END_TEST
 
-START_TEST(columns_of_one_array_can_be_x_and_y) {
+TEST(columns_of_one_array_can_be_x_and_y, EVERYWHERE, 3) {
     spr_array *both = array_of(SPR_F64, SPR_ROW_MAJOR, 2, 2, (double complex[]){1, 10, 0, 0});
     double *data = spr_array_data(both);
     spr_array *x;
@@ -319,9 +306,8 @@ START_TEST(columns_of_one_array_can_be_x_and_y) {
                          SPR_ORIGINAL_ORDER, 1, keep_array(x), 0, keep_array(y), &error));
     assert_values(both, (double complex[]){1, 10, 20, 3});
 }
-END_TEST
 
-START_TEST(a_plan_accounts_for_its_memory) {
+TEST(a_plan_accounts_for_its_memory, EVERYWHERE, 1) {
     spr_matrix *a;
     spr_ordering *ordering;
     spr_plan *plan;
@@ -335,23 +321,4 @@ START_TEST(a_plan_accounts_for_its_memory) {
     const double held = (double)(spr_context_bytes_in_use(here) - before);
     const spr_plan_memory memory = spr_plan_get_memory(plan);
     ck_assert_double_eq_tol((double)(memory.encodings + memory.workspace) / held, 1, 0.01);
-}
-END_TEST
-
-void add_plan_tests(void) {
-    add_test(a_plan_accounts_for_its_memory, EVERYWHERE, 1);
-    add_test(a_small_product_by_hand, EVERYWHERE, 1);
-    add_test(products_match_the_reference, EVERYWHERE, 168);
-    add_test(dense_operands_of_any_width, EVERYWHERE, 36);
-    add_test(new_values_go_into_a_plan, EVERYWHERE, 36);
-    add_test(a_refused_update_keeps_the_old_values, EVERYWHERE, 3);
-    add_test(storage_in_f32_rounds_the_values_and_nothing_else, EVERYWHERE, 6);
-    add_test(the_last_of_32_rows_is_not_lost, ON_GPU, 3);
-    add_test(beta_zero_does_not_read_y, EVERYWHERE, 3);
-    add_test(a_nan_reaches_only_the_rows_that_use_it, EVERYWHERE, 3);
-    add_test(vectors_need_only_8_byte_alignment, EVERYWHERE, 6);
-    add_test(a_cancelling_row_gives_the_same_bits_each_time, EVERYWHERE, 3);
-    add_test(an_unsorted_csc_times_a_dense_matrix, EVERYWHERE, 2);
-    add_test(mismatches_leave_y_untouched, EVERYWHERE, 1);
-    add_test(columns_of_one_array_can_be_x_and_y, EVERYWHERE, 3);
 }

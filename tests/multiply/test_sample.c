@@ -16,7 +16,7 @@ static spr_matrix_view pairs_of(model a, spr_widths widths) {
     return pairs;
 }
 
-START_TEST(a_sample_is_the_dense_product_at_its_pairs) {
+TEST(a_sample_is_the_dense_product_at_its_pairs, EVERYWHERE, 64) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     const int64_t width = (int64_t[]){0, 1, 3, 4, 16, 64, 77, 200}[_i / 4 % 8];
@@ -36,9 +36,8 @@ START_TEST(a_sample_is_the_dense_product_at_its_pairs) {
         values, &error));
     assert_values(values, expected);
 }
-END_TEST
 
-START_TEST(bad_samples_are_named) {
+TEST(bad_samples_are_named, EVERYWHERE, 1) {
     const double complex ones[] = {1, 1, 1};
     const spr_array *left = array_of(SPR_F64, SPR_ROW_MAJOR, 3, 1, ones);
     spr_array *values = array_of(SPR_F64, SPR_ROW_MAJOR, 2, 1, ones);
@@ -54,10 +53,4 @@ START_TEST(bad_samples_are_named) {
         FAILS(SPR_ERROR_DATA, "pair 1 is (2, 3)", status);
     else
         ck_assert(status == SPR_OK && isnan(creal(values_of(values)[1])));
-}
-END_TEST
-
-void add_sample_tests(void) {
-    add_test(a_sample_is_the_dense_product_at_its_pairs, EVERYWHERE, 64);
-    add_test(bad_samples_are_named, EVERYWHERE, 1);
 }

@@ -54,7 +54,7 @@ static void check_wide_product(spr_plan *plan, spr_order order, model a, int64_t
     assert_values(y, expected);
 }
 
-START_TEST(each_edge_gives_the_product) {
+TEST(each_edge_gives_the_product, ON_GPU, 5 * KINDS) {
     static const int PACKS[] = {8, 9, 16, 23, 33};
     seed_random(_i);
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
@@ -76,9 +76,8 @@ START_TEST(each_edge_gives_the_product) {
     OK(spr_plan_update(plan, matrix_of(a, SPR_CSR, SPR_32_32, options.type), NULL, &error));
     check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, -1, 3);
 }
-END_TEST
 
-START_TEST(many_long_rows_go_in_large_tiles) {
+TEST(many_long_rows_go_in_large_tiles, ON_GPU, 2) {
     seed_random(_i);
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     const spr_type type = options.type = _i ? SPR_COMPLEX_F64 : SPR_F32;
@@ -87,10 +86,9 @@ START_TEST(many_long_rows_go_in_large_tiles) {
     spr_plan *plan = segments_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, options);
     check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
 }
-END_TEST
 
 /* y is a block of a wider array, whose other columns must stay as they are. */
-START_TEST(y_may_have_any_alignment_and_stride) {
+TEST(y_may_have_any_alignment_and_stride, ON_GPU, 4) {
     enum { WIDTH = 32 };
     seed_random(_i);
     const spr_type type = SPR_F32;
@@ -112,11 +110,4 @@ START_TEST(y_may_have_any_alignment_and_stride) {
                          &error));
     memcpy(expected + first * a.rows, product_of(a, x, WIDTH), WIDTH * (size_t)a.rows * sizeof *x);
     assert_values(parent, expected);
-}
-END_TEST
-
-void add_segment_tests(void) {
-    add_test(each_edge_gives_the_product, ON_GPU, 5 * KINDS);
-    add_test(many_long_rows_go_in_large_tiles, ON_GPU, 2);
-    add_test(y_may_have_any_alignment_and_stride, ON_GPU, 4);
 }

@@ -85,7 +85,7 @@ static model forcing(int kind, spr_type type, const char **encoding) {
     }
 }
 
-START_TEST(each_coding_gives_the_product) {
+TEST(each_coding_gives_the_product, ON_GPU, 80) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 5 % 4];
     const spr_type stored = _i % 5 == 4 ? SPR_PATTERN : type;
@@ -97,10 +97,9 @@ START_TEST(each_coding_gives_the_product) {
     check_products(plan, a);
     check_update(plan, a);
 }
-END_TEST
 
 /* A byte names 256 values, and no more. */
-START_TEST(few_distinct_values_are_named) {
+TEST(few_distinct_values_are_named, ON_GPU, 2) {
     const int64_t distinct = 256 + _i;
     const model a = diagonals(40000, 32, 0, SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
@@ -108,10 +107,4 @@ START_TEST(few_distinct_values_are_named) {
     spr_plan *plan = plan_in("slices", csr_of(a), SPR_F64);
     ck_assert_int_eq(strstr(spr_plan_encoding(plan), "8-bit values") != NULL, distinct <= 256);
     check_products(plan, a);
-}
-END_TEST
-
-void add_sliced_tests(void) {
-    add_test(each_coding_gives_the_product, ON_GPU, 80);
-    add_test(few_distinct_values_are_named, ON_GPU, 2);
 }

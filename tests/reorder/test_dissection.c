@@ -29,7 +29,7 @@ static spr_features factor_under(const spr_matrix *a, const spr_ordering *orderi
     return features;
 }
 
-START_TEST(the_tree_separates_any_pattern) {
+TEST(the_tree_separates_any_pattern, EVERYWHERE, 24) {
     seed_random(_i);
     const int64_t rows = _i < 3 ? _i : random_below(3000);
     const int64_t cols = _i % 3 ? rows : random_below(3000);
@@ -37,9 +37,8 @@ START_TEST(the_tree_separates_any_pattern) {
         random_model(rows, cols, rows && cols ? random_below(3 * rows) : 0, SPR_F64), SPR_F64);
     assert_separates(a, reordered(csr_of(a), "nd", NULL));
 }
-END_TEST
 
-START_TEST(any_thread_count_gives_one_result) {
+TEST(any_thread_count_gives_one_result, ON_CPU, 2) {
     const spr_matrix *a = generated(_i ? "box27" : "star5", _i ? 20 : 150, true);
     const size_t bytes = (size_t)spr_matrix_get_view(a).rows * sizeof(int64_t);
     const spr_ordering *alone = reordered(converted(a, SPR_CSR, cpu_with_threads(1)), "nd", NULL);
@@ -53,18 +52,16 @@ START_TEST(any_thread_count_gives_one_result) {
         ck_assert_mem_eq(labels_of(shared, SPR_ROWS), labels_of(alone, SPR_ROWS), bytes);
     }
 }
-END_TEST
 
-START_TEST(a_mesh_fills_about_as_under_metis) {
+TEST(a_mesh_fills_about_as_under_metis, ON_CPU | NEEDS_METIS, 3) {
     const spr_matrix *a = generated((const char *[]){"star5", "star7", "box27"}[_i],
                                     (int64_t[]){150, 24, 20}[_i], true);
     ck_assert_double_lt((double)factor_under(a, reordered(a, "nd", NULL)).fill,
                         1.15 * (double)factor_under(a, reordered(a, "metis-nd", NULL)).fill);
 }
-END_TEST
 
 /* All but the ring are chordal, and the dissection of a path at most triples its entries. */
-START_TEST(awkward_shapes_hardly_fill) {
+TEST(awkward_shapes_hardly_fill, ON_CPU, SHAPES) {
     const model a = canonical(shaped((shape)_i, large(200000)), SPR_F64);
     const spr_matrix *matrix = csr_of(a);
     const spr_ordering *ordering = reordered(matrix, "nd", NULL);
@@ -72,9 +69,8 @@ START_TEST(awkward_shapes_hardly_fill) {
     ck_assert_double_le((double)factor_under(matrix, ordering).fill,
                         ((double[]){1, 3, 2, 4, 1.5, 3})[_i] * (double)a.rows);
 }
-END_TEST
 
-START_TEST(the_unknowns_of_a_node_stay_together) {
+TEST(the_unknowns_of_a_node_stay_together, ON_CPU, 1) {
     enum { UNKNOWNS = 3 };
     const model nodes = model_of(generated("star5", 40, true));
     model a = empty_model(UNKNOWNS * nodes.rows, UNKNOWNS * nodes.rows,
@@ -90,32 +86,29 @@ START_TEST(the_unknowns_of_a_node_stay_together) {
         if (order[i] % nodes.rows != order[i - i % UNKNOWNS] % nodes.rows)
             ck_abort_msg("place %d parts a node", (int)i);
 }
-END_TEST
 
-START_TEST(the_tree_of_blocks_is_given_in_unknowns) {
+TEST(the_tree_of_blocks_is_given_in_unknowns, EVERYWHERE, 1) {
     const spr_matrix *mesh = generated("star5", 60, false);
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
     options.block_size = 4;
     assert_separates(model_of(mesh), reordered(mesh, "nd", &options));
 }
-END_TEST
 
 /* An arrow that points up and left fills completely: columns of 1 to N entries. */
-START_TEST(flops_are_the_squared_column_lengths) {
+TEST(flops_are_the_squared_column_lengths, EVERYWHERE, 1) {
     enum { N = 9 };
     const spr_matrix *a = csr_of(canonical(shaped(STAR, N), SPR_F64));
     ck_assert_double_eq(factor_under(a, reordered(a, "none", NULL)).flops,
                         N * (N + 1) * (2 * N + 1) / 6.0);
     ck_assert_double_eq(factor_under(a, reordered(a, "nd", NULL)).flops, 4 * (N - 1) + 1);
 }
-END_TEST
 
 static bool stop_half_way(const char *stage, double fraction, void *user) {
     *(double *)user = fraction;
     return strcmp(stage, "dissecting") != 0 || fraction < 0.5;
 }
 
-START_TEST(a_dissection_can_be_cancelled) {
+TEST(a_dissection_can_be_cancelled, ON_CPU, 1) {
     double reached = 0;
     spr_policy policy = SPR_POLICY_INIT;
     policy.progress = stop_half_way;
@@ -125,10 +118,9 @@ START_TEST(a_dissection_can_be_cancelled) {
           spr_reorder(generated("star5", 150, true), "nd", NULL, &policy, &ordering, &error));
     ck_assert(!ordering && reached >= 0.5 && reached < 0.6);
 }
-END_TEST
 
 /* Handles that leak show under AddressSanitizer, and arrays in any build. */
-START_TEST(a_dissection_survives_a_lack_of_memory) {
+TEST(a_dissection_survives_a_lack_of_memory, ON_CPU, 1) {
     const spr_matrix *a = converted(generated("star5", 40, true), SPR_CSR, cpu_with_threads(1));
     const size_t held = spr_context_bytes_in_use(spr_matrix_context(a));
     long failures = 0;
@@ -142,17 +134,4 @@ START_TEST(a_dissection_survives_a_lack_of_memory) {
         ck_assert_uint_eq(spr_context_bytes_in_use(spr_matrix_context(a)), held);
     }
     ck_assert_int_gt(failures, 50);
-}
-END_TEST
-
-void add_dissection_tests(void) {
-    add_test(the_tree_separates_any_pattern, EVERYWHERE, 24);
-    add_test(any_thread_count_gives_one_result, ON_CPU, 2);
-    add_test(a_mesh_fills_about_as_under_metis, ON_CPU | NEEDS_METIS, 3);
-    add_test(awkward_shapes_hardly_fill, ON_CPU, SHAPES);
-    add_test(the_unknowns_of_a_node_stay_together, ON_CPU, 1);
-    add_test(the_tree_of_blocks_is_given_in_unknowns, EVERYWHERE, 1);
-    add_test(flops_are_the_squared_column_lengths, EVERYWHERE, 1);
-    add_test(a_dissection_can_be_cancelled, ON_CPU, 1);
-    add_test(a_dissection_survives_a_lack_of_memory, ON_CPU, 1);
 }

@@ -12,7 +12,7 @@
 #endif
 
 /* Vertex name[i] is in community i / size. Four in five of its edges stay inside. */
-START_TEST(rabbit_recovers_planted_communities) {
+TEST(rabbit_recovers_planted_communities, ON_CPU, 4) {
     enum { COMMUNITIES = 40, SIZE = 60, N = COMMUNITIES * SIZE, EDGES = 15 };
     seed_random(_i);
     const int64_t *name = random_permutation(N);
@@ -37,18 +37,16 @@ START_TEST(rabbit_recovers_planted_communities) {
     }
     ck_assert_int_ge(together, N * 9 / 10);
 }
-END_TEST
 
 /* Hub 3 holds the leaf 0, the pair 1-5 and the path 2-4-6-7, in which 4 is then the hub. */
-START_TEST(slashburn_puts_hubs_first_and_spokes_last) {
+TEST(slashburn_puts_hubs_first_and_spokes_last, EVERYWHERE, 1) {
     const spr_matrix *a = csr_of(
         MODEL(8, 8, {3, 0, 1}, {3, 1, 1}, {3, 2, 1}, {1, 5, 1}, {2, 4, 1}, {4, 6, 1}, {6, 7, 1}));
     ck_assert_mem_eq(map_of(reordered(a, "slashburn", NULL), SPR_ROWS, SPR_OLD_OF_NEW),
                      ((int64_t[]){3, 4, 6, 7, 2, 1, 5, 0}), 8 * sizeof(int64_t));
 }
-END_TEST
 
-START_TEST(random_follows_its_seed) {
+TEST(random_follows_its_seed, ON_CPU, 1) {
     const spr_matrix *a = csr_of(empty_model(3, 3, 0));
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
     int seen[9] = {0};
@@ -59,7 +57,6 @@ START_TEST(random_follows_its_seed) {
     for (int i = 0; i < 9; i++)
         ck_assert(i % 4 == 0 || abs(seen[i] - 100) < 35);
 }
-END_TEST
 
 /* The order that the library itself gives for a symmetric pattern. */
 static const int *order_directly(const char *method, model a) {
@@ -108,20 +105,10 @@ static void assert_fill_as_direct(const char *method) {
     ck_assert_int_lt(2 * features.fill, fill_by_elimination(given));
 }
 
-START_TEST(amd_fills_as_when_called_directly) {
+TEST(amd_fills_as_when_called_directly, EVERYWHERE | NEEDS_AMD, 2) {
     assert_fill_as_direct(_i ? "colamd" : "amd");
 }
-END_TEST
 
-START_TEST(metis_fills_as_when_called_directly) {
+TEST(metis_fills_as_when_called_directly, EVERYWHERE | NEEDS_METIS, 1) {
     assert_fill_as_direct("metis-nd");
-}
-END_TEST
-
-void add_graph_method_tests(void) {
-    add_test(rabbit_recovers_planted_communities, ON_CPU, 4);
-    add_test(slashburn_puts_hubs_first_and_spokes_last, EVERYWHERE, 1);
-    add_test(random_follows_its_seed, ON_CPU, 1);
-    add_test(amd_fills_as_when_called_directly, EVERYWHERE | NEEDS_AMD, 2);
-    add_test(metis_fills_as_when_called_directly, EVERYWHERE | NEEDS_METIS, 1);
 }

@@ -15,7 +15,7 @@ static void assert_order(const spr_ordering *ordering, spr_side side, const int6
             ck_abort_msg("position %d holds %d, not %d", (int)i, (int)found[i], (int)expected[i]);
 }
 
-START_TEST(rcm_straightens_paths) {
+TEST(rcm_straightens_paths, EVERYWHERE, 4) {
     const model cases[] = {
         MODEL(5, 5, {2, 0, 1}, {0, 2, 1}, {0, 4, 1}, {4, 0, 1}, {4, 1, 1}, {1, 4, 1}, {1, 3, 1},
               {3, 1, 1}),
@@ -23,15 +23,13 @@ START_TEST(rcm_straightens_paths) {
         MODEL(3, 4, {0, 3, 1}, {0, 1, 1}, {2, 1, 1}, {2, 0, 1}, {1, 0, 1}, {1, 2, 1})};
     ck_assert_int_eq(band_after(cases[_i], reordered(csr_of(cases[_i]), "rcm", NULL)), 1);
 }
-END_TEST
 
-START_TEST(rcm_recovers_a_scrambled_grid) {
+TEST(rcm_recovers_a_scrambled_grid, EVERYWHERE, 1) {
     const spr_matrix *a = generated("star5", 40, true);
     ck_assert_int_le(band_after(model_of(a), reordered(a, "rcm", NULL)), 41);
 }
-END_TEST
 
-START_TEST(high_effort_never_widens) {
+TEST(high_effort_never_widens, EVERYWHERE, 2) {
     spr_reorder_options high = SPR_REORDER_OPTIONS_INIT;
     high.rcm_effort = SPR_EFFORT_HIGH;
     const spr_matrix *a = generated("box27", 8, _i);
@@ -39,10 +37,9 @@ START_TEST(high_effort_never_widens) {
     ck_assert_int_le(band, bandwidth_of(model_of(a)));
     ck_assert_int_le(band, band_after(model_of(a), reordered(a, "rcm", NULL)));
 }
-END_TEST
 
 /* Isolated vertices, pairs, a path and a star. Anything quadratic would not finish. */
-START_TEST(rcm_stays_near_linear) {
+TEST(rcm_stays_near_linear, ON_CPU | ON_GPU, 4) {
     const int64_t n = large(large(1000000));
     seed_random(_i);
     const int64_t *name = random_permutation(n);
@@ -52,7 +49,6 @@ START_TEST(rcm_stays_near_linear) {
     const int64_t expected[] = {0, 1, 1, n - 2};
     ck_assert_int_eq(band_after(a, reordered(csr_of(a), "rcm", NULL)), expected[_i]);
 }
-END_TEST
 
 static spr_matrix *awkward_matrix(int kind) {
     seed_random(kind);
@@ -73,7 +69,7 @@ static spr_matrix *awkward_matrix(int kind) {
 }
 enum { AWKWARD_KINDS = 12 };
 
-START_TEST(every_place_gives_the_serial_answer) {
+TEST(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 7 * AWKWARD_KINDS) {
     static const char *const METHODS[] = {"rcm",    "rcm",  "gray",   "gray",
                                           "degree", "boba", "cluster"};
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
@@ -91,9 +87,8 @@ START_TEST(every_place_gives_the_serial_answer) {
     assert_order(found, SPR_ROWS, map_of(serial, SPR_ROWS, SPR_OLD_OF_NEW));
     assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
 }
-END_TEST
 
-START_TEST(host_methods_take_any_pattern_and_repeat) {
+TEST(host_methods_take_any_pattern_and_repeat, ON_CPU, (HAVE_AMD ? 5 : 3) * (AWKWARD_KINDS - 1)) {
     static const char *const METHODS[] = {"rabbit", "slashburn", "random", "amd", "colamd"};
     const char *method = METHODS[_i / (AWKWARD_KINDS - 1)];
     const spr_matrix *a = awkward_matrix(_i % (AWKWARD_KINDS - 1));
@@ -103,7 +98,6 @@ START_TEST(host_methods_take_any_pattern_and_repeat) {
     assert_order(found, SPR_ROWS, map_of(serial, SPR_ROWS, SPR_OLD_OF_NEW));
     assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
 }
-END_TEST
 
 /* Of the rows' columns, those that no earlier row of the same 1,000 had. */
 static int64_t first_reads(model a) {
@@ -116,7 +110,7 @@ static int64_t first_reads(model a) {
     return reads;
 }
 
-START_TEST(clusters_share_their_columns) {
+TEST(clusters_share_their_columns, EVERYWHERE, 2) {
     model a = model_of(generated("star5", 200, true));
     a.cols += _i; /* a rectangular matrix takes another way */
     const spr_ordering *found = reordered(csr_of(a), "cluster", NULL);
@@ -125,17 +119,15 @@ START_TEST(clusters_share_their_columns) {
     ck_assert_int_gt(first_reads(a), 4 * a.rows);
     ck_assert_int_lt(first_reads(canonical(b, SPR_F64)), 3 * a.rows / 2);
 }
-END_TEST
 
-START_TEST(clusters_keep_the_unknowns_of_a_node_together) {
+TEST(clusters_keep_the_unknowns_of_a_node_together, EVERYWHERE, 1) {
     const spr_matrix *a = generated("fem3", 2000, false);
     const int64_t *order = map_of(reordered(a, "cluster", NULL), SPR_ROWS, SPR_OLD_OF_NEW);
     for (int64_t i = 0; i < spr_matrix_get_view(a).rows; i++)
         ck_assert(order[i] == order[i - i % 3] / 3 * 3 + i % 3);
 }
-END_TEST
 
-START_TEST(degree_and_boba_follow_their_definitions) {
+TEST(degree_and_boba_follow_their_definitions, EVERYWHERE, 1) {
     const spr_matrix *a =
         csr_of(MODEL(5, 5, {0, 3, 1}, {1, 1, 1}, {1, 3, 1}, {3, 0, 1}, {4, 1, 1}, {4, 3, 1}));
     assert_order(reordered(a, "degree", NULL), SPR_ROWS, (int64_t[]){3, 1, 4, 0, 2});
@@ -146,11 +138,10 @@ START_TEST(degree_and_boba_follow_their_definitions) {
     assert_order(reordered(a, "degree", &options), SPR_ROWS, (int64_t[]){2, 0, 1, 4, 3});
     assert_order(reordered(a, "degree", &options), SPR_COLUMNS, (int64_t[]){0, 1, 2, 3, 4});
 }
-END_TEST
 
 /* With 1,600 columns at 16 bits, column j sets bit j / 100. The Gray ranks of the bitmaps 2, 4
  * and 8 are 3, 7 and 15; of 6 and 12, 4 and 8; of 14 and 28, 11 and 23. */
-START_TEST(gray_sorts_groups_in_turn) {
+TEST(gray_sorts_groups_in_turn, EVERYWHERE, 1) {
     const model a = MODEL(7, 1600, {0, 200, 1}, {0, 300, 1}, {0, 400, 1}, {1, 100, 1}, {1, 200, 1},
                           {2, 300, 1}, {3, 100, 1}, {3, 200, 1}, {3, 300, 1}, {4, 100, 1},
                           {5, 200, 1}, {5, 300, 1}, {6, 250, 1});
@@ -173,9 +164,8 @@ START_TEST(gray_sorts_groups_in_turn) {
     FAILS(SPR_ERROR_ARGUMENT, "the methods are none, rcm",
           spr_reorder(csr_of(a), "grey", NULL, NULL, &ordering, &error));
 }
-END_TEST
 
-START_TEST(metis_takes_any_pattern) {
+TEST(metis_takes_any_pattern, ON_CPU | ON_GPU | NEEDS_METIS, 2 * (AWKWARD_KINDS - 1)) {
     const spr_matrix *a = awkward_matrix(_i / 2);
     const spr_matrix_view view = spr_matrix_get_view(a);
     spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
@@ -185,10 +175,9 @@ START_TEST(metis_takes_any_pattern) {
     assert_order(reordered(a, _i % 2 ? "metis-nd" : "metis", &options), SPR_ROWS,
                  map_of(first, SPR_ROWS, SPR_OLD_OF_NEW));
 }
-END_TEST
 
 /* Four cliques in a ring, given as a lower triangle with its diagonal. */
-START_TEST(metis_keeps_parts_together) {
+TEST(metis_keeps_parts_together, EVERYWHERE | NEEDS_METIS, 1) {
     seed_random(2);
     const int64_t *name = random_permutation(80);
     model a = empty_model(80, 80, 1000);
@@ -214,31 +203,12 @@ START_TEST(metis_keeps_parts_together) {
     FAILS(SPR_ERROR_ARGUMENT, "80 vertices into 81 parts",
           spr_reorder(csr_of(a), "metis", &options, NULL, &ordering, &error));
 }
-END_TEST
 
 /* Nested dissection numbers a separator last; the inverse permutation would not. */
-START_TEST(nested_dissection_puts_the_hub_last) {
+TEST(nested_dissection_puts_the_hub_last, ON_CPU | NEEDS_METIS, 1) {
     model a = empty_model(301, 301, 600);
     for (int64_t i = 0; i < 301; i++)
         add_entry(&a, i, 17, 1);
     ck_assert_int_eq(map_of(reordered(csr_of(a), "metis-nd", NULL), SPR_ROWS, SPR_OLD_OF_NEW)[300],
                      17);
-}
-END_TEST
-
-void add_method_tests(void) {
-    add_test(rcm_straightens_paths, EVERYWHERE, 4);
-    add_test(rcm_recovers_a_scrambled_grid, EVERYWHERE, 1);
-    add_test(high_effort_never_widens, EVERYWHERE, 2);
-    add_test(rcm_stays_near_linear, ON_CPU | ON_GPU, 4);
-    add_test(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 7 * AWKWARD_KINDS);
-    add_test(host_methods_take_any_pattern_and_repeat, ON_CPU,
-             (HAVE_AMD ? 5 : 3) * (AWKWARD_KINDS - 1));
-    add_test(clusters_share_their_columns, EVERYWHERE, 2);
-    add_test(clusters_keep_the_unknowns_of_a_node_together, EVERYWHERE, 1);
-    add_test(degree_and_boba_follow_their_definitions, EVERYWHERE, 1);
-    add_test(gray_sorts_groups_in_turn, EVERYWHERE, 1);
-    add_test(metis_takes_any_pattern, ON_CPU | ON_GPU | NEEDS_METIS, 2 * (AWKWARD_KINDS - 1));
-    add_test(metis_keeps_parts_together, EVERYWHERE | NEEDS_METIS, 1);
-    add_test(nested_dissection_puts_the_hub_last, ON_CPU | NEEDS_METIS, 1);
 }

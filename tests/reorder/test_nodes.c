@@ -22,7 +22,7 @@ static void assert_follows(const spr_ordering *found, const spr_ordering *of_nod
             ck_abort_msg("unknown %d has left its node", (int)i);
 }
 
-START_TEST(unknowns_move_as_their_nodes_do) {
+TEST(unknowns_move_as_their_nodes_do, EVERYWHERE, 3 * COUNT(METHODS)) {
     seed_random(_i);
     const char *method = METHODS[_i % COUNT(METHODS)];
     const int how = _i % 3; /* a BSR, a given size, or a detected one */
@@ -47,9 +47,8 @@ START_TEST(unknowns_move_as_their_nodes_do) {
                                                 map_of(ordering, SPR_COLUMNS, SPR_NEW_OF_OLD)),
                                        SPR_F64));
 }
-END_TEST
 
-START_TEST(no_block_is_torn) {
+TEST(no_block_is_torn, EVERYWHERE, 2) {
     seed_random(_i);
     const spr_matrix *mesh = generated("star5", _i ? 18 : large(600) / 6 * 6, true);
     const spr_matrix *bsr = converted_to(mesh, (spr_target){SPR_BSR, {2, _i ? 3 : 2}});
@@ -67,10 +66,4 @@ START_TEST(no_block_is_torn) {
     options.block_size = 7;
     FAILS(SPR_ERROR_MISMATCH, "7 x 7 do not divide",
           spr_reorder(mesh, "rcm", &options, NULL, &ordering, &error));
-}
-END_TEST
-
-void add_node_tests(void) {
-    add_test(unknowns_move_as_their_nodes_do, EVERYWHERE, 3 * COUNT(METHODS));
-    add_test(no_block_is_torn, EVERYWHERE, 2);
 }

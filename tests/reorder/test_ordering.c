@@ -6,7 +6,7 @@ static spr_matrix *apply(const spr_matrix *a, const spr_ordering *ordering, spr_
     return keep_matrix(b);
 }
 
-START_TEST(permuting_moves_entries_to_their_new_places) {
+TEST(permuting_moves_entries_to_their_new_places, EVERYWHERE, 30) {
     static const int64_t SHAPES[][3] = {
         {0, 0, 0}, {3, 0, 0}, {50, 70, 600}, {2500, 11000, 90000}, {700, 30, 9000}};
     seed_random(_i);
@@ -28,9 +28,8 @@ START_TEST(permuting_moves_entries_to_their_new_places) {
     OK(spr_ordering_invert(ordering, &inverse, &error));
     assert_same(model_of(apply(b, keep_ordering(inverse), side)), canonical(a, type));
 }
-END_TEST
 
-START_TEST(the_two_directions_are_what_they_say) {
+TEST(the_two_directions_are_what_they_say, EVERYWHERE, 2) {
     const spr_ordering *ordering = ordering_of(3, (int64_t[]){1, 2, 0}, 2, NULL);
     ck_assert_mem_eq(map_of(ordering, SPR_ROWS, SPR_OLD_OF_NEW), ((int64_t[]){2, 0, 1}),
                      3 * sizeof(int64_t));
@@ -47,9 +46,8 @@ START_TEST(the_two_directions_are_what_they_say) {
     FAILS(SPR_ERROR_ARGUMENT, "choose",
           spr_array_permute(array, ordering, SPR_BOTH_SIDES, &moved, &error));
 }
-END_TEST
 
-START_TEST(composing_does_first_then_second) {
+TEST(composing_does_first_then_second, EVERYWHERE, 1) {
     seed_random(5);
     const spr_matrix *a = csr_of(random_model(20, 31, 150, SPR_F64));
     const spr_ordering *first = ordering_of(20, random_permutation(20), 31, random_permutation(31));
@@ -62,9 +60,8 @@ START_TEST(composing_does_first_then_second) {
     assert_same(model_of(apply(a, keep_ordering(both), SPR_BOTH_SIDES)),
                 model_of(apply(apply(a, first, SPR_BOTH_SIDES), second, SPR_BOTH_SIDES)));
 }
-END_TEST
 
-START_TEST(bad_permutations_are_named) {
+TEST(bad_permutations_are_named, EVERYWHERE, 1) {
     spr_ordering *ordering;
     spr_ordering_view view = {SPR_OLD_OF_NEW, SPR_I32, 4, 4, (int32_t[]){2, 0, 2, 0}, NULL};
     FAILS(SPR_ERROR_DATA, "row permutation repeats 2 at position 2",
@@ -78,9 +75,8 @@ START_TEST(bad_permutations_are_named) {
           spr_matrix_permute(csr_of(MODEL(3, 3, {0, 0, 1})), ordering_of(2, NULL, 3, NULL),
                              SPR_BOTH_SIDES, NULL, &b, &error));
 }
-END_TEST
 
-START_TEST(a_reversal_needs_linear_memory) {
+TEST(a_reversal_needs_linear_memory, EVERYWHERE, 1) {
     enum { N = 70000 };
     int64_t *reversal = temporary(N, sizeof *reversal);
     for (int64_t i = 0; i < N; i++)
@@ -90,13 +86,4 @@ START_TEST(a_reversal_needs_linear_memory) {
                                 ordering_of(N, reversal, N, reversal), SPR_BOTH_SIDES);
     assert_same(model_of(b), MODEL(N, N, {0, 1, 5}));
     ck_assert_uint_lt(spr_context_peak_bytes(here), (size_t)100 * N);
-}
-END_TEST
-
-void add_ordering_tests(void) {
-    add_test(permuting_moves_entries_to_their_new_places, EVERYWHERE, 30);
-    add_test(the_two_directions_are_what_they_say, EVERYWHERE, 2);
-    add_test(composing_does_first_then_second, EVERYWHERE, 1);
-    add_test(bad_permutations_are_named, EVERYWHERE, 1);
-    add_test(a_reversal_needs_linear_memory, EVERYWHERE, 1);
 }

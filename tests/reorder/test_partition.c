@@ -17,7 +17,7 @@ static const int64_t *parts_of(const spr_matrix *a, int64_t parts, spr_partition
 
 static const spr_partition_options DEFAULTS = SPR_PARTITION_OPTIONS_INIT;
 
-START_TEST(the_cut_and_the_imbalance_are_those_of_the_parts) {
+TEST(the_cut_and_the_imbalance_are_those_of_the_parts, EVERYWHERE | NEEDS_METIS, 2) {
     enum { PARTS = 6 };
     const spr_matrix *a = generated("star5", 30, true);
     spr_reorder_options metis = SPR_REORDER_OPTIONS_INIT;
@@ -36,10 +36,9 @@ START_TEST(the_cut_and_the_imbalance_are_those_of_the_parts) {
     ck_assert_double_eq_tol(quality.imbalance, largest * PARTS / 900, 1e-12);
     ck_assert_double_lt(quality.imbalance, 1.04);
 }
-END_TEST
 
 /* A ladder is cheapest to cut across, unless its rails are heavy. Each edge is stored one way. */
-START_TEST(edge_weights_steer_the_cut) {
+TEST(edge_weights_steer_the_cut, EVERYWHERE | NEEDS_METIS, 3) {
     enum { RUNGS = 12, N = 2 * RUNGS };
     const double unit = (double[]){1, 1e-7, 1e200}[_i];
     model a = empty_model(N, N, 3 * (int64_t)RUNGS);
@@ -57,9 +56,8 @@ START_TEST(edge_weights_steer_the_cut) {
     parts_of(csr_of(a), 2, options, &quality);
     ck_assert_double_eq_tol(quality.edge_cut / unit, RUNGS, 1e-9);
 }
-END_TEST
 
-START_TEST(each_column_of_vertex_weights_is_balanced) {
+TEST(each_column_of_vertex_weights_is_balanced, EVERYWHERE | NEEDS_METIS, 2) {
     enum { N = 900 };
     double complex *weights = temporary(2 * (int64_t)N, sizeof *weights);
     for (int v = 0; v < N; v++) {
@@ -77,9 +75,8 @@ START_TEST(each_column_of_vertex_weights_is_balanced) {
     ck_assert(quality.imbalance < 1.07 &&
               quality.imbalance >= fmax(heavy, 300 - heavy) / 150 - 1e-12);
 }
-END_TEST
 
-START_TEST(no_part_is_empty_however_heavy_or_few_the_vertices) {
+TEST(no_part_is_empty_however_heavy_or_few_the_vertices, ON_CPU | NEEDS_METIS, 19) {
     enum { N = 20 };
     double complex weights[N];
     seed_random(_i);
@@ -91,9 +88,8 @@ START_TEST(no_part_is_empty_however_heavy_or_few_the_vertices) {
     parts_of(csr_of(shaped(_i % 2 ? STAR : PATH, N)), 2 + _i, options, &quality);
     ck_assert_int_eq(quality.empty_parts, 0);
 }
-END_TEST
 
-START_TEST(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection) {
+TEST(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection, ON_CPU | NEEDS_METIS, 1) {
     const int64_t n = large(800000);
     const spr_matrix *a = csr_of(MODEL(n, n, {5, 6, 1}, {6, 70, 1}));
     spr_partition_quality quality;
@@ -102,9 +98,8 @@ START_TEST(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection) {
     const int64_t *position = map_of(reordered(a, "metis-nd", NULL), SPR_ROWS, SPR_NEW_OF_OLD);
     ck_assert(position[5] >= n - 3 && position[6] >= n - 3 && position[70] >= n - 3);
 }
-END_TEST
 
-START_TEST(one_part_and_bad_requests) {
+TEST(one_part_and_bad_requests, EVERYWHERE, 1) {
     const spr_matrix *a = csr_of(MODEL(2, 2, {0, 1, NAN}));
     spr_partition_quality quality;
     const int64_t *part_of = parts_of(a, 1, DEFAULTS, &quality);
@@ -127,15 +122,4 @@ START_TEST(one_part_and_bad_requests) {
         FAILS(SPR_ERROR_RANGE, bad[i].words,
               spr_partition(a, 2, &options, NULL, NULL, NULL, NULL, &error));
     }
-}
-END_TEST
-
-void add_partition_tests(void) {
-    add_test(the_cut_and_the_imbalance_are_those_of_the_parts, EVERYWHERE | NEEDS_METIS, 2);
-    add_test(edge_weights_steer_the_cut, EVERYWHERE | NEEDS_METIS, 3);
-    add_test(each_column_of_vertex_weights_is_balanced, EVERYWHERE | NEEDS_METIS, 2);
-    add_test(no_part_is_empty_however_heavy_or_few_the_vertices, ON_CPU | NEEDS_METIS, 19);
-    add_test(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection, ON_CPU | NEEDS_METIS,
-             1);
-    add_test(one_part_and_bad_requests, EVERYWHERE, 1);
 }

@@ -15,7 +15,7 @@ static void assert_independent(model a, const int64_t *colors) {
 }
 
 /* The last are dense enough to need over 64 colours. */
-START_TEST(colours_are_those_of_a_serial_greedy) {
+TEST(colours_are_those_of_a_serial_greedy, EVERYWHERE, 14) {
     seed_random(_i);
     const int64_t n = _i < 3 ? _i : _i < 12 ? random_below(700) : 400;
     const model a = random_square(n, _i < 12 ? random_below(9 * n + 1) : n * n);
@@ -33,9 +33,8 @@ START_TEST(colours_are_those_of_a_serial_greedy) {
     }
     ck_assert(_i < 12 || count_groups(ordering) > 64);
 }
-END_TEST
 
-START_TEST(a_large_mesh_is_coloured_as_on_one_thread) {
+TEST(a_large_mesh_is_coloured_as_on_one_thread, EVERYWHERE, 2) {
     const spr_matrix *a = generated("box27", _i ? large(800) / 20 + 8 : 24, _i);
     const int64_t *colors = labels_of(reordered(a, "color", NULL), SPR_ROWS);
     assert_independent(model_of(a), colors);
@@ -45,7 +44,6 @@ START_TEST(a_large_mesh_is_coloured_as_on_one_thread) {
                      (size_t)spr_matrix_get_view(a).rows * sizeof *colors);
     ck_assert(_i || count_groups(alone) == 8);
 }
-END_TEST
 
 /* reaches[i * n + j], by Warshall's closure. */
 static bool *closure_of(bool *reaches, int64_t n) {
@@ -59,7 +57,7 @@ static bool *closure_of(bool *reaches, int64_t n) {
 }
 
 /* A rectangular matrix's columns are vertices of their own, after the rows. */
-START_TEST(components_are_what_reaches_each_other) {
+TEST(components_are_what_reaches_each_other, EVERYWHERE, 20) {
     seed_random(_i);
     const int64_t rows = _i < 2 ? 0 : 1 + random_below(90), cols = _i % 2 ? rows + 7 : rows;
     const int64_t first_col = _i % 2 ? rows : 0, n = first_col + cols;
@@ -83,7 +81,6 @@ START_TEST(components_are_what_reaches_each_other) {
     }
     ck_assert_int_eq(count_groups(ordering), count);
 }
-END_TEST
 
 enum { MOST_ROWS = 11 }; /* for a table over the sets of columns */
 
@@ -116,7 +113,7 @@ static void assert_scaled_to_one(model a, const spr_ordering *ordering) {
 }
 
 /* Stored zeros are no entries. Every third matrix has many ties. */
-START_TEST(a_matching_has_the_largest_product_or_gives_the_rank) {
+TEST(a_matching_has_the_largest_product_or_gives_the_rank, ON_CPU, 180) {
     seed_random(_i);
     const spr_type type = _i % 2 ? SPR_F64 : SPR_COMPLEX_F64;
     const int64_t n = _i % (MOST_ROWS + 1);
@@ -152,10 +149,9 @@ START_TEST(a_matching_has_the_largest_product_or_gives_the_rank) {
     ck_assert_double_eq_tol(sum, best_sum(logs, n), 1e-9);
     assert_scaled_to_one(a, ordering);
 }
-END_TEST
 
 /* A scaling that leaves no entry above the diagonal's ones proves the matching best. */
-START_TEST(a_large_matching_carries_its_proof) {
+TEST(a_large_matching_carries_its_proof, EVERYWHERE, 2) {
     seed_random(_i);
     const int64_t n = large(20000), *hidden = random_permutation(n);
     model a = empty_model(n, n, 5 * n);
@@ -165,7 +161,6 @@ START_TEST(a_large_matching_carries_its_proof) {
     a = canonical(a, SPR_F64);
     assert_scaled_to_one(a, reordered(csr_of(a), "matching", NULL));
 }
-END_TEST
 
 static void assert_block_triangular(model a, const spr_ordering *ordering) {
     const int64_t *of_row = labels_of(ordering, SPR_ROWS);
@@ -189,7 +184,7 @@ static bool count_sweep(const char *stage, double fraction, void *user) {
 }
 
 /* Progress is told after each sweep's worth of work, so its calls measure that work. */
-START_TEST(a_shuffled_triangle_takes_few_sweeps) {
+TEST(a_shuffled_triangle_takes_few_sweeps, ON_CPU, 2) {
     seed_random(_i);
     const int64_t n = large(40000), block = 1 + _i;
     model a = empty_model(n, n, 4 * n);
@@ -209,10 +204,9 @@ START_TEST(a_shuffled_triangle_takes_few_sweeps) {
     assert_block_triangular(a, keep_ordering(ordering));
     ck_assert_int_le(sweeps, 20);
 }
-END_TEST
 
 /* Large enough for the searches to give way to auctions. */
-START_TEST(a_random_matching_carries_its_proof) {
+TEST(a_random_matching_carries_its_proof, ON_CPU, 1) {
     seed_random(0);
     const int64_t n = large(40000);
     model a = empty_model(n, n, 7 * n);
@@ -221,9 +215,8 @@ START_TEST(a_random_matching_carries_its_proof) {
     a = canonical(a, SPR_F64);
     assert_scaled_to_one(a, reordered(csr_of(a), "matching", NULL));
 }
-END_TEST
 
-START_TEST(btf_finds_the_most_blocks) {
+TEST(btf_finds_the_most_blocks, EVERYWHERE, 20) {
     seed_random(_i);
     const int64_t n = _i < 2 ? _i : random_below(120), count = n + random_below(2 * n + 1);
     model a = empty_model(n, n, count);
@@ -245,10 +238,9 @@ START_TEST(btf_finds_the_most_blocks) {
     assert_block_triangular(a, ordering);
     ck_assert_int_eq(count_groups(ordering), blocks);
 }
-END_TEST
 
 /* A quadratic method, or one that recurses, would not finish. */
-START_TEST(long_paths_stars_and_dense_rows_are_ordered) {
+TEST(long_paths_stars_and_dense_rows_are_ordered, ON_CPU | ON_GPU, SHAPES) {
     const int64_t n = large(400000);
     const model a = canonical(shaped((shape)_i, n), SPR_F64);
     const spr_matrix *matrix = csr_of(a);
@@ -262,9 +254,8 @@ START_TEST(long_paths_stars_and_dense_rows_are_ordered) {
     ck_assert_int_eq(count_groups(blocks), ((int64_t[]){n, 1, 1, n, n / 2, n})[_i]);
     assert_scaled_to_one(a, reordered(matrix, "matching", NULL));
 }
-END_TEST
 
-START_TEST(what_cannot_be_ordered_is_named) {
+TEST(what_cannot_be_ordered_is_named, EVERYWHERE, 1) {
     spr_ordering *ordering;
     static const char *const SQUARE_ONLY[] = {"color", "matching", "btf"};
     for (int i = 0; i < COUNT(SQUARE_ONLY); i++)
@@ -282,9 +273,8 @@ START_TEST(what_cannot_be_ordered_is_named) {
     FAILS(SPR_ERROR_ARGUMENT, "groups",
           spr_ordering_labels(reordered(a, "color", &options), SPR_COLUMNS, &labels, &error));
 }
-END_TEST
 
-START_TEST(only_a_copy_keeps_what_was_found) {
+TEST(only_a_copy_keeps_what_was_found, EVERYWHERE, 1) {
     const spr_matrix *a = generated("star5", 5, false);
     const spr_ordering *found = reordered(a, "color", NULL), *plain = reordered(a, "rcm", NULL);
     spr_ordering *copy, *inverse;
@@ -294,19 +284,4 @@ START_TEST(only_a_copy_keeps_what_was_found) {
     ck_assert(!spr_ordering_groups(keep_ordering(inverse), SPR_ROWS) &&
               !spr_ordering_groups(plain, SPR_ROWS) && !spr_ordering_tree(found) &&
               !spr_ordering_scaling(found, SPR_ROWS));
-}
-END_TEST
-
-void add_structural_tests(void) {
-    add_test(colours_are_those_of_a_serial_greedy, EVERYWHERE, 14);
-    add_test(a_large_mesh_is_coloured_as_on_one_thread, EVERYWHERE, 2);
-    add_test(components_are_what_reaches_each_other, EVERYWHERE, 20);
-    add_test(a_matching_has_the_largest_product_or_gives_the_rank, ON_CPU, 180);
-    add_test(a_large_matching_carries_its_proof, EVERYWHERE, 2);
-    add_test(a_shuffled_triangle_takes_few_sweeps, ON_CPU, 2);
-    add_test(a_random_matching_carries_its_proof, ON_CPU, 1);
-    add_test(btf_finds_the_most_blocks, EVERYWHERE, 20);
-    add_test(long_paths_stars_and_dense_rows_are_ordered, ON_CPU | ON_GPU, SHAPES);
-    add_test(what_cannot_be_ordered_is_named, EVERYWHERE, 1);
-    add_test(only_a_copy_keeps_what_was_found, EVERYWHERE, 1);
 }

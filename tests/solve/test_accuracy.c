@@ -82,7 +82,7 @@ static double complex *factorised(model a, const double complex *b) {
     return x;
 }
 
-START_TEST(x_is_accurate_or_the_solve_fails) {
+TEST(x_is_accurate_or_the_solve_fails, ON_CPU | ON_GPU, 40) {
     static const spr_solver_kind KINDS[] = {SPR_SOLVER_CG, SPR_SOLVER_AUTO, SPR_SOLVER_MINRES};
     seed_random(_i);
     const spr_type type = _i % 4 == 3 ? SPR_F32 : SPR_F64;
@@ -108,9 +108,8 @@ START_TEST(x_is_accurate_or_the_solve_fails) {
     const double off = largest_error(values_of(keep_array(x)), factorised(a, b), a.rows);
     ck_assert_double_lt(off, type == SPR_F32 ? 1e-2 : 1e-4);
 }
-END_TEST
 
-START_TEST(a_tolerance_still_means_the_residual) {
+TEST(a_tolerance_still_means_the_residual, ON_CPU | ON_GPU, 1) {
     seed_random(0);
     const model a = bar(SHORT_BAR, (double[]){1, 1e-9, 1, 1e-9, 1}, 1, SPR_F64);
     const spr_array *b = column_of(a.rows, b_for(a, SPR_F64));
@@ -122,9 +121,8 @@ START_TEST(a_tolerance_still_means_the_residual) {
     ck_assert_double_le(report.relative_residual, 1e-10);
     ck_assert_int_lt(report.iterations, for_accuracy);
 }
-END_TEST
 
-START_TEST(an_easy_system_takes_no_further_iteration) {
+TEST(an_easy_system_takes_no_further_iteration, ON_CPU | ON_GPU, 2) {
     seed_random(0);
     const model a = bar(_i ? LONG_BAR : SHORT_BAR, EVEN, 1, SPR_F64);
     const spr_array *b = column_of(a.rows, b_for(a, SPR_F64));
@@ -134,9 +132,8 @@ START_TEST(an_easy_system_takes_no_further_iteration) {
     options.tolerance = 1e-10;
     ck_assert_int_eq(by_default, solved(csr_of(a), b, options, &x).iterations);
 }
-END_TEST
 
-START_TEST(a_floating_subdomain_has_one_verdict) {
+TEST(a_floating_subdomain_has_one_verdict, ON_CPU | ON_GPU, 4) {
     seed_random(_i);
     const spr_type type = _i / 2 ? SPR_F32 : SPR_F64;
     const model a = bar(_i % 2 ? LONG_BAR : SHORT_BAR, EVEN, 0, type);
@@ -146,10 +143,9 @@ START_TEST(a_floating_subdomain_has_one_verdict) {
                array_of(type, SPR_COLUMN_MAJOR, a.rows, 1, b_for(a, type)), by(SPR_SOLVER_CG), &x);
     ck_assert_msg(strstr(report.note, "singular, but b lies in its range"), "%s", report.note);
 }
-END_TEST
 
 /* A path's adjacency of odd length is singular, and too slow to iterate on. */
-START_TEST(auto_solves_a_consistent_singular_system) {
+TEST(auto_solves_a_consistent_singular_system, ON_CPU | ON_GPU | NEEDS_DIRECT, 4) {
     seed_random(_i);
     const int64_t n = _i % 2 ? 8001 : 101;
     const bool has_isolated_vertex = _i / 2;
@@ -168,10 +164,9 @@ START_TEST(auto_solves_a_consistent_singular_system) {
     ck_assert_double_lt(report.relative_residual, 1e-9);
     ck_assert_ptr_nonnull(strstr(report.note, "singular"));
 }
-END_TEST
 
 /* The rows all but sum to zero, so b = A times ones is next to nothing but rounding. */
-START_TEST(no_x_is_worse_than_zero) {
+TEST(no_x_is_worse_than_zero, ON_CPU | NEEDS_DIRECT, 30) {
     seed_random(_i);
     model a = as_laplacian(grid_system(5, 5, true, SPR_F64), 0);
     double complex *ones = temporary(a.rows, sizeof *ones);
@@ -190,9 +185,8 @@ START_TEST(no_x_is_worse_than_zero) {
     spr_array_free(x);
     ck_assert(status == SPR_ERROR_SINGULAR || (status == SPR_OK && report.relative_residual < 1));
 }
-END_TEST
 
-START_TEST(hubs_do_not_make_auto_order_a_dominant_matrix) {
+TEST(hubs_do_not_make_auto_order_a_dominant_matrix, ON_CPU, 1) {
     enum { ROWS = 20000, HUBS = 60, LINKS = 1000 };
     seed_random(0);
     model a = empty_model(ROWS, ROWS, ROWS + 3 * HUBS * LINKS);
@@ -206,7 +200,6 @@ START_TEST(hubs_do_not_make_auto_order_a_dominant_matrix) {
     const spr_array *b = column_of(ROWS, b_for(a, SPR_F64));
     ck_assert_int_eq(solved(csr_of(a), b, by(SPR_SOLVER_AUTO), &x).solver, SPR_SOLVER_BICGSTAB);
 }
-END_TEST
 
 static bool count_iteration(int64_t column, int64_t iteration, double residual, void *user) {
     (void)column, (void)iteration, (void)residual;
@@ -215,7 +208,7 @@ static bool count_iteration(int64_t column, int64_t iteration, double residual, 
 }
 
 /* A beam's fourth differences under an even load: the residual rises for thousands of steps. */
-START_TEST(a_hopeless_iteration_is_left_early) {
+TEST(a_hopeless_iteration_is_left_early, ON_CPU | NEEDS_DIRECT, 1) {
     enum { N = 2500, TRIAL = 1500 };
     model a = empty_model(N, N, 5 * (int64_t)N);
     double complex *b = temporary(N, sizeof *b);
@@ -232,16 +225,4 @@ START_TEST(a_hopeless_iteration_is_left_early) {
     const double complex *x;
     ck_assert_int_eq(solved(csr_of(a), column_of(N, b), options, &x).solver, SPR_SOLVER_CHOLESKY);
     ck_assert_int_lt(iterations, TRIAL / 4);
-}
-END_TEST
-
-void add_accuracy_tests(void) {
-    add_test(x_is_accurate_or_the_solve_fails, ON_CPU | ON_GPU, 40);
-    add_test(a_tolerance_still_means_the_residual, ON_CPU | ON_GPU, 1);
-    add_test(an_easy_system_takes_no_further_iteration, ON_CPU | ON_GPU, 2);
-    add_test(a_floating_subdomain_has_one_verdict, ON_CPU | ON_GPU, 4);
-    add_test(auto_solves_a_consistent_singular_system, ON_CPU | ON_GPU | NEEDS_DIRECT, 4);
-    add_test(no_x_is_worse_than_zero, ON_CPU | NEEDS_DIRECT, 30);
-    add_test(hubs_do_not_make_auto_order_a_dominant_matrix, ON_CPU, 1);
-    add_test(a_hopeless_iteration_is_left_early, ON_CPU | NEEDS_DIRECT, 1);
 }

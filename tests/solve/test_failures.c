@@ -3,7 +3,7 @@
 
 static const double complex ONES[] = {1, 1, 1};
 
-START_TEST(cg_needs_a_positive_definite_matrix) {
+TEST(cg_needs_a_positive_definite_matrix, EVERYWHERE, 1) {
     const spr_solve_options cg = by(SPR_SOLVER_CG);
     FAILS(SPR_ERROR_NOT_POSITIVE_DEFINITE, "not positive definite: the diagonal of row 1",
           try_to_solve(MODEL(2, 2, {0, 0, 1}, {1, 1, -1}), ONES, cg));
@@ -17,9 +17,8 @@ START_TEST(cg_needs_a_positive_definite_matrix) {
           try_to_solve(MODEL(2, 2, {0, 0, 1}, {0, 1, 2}, {1, 0, 2}, {1, 1, 1}),
                        (double complex[]){1, 0}, cg));
 }
-END_TEST
 
-START_TEST(iterations_that_do_not_arrive) {
+TEST(iterations_that_do_not_arrive, EVERYWHERE, 4) {
     FAILS(SPR_ERROR_BREAKDOWN, "bicgstab broke down",
           try_to_solve(MODEL(2, 2, {0, 1, 1}, {1, 0, -1}), (double complex[]){1, 0},
                        by(SPR_SOLVER_BICGSTAB)));
@@ -34,9 +33,8 @@ START_TEST(iterations_that_do_not_arrive) {
     FAILS(SPR_ERROR_NOT_CONVERGED, "stays at",
           try_to_solve(a, random_values(a.rows, SPR_F64), options));
 }
-END_TEST
 
-START_TEST(bad_input_is_named) {
+TEST(bad_input_is_named, EVERYWHERE, SPR_SOLVER_MINRES + 1) {
     const spr_solve_options options = by((spr_solver_kind)_i);
     FAILS(SPR_ERROR_DATA, "in row 1",
           try_to_solve(MODEL(2, 2, {0, 0, 1}, {1, 1, NAN}), ONES, options));
@@ -50,17 +48,15 @@ START_TEST(bad_input_is_named) {
         FAILS(SPR_ERROR_MISMATCH, "not tridiagonal",
               try_to_solve(MODEL(3, 3, {0, 1, 1}, {1, 2, 1}, {2, 0, 1}), ONES, options));
 }
-END_TEST
 
-START_TEST(an_x_that_overflows_is_refused) {
+TEST(an_x_that_overflows_is_refused, EVERYWHERE | NEEDS_DIRECT, 1) {
     FAILS(SPR_ERROR_RANGE, "too large",
           try_to_solve(MODEL(1, 1, {0, 0, 1e-200}), (double complex[]){1e200}, by(SPR_SOLVER_LU)));
     FAILS(SPR_ERROR_RANGE, "too",
           try_to_solve(MODEL(1, 1, {0, 0, 1e200}), (double complex[]){1e-200}, by(SPR_SOLVER_LU)));
 }
-END_TEST
 
-START_TEST(a_policy_without_the_host_keeps_amd_off_it) {
+TEST(a_policy_without_the_host_keeps_amd_off_it, ON_DEVICES | NEEDS_AMD, 1) {
     const spr_matrix *a = csr_of(grid_system(4, 4, false, SPR_F64));
     spr_policy policy = SPR_POLICY_INIT;
     policy.contexts = &here;
@@ -76,13 +72,4 @@ START_TEST(a_policy_without_the_host_keeps_amd_off_it) {
     spr_comparison *comparison;
     FAILS(SPR_ERROR_NO_ROUTE, "only on a CPU",
           spr_compare(a, &compared, &policy, &comparison, &error));
-}
-END_TEST
-
-void add_solve_failure_tests(void) {
-    add_test(cg_needs_a_positive_definite_matrix, EVERYWHERE, 1);
-    add_test(iterations_that_do_not_arrive, EVERYWHERE, 4);
-    add_test(bad_input_is_named, EVERYWHERE, SPR_SOLVER_MINRES + 1);
-    add_test(a_policy_without_the_host_keeps_amd_off_it, ON_DEVICES | NEEDS_AMD, 1);
-    add_test(an_x_that_overflows_is_refused, EVERYWHERE | NEEDS_DIRECT, 1);
 }

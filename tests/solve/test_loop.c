@@ -17,7 +17,7 @@ static spr_solve_report assert_solves(spr_solver *solver, model a) {
     return report;
 }
 
-START_TEST(a_guess_saves_iterations) {
+TEST(a_guess_saves_iterations, EVERYWHERE, 4) {
     seed_random(_i);
     const model a = grid_system(15, 15, false, SPR_F64);
     const double complex *expected = random_values(2 * a.rows, SPR_F64);
@@ -37,9 +37,8 @@ START_TEST(a_guess_saves_iterations) {
     ck_assert(iterations[0] == 0 && iterations[1] > 0 && 2 * iterations[1] < iterations[2]);
     spr_solver_free(solver);
 }
-END_TEST
 
-START_TEST(x_goes_into_the_callers_array) {
+TEST(x_goes_into_the_callers_array, EVERYWHERE, 1) {
     spr_solver *solver = solver_for(MODEL(2, 2, {0, 0, 2}, {1, 1, 4}), by(SPR_SOLVER_CG));
     const spr_array *b = array_of(SPR_I32, SPR_COLUMN_MAJOR, 2, 2, (double complex[]){2, 8, 0, 0});
     const spr_array *guess = array_of(SPR_F64, SPR_ROW_MAJOR, 2, 2, (double complex[]){5, 6, 7, 8});
@@ -72,7 +71,6 @@ START_TEST(x_goes_into_the_callers_array) {
           spr_solver_solve_into(solver, b, NULL, NULL, keep_array(x), NULL, &error));
     spr_solver_free(solver);
 }
-END_TEST
 
 static int orderings_found;
 
@@ -84,7 +82,7 @@ static spr_status count_ordering(const spr_matrix *matrix, const spr_reorder_opt
 }
 
 /* The values change their size, so that the scaling comes and goes. */
-START_TEST(new_values_keep_the_ordering) {
+TEST(new_values_keep_the_ordering, ON_CPU | ON_GPU | NEEDS_DIRECT, 36) {
     spr_method method = SPR_METHOD_INIT;
     method.name = "counted";
     method.order = count_ordering;
@@ -113,9 +111,8 @@ START_TEST(new_values_keep_the_ordering) {
     ck_assert_int_eq(orderings_found, !is_tridiagonal && _i / 9 != 1);
     spr_solver_free(solver);
 }
-END_TEST
 
-START_TEST(a_failed_update_keeps_the_old_matrix) {
+TEST(a_failed_update_keeps_the_old_matrix, ON_CPU | ON_GPU | NEEDS_DIRECT, 2) {
     const model a = MODEL(3, 3, {0, 0, 2}, {0, 2, 1}, {1, 1, 2}, {2, 0, 1}, {2, 2, 2});
     spr_solver *solver = solver_for(a, by(_i ? SPR_SOLVER_CHOLESKY : SPR_SOLVER_CG));
     const struct {
@@ -139,9 +136,8 @@ START_TEST(a_failed_update_keeps_the_old_matrix) {
     }
     spr_solver_free(solver);
 }
-END_TEST
 
-START_TEST(auto_follows_the_values) {
+TEST(auto_follows_the_values, ON_CPU | ON_GPU | NEEDS_DIRECT, 1) {
     seed_random(0);
     const model a = grid_system(6, 6, false, SPR_F64);
     spr_solver *solver = solver_for(a, by(SPR_SOLVER_AUTO));
@@ -153,9 +149,8 @@ START_TEST(auto_follows_the_values) {
     ck_assert_int_eq(assert_solves(solver, a).solver, SPR_SOLVER_LU);
     spr_solver_free(solver);
 }
-END_TEST
 
-START_TEST(a_failed_solve_leaves_the_solver_as_it_was) {
+TEST(a_failed_solve_leaves_the_solver_as_it_was, ON_CPU | ON_GPU | NEEDS_DIRECT, 2) {
     seed_random(0);
     const model a = grid_system(5, 5, false, SPR_F64);
     for (entry *e = a.entries; e < a.entries + a.count; e++)
@@ -177,7 +172,6 @@ START_TEST(a_failed_solve_leaves_the_solver_as_it_was) {
     ck_assert(!strstr(report.account, "failed"));
     spr_solver_free(solver);
 }
-END_TEST
 
 typedef struct history {
     int64_t count;
@@ -193,7 +187,7 @@ static bool record(int64_t column, int64_t iteration, double residual, void *use
 }
 
 /* Each residual that the monitor is told is that of the x which stopping there gives. */
-START_TEST(the_monitor_and_the_last_x_agree) {
+TEST(the_monitor_and_the_last_x_agree, EVERYWHERE, 8) {
     seed_random(_i);
     spr_solve_options options = by(ITERATIVE[_i % 4]);
     const model a = as_laplacian(grid_system(30, 30, false, SPR_F64), 0.002);
@@ -220,9 +214,8 @@ START_TEST(the_monitor_and_the_last_x_agree) {
     part = (history){.stops_at = 5};
     FAILS(SPR_ERROR_CANCELLED, "after 5 iterations", try_to_solve(a, b, options));
 }
-END_TEST
 
-START_TEST(threads_change_no_bit) {
+TEST(threads_change_no_bit, ON_CPU, 4) {
     seed_random(_i);
     spr_solve_options options = by(ITERATIVE[_i]);
     options.preconditioner = SPR_PRECONDITIONER_FSAI;
@@ -232,16 +225,4 @@ START_TEST(threads_change_no_bit) {
     for (int i = 0; i < 2; i++)
         solved(converted(csr_of(a), SPR_CSR, cpu_with_threads(1 + 2 * i)), b, options, &x[i]);
     ck_assert_double_eq(largest_error(x[0], x[1], a.rows), 0);
-}
-END_TEST
-
-void add_solve_loop_tests(void) {
-    add_test(a_guess_saves_iterations, EVERYWHERE, 4);
-    add_test(x_goes_into_the_callers_array, EVERYWHERE, 1);
-    add_test(new_values_keep_the_ordering, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);
-    add_test(a_failed_update_keeps_the_old_matrix, ON_CPU | ON_GPU | NEEDS_DIRECT, 2);
-    add_test(auto_follows_the_values, ON_CPU | ON_GPU | NEEDS_DIRECT, 1);
-    add_test(a_failed_solve_leaves_the_solver_as_it_was, ON_CPU | ON_GPU | NEEDS_DIRECT, 2);
-    add_test(the_monitor_and_the_last_x_agree, EVERYWHERE, 8);
-    add_test(threads_change_no_bit, ON_CPU, 4);
 }

@@ -30,7 +30,7 @@ static model block_diagonal(int64_t n, int64_t largest, bool skew, spr_type type
 
 /* The factors then have room for the whole inverse, so only their rounding is left to iterate on.
  * For a symmetric solver, fsai drops the weak entries. */
-START_TEST(approximate_inverses_are_exact_on_blocks) {
+TEST(approximate_inverses_are_exact_on_blocks, EVERYWHERE, 32) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     spr_solve_options options = by(ITERATIVE[_i / 4 % 4]);
@@ -46,9 +46,8 @@ START_TEST(approximate_inverses_are_exact_on_blocks) {
     const int64_t with_jacobi = solved_closely(a, type, options).iterations;
     ck_assert(with_jacobi > 1 && with_jacobi >= report.iterations);
 }
-END_TEST
 
-START_TEST(long_rows_keep_their_strongest_entries) {
+TEST(long_rows_keep_their_strongest_entries, EVERYWHERE, 4) {
     seed_random(_i);
     const int64_t n = 400;
     model a = empty_model(n, n, 2 * n * 45 + n);
@@ -65,10 +64,9 @@ START_TEST(long_rows_keep_their_strongest_entries) {
     options.tolerance = 1e-5;
     ck_assert_int_eq(solved_closely(a, SPR_F64, options).iterations, 1);
 }
-END_TEST
 
 /* In a chain of three, the last row needs the first, which is no neighbour of it in A. */
-START_TEST(fsai_reaches_past_the_pattern_of_a) {
+TEST(fsai_reaches_past_the_pattern_of_a, EVERYWHERE, 8) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
     const int64_t n = 300, gap = n / 3;
@@ -86,10 +84,9 @@ START_TEST(fsai_reaches_past_the_pattern_of_a) {
     options.tolerance = 1e-5;
     ck_assert_int_eq(solved_closely(a, type, options).iterations, 1);
 }
-END_TEST
 
 /* More second neighbours than the search has room for, and rows too long to walk along. */
-START_TEST(fsai_repeats_on_crowded_rows) {
+TEST(fsai_repeats_on_crowded_rows, EVERYWHERE, 2) {
     seed_random(_i);
     const int64_t n = 900;
     model a = empty_model(n, n, n * n);
@@ -113,9 +110,8 @@ START_TEST(fsai_repeats_on_crowded_rows) {
     options.preconditioner = SPR_PRECONDITIONER_JACOBI;
     ck_assert_int_lt(report.iterations, solved(csr_of(a), b, options, &x).iterations);
 }
-END_TEST
 
-START_TEST(auto_takes_fsai_where_it_pays) {
+TEST(auto_takes_fsai_where_it_pays, EVERYWHERE, 1) {
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.values = SPR_VALUES_LAPLACIAN;
     spr_matrix *box;
@@ -129,9 +125,8 @@ START_TEST(auto_takes_fsai_where_it_pays) {
     ck_assert_int_eq(solved_closely(as_laplacian(a, 1), SPR_F64, by(SPR_SOLVER_CG)).preconditioner,
                      SPR_PRECONDITIONER_JACOBI);
 }
-END_TEST
 
-START_TEST(auto_falls_back_when_fsai_does_not_fit) {
+TEST(auto_falls_back_when_fsai_does_not_fit, ON_CPU | ON_GPU, 1) {
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.values = SPR_VALUES_LAPLACIAN;
     spr_matrix *box;
@@ -149,7 +144,6 @@ START_TEST(auto_falls_back_when_fsai_does_not_fit) {
     ck_assert_int_eq(report.preconditioner, SPR_PRECONDITIONER_JACOBI);
     ck_assert_msg(strstr(report.account, "cg with fsai failed"), "%s", report.account);
 }
-END_TEST
 
 typedef struct own {
     spr_plan *inverse;
@@ -186,7 +180,7 @@ static void pairs(int64_t n, bool skew, bool has_units, model *a, model *inverse
 }
 
 /* Only an inverse applied in the caller's numbering and units ends the iteration at once. */
-START_TEST(a_callers_preconditioner_sees_the_matrix_as_given) {
+TEST(a_callers_preconditioner_sees_the_matrix_as_given, EVERYWHERE, 32) {
     seed_random(_i);
     spr_solve_options options = by(ITERATIVE[_i % 4]);
     options.method = _i / 4 % 2 ? "random" : "none";
@@ -208,9 +202,8 @@ START_TEST(a_callers_preconditioner_sees_the_matrix_as_given) {
     ck_assert_int_le(report.iterations, _i / 8 % 2 ? 5 : 1);
     ck_assert_double_lt(distance(x, product_of(inverse, b, 1), a.rows), 1e-9);
 }
-END_TEST
 
-START_TEST(a_bad_preconditioner_is_named) {
+TEST(a_bad_preconditioner_is_named, EVERYWHERE, 2) {
     seed_random(0);
     model a, inverse;
     pairs(20, false, false, &a, &inverse);
@@ -241,16 +234,4 @@ START_TEST(a_bad_preconditioner_is_named) {
     options.approximate_inverse = NULL;
     options.kind = SPR_SOLVER_LU;
     FAILS(SPR_ERROR_ARGUMENT, "lu is direct", try_to_solve(a, b, options));
-}
-END_TEST
-
-void add_preconditioner_tests(void) {
-    add_test(approximate_inverses_are_exact_on_blocks, EVERYWHERE, 32);
-    add_test(long_rows_keep_their_strongest_entries, EVERYWHERE, 4);
-    add_test(fsai_reaches_past_the_pattern_of_a, EVERYWHERE, 8);
-    add_test(fsai_repeats_on_crowded_rows, EVERYWHERE, 2);
-    add_test(auto_takes_fsai_where_it_pays, EVERYWHERE, 1);
-    add_test(auto_falls_back_when_fsai_does_not_fit, ON_CPU | ON_GPU, 1);
-    add_test(a_callers_preconditioner_sees_the_matrix_as_given, EVERYWHERE, 32);
-    add_test(a_bad_preconditioner_is_named, EVERYWHERE, 2);
 }

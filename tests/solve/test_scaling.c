@@ -62,25 +62,22 @@ static void assert_units_do_not_matter(spr_solver_kind kind, int seed) {
                         spr_solver_is_iterative(kind) ? 1e-5 : 1e-9);
 }
 
-START_TEST(iterations_ignore_units_and_penalties) {
+TEST(iterations_ignore_units_and_penalties, EVERYWHERE, 120) {
     assert_units_do_not_matter(KINDS[_i % ITERATIVE_KINDS], _i);
 }
-END_TEST
 
-START_TEST(factorisations_ignore_units_and_penalties) {
+TEST(factorisations_ignore_units_and_penalties, ON_CPU | ON_GPU | NEEDS_DIRECT, 150) {
     assert_units_do_not_matter(KINDS[ITERATIVE_KINDS + _i % OTHER_KINDS], _i);
 }
-END_TEST
 
 /* With these seeds, one row is left far less accurate than the rows together. */
-START_TEST(a_factorisation_refines_its_worst_row) {
+TEST(a_factorisation_refines_its_worst_row, ON_CPU | NEEDS_DIRECT, 3) {
     const int seed = (int[]){2737, 3573, 13662}[_i];
     assert_units_do_not_matter(KINDS[ITERATIVE_KINDS + seed % OTHER_KINDS], seed);
 }
-END_TEST
 
 /* With no load, all of b is in the penalty row, and x falls in a line from it. */
-START_TEST(a_penalty_row_reaches_the_interior) {
+TEST(a_penalty_row_reaches_the_interior, ON_CPU | ON_GPU | NEEDS_DIRECT, 3 * COUNT(KINDS)) {
     enum { N = 9 };
     const double penalty = (double[]){1e12, 1e30, 1e100}[_i % 3];
     model a = empty_model(N, N, 3 * (int64_t)N);
@@ -94,10 +91,9 @@ START_TEST(a_penalty_row_reaches_the_interior) {
     solved(csr_of(a), column_of(N, (double complex[N]){N * penalty}), by(KINDS[_i / 3]), &x);
     ck_assert_double_lt(largest_error(x, expected, N), 1e-8);
 }
-END_TEST
 
 /* The norms of such matrices overflow or vanish. */
-START_TEST(the_ends_of_the_range_are_no_different) {
+TEST(the_ends_of_the_range_are_no_different, ON_CPU | ON_GPU | NEEDS_DIRECT, 2 * COUNT(KINDS)) {
     seed_random(_i);
     const model a = as_laplacian(grid_system(_i / 2 == 8 ? 1 : 6, 6, false, SPR_F64), 0.02);
     const double complex *expected = random_values(a.rows, SPR_F64);
@@ -108,9 +104,8 @@ START_TEST(the_ends_of_the_range_are_no_different) {
                                               random_units(a.rows, 0), by(KINDS[_i / 2]));
     ck_assert_double_lt(largest_error(x, expected, a.rows), 1e-6);
 }
-END_TEST
 
-START_TEST(a_columns_units_do_not_change_the_rank) {
+TEST(a_columns_units_do_not_change_the_rank, ON_CPU | NEEDS_DIRECT, 12) {
     seed_random(_i);
     const int64_t m = 30, n = 2 + _i % 3;
     model a = empty_model(m, n, m * n);
@@ -122,9 +117,8 @@ START_TEST(a_columns_units_do_not_change_the_rank) {
                                               random_units(n, 40), by(SPR_SOLVER_AUTO));
     ck_assert_double_lt(largest_error(x, expected, n), 1e-10);
 }
-END_TEST
 
-START_TEST(a_line_is_fitted_to_timestamps) {
+TEST(a_line_is_fitted_to_timestamps, ON_CPU | NEEDS_DIRECT, 1) {
     enum { M = 50 };
     const double start = 1.7e12;
     model a = empty_model(M, 2, 2 * (int64_t)M);
@@ -139,27 +133,13 @@ START_TEST(a_line_is_fitted_to_timestamps) {
     ck_assert_double_eq_tol(creal(x[1]), 0.002, 1e-9);
     ck_assert_double_eq_tol(creal(x[0] + start * x[1]), 5, 1e-4);
 }
-END_TEST
 
 /* The row-by-row test must not chase a solution that dies away down to underflow. */
-START_TEST(a_point_source_takes_few_iterations) {
+TEST(a_point_source_takes_few_iterations, EVERYWHERE, 1) {
     seed_random(0);
     const model a = as_laplacian(grid_system(40, 40, false, SPR_F64), 100);
     double complex *b = temporary(a.rows, sizeof *b);
     b[0] = 1;
     const double complex *x;
     ck_assert_int_le(solved(csr_of(a), column_of(a.rows, b), by(SPR_SOLVER_CG), &x).iterations, 6);
-}
-END_TEST
-
-void add_solve_scaling_tests(void) {
-    add_test(iterations_ignore_units_and_penalties, EVERYWHERE, 120);
-    add_test(factorisations_ignore_units_and_penalties, ON_CPU | ON_GPU | NEEDS_DIRECT, 150);
-    add_test(a_factorisation_refines_its_worst_row, ON_CPU | NEEDS_DIRECT, 3);
-    add_test(a_penalty_row_reaches_the_interior, ON_CPU | ON_GPU | NEEDS_DIRECT, 3 * COUNT(KINDS));
-    add_test(the_ends_of_the_range_are_no_different, ON_CPU | ON_GPU | NEEDS_DIRECT,
-             2 * COUNT(KINDS));
-    add_test(a_columns_units_do_not_change_the_rank, ON_CPU | NEEDS_DIRECT, 12);
-    add_test(a_line_is_fitted_to_timestamps, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(a_point_source_takes_few_iterations, EVERYWHERE, 1);
 }

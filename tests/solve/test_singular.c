@@ -38,7 +38,7 @@ static void assert_right_or_refused(model a, const double complex *b, spr_solver
                   "%g: %s", residual, report.note);
 }
 
-START_TEST(planted_dependence_is_found_out) {
+TEST(planted_dependence_is_found_out, ON_CPU | ON_GPU | NEEDS_DIRECT, 150) {
     seed_random(_i);
     const model a = with_dependence(5 + random_below(60), random_below(2));
     const bool is_consistent = random_below(2);
@@ -49,9 +49,8 @@ START_TEST(planted_dependence_is_found_out) {
                                      SPR_SOLVER_GMRES, SPR_SOLVER_BICGSTAB};
     assert_right_or_refused(a, b, kinds[_i % COUNT(kinds)], is_consistent);
 }
-END_TEST
 
-START_TEST(a_laplacian_with_no_boundary) {
+TEST(a_laplacian_with_no_boundary, ON_CPU | ON_GPU | NEEDS_DIRECT, 72) {
     /* With the first seeds, bicgstab wanders to a huge x whose residual rounds to zero. */
     const int seed = _i < 3 ? (int[]){947, 2261, 3368}[_i] : _i;
     seed_random(seed);
@@ -65,22 +64,26 @@ START_TEST(a_laplacian_with_no_boundary) {
     b[0] += !is_consistent;
     assert_right_or_refused(a, b, kind, is_consistent);
 }
-END_TEST
 
-/* The sizes go to qr, to an iteration after a factorisation, and on a GPU to an iteration at once.
- */
-START_TEST(size_does_not_change_the_verdict) {
-    seed_random(_i);
-    const int64_t side = (int64_t[]){8, 90, 230}[_i];
+static void check_verdicts(int64_t side) {
+    seed_random((int)side);
     const model a = as_laplacian(grid_system(side, side, false, SPR_F64), 0);
     double complex *b = product_of(a, random_values(a.rows, SPR_F64), 1);
     assert_right_or_refused(a, b, SPR_SOLVER_AUTO, true);
     b[0] += 1;
     FAILS(SPR_ERROR_SINGULAR, "singular", try_to_solve(a, b, by(SPR_SOLVER_AUTO)));
 }
-END_TEST
 
-START_TEST(an_ill_conditioned_matrix_gets_a_note) {
+/* The sizes go to qr, and to an iteration after a factorisation. */
+TEST(size_does_not_change_the_verdict, ON_CPU | ON_GPU | NEEDS_DIRECT, 2) {
+    check_verdicts(_i ? 90 : 8);
+}
+
+TEST(a_gpu_that_iterates_at_once_gives_the_same_verdict, ON_GPU | NEEDS_DIRECT, 1) {
+    check_verdicts(230);
+}
+
+TEST(an_ill_conditioned_matrix_gets_a_note, ON_CPU | NEEDS_DIRECT, 1) {
     const model a = MODEL(2, 2, {0, 0, 1}, {0, 1, 1}, {1, 0, 1}, {1, 1, 1 + 0x1p-42});
     const double complex *x;
     const spr_solve_report report = solved(
@@ -88,10 +91,9 @@ START_TEST(an_ill_conditioned_matrix_gets_a_note) {
     ck_assert_msg(strstr(report.note, "nearly so"), "%s", report.note);
     ck_assert_double_lt(distance(x, (double complex[]){1, 2}, 2), 1e-2);
 }
-END_TEST
 
 /* Its x is huge beside b, and exact. */
-START_TEST(growth_alone_is_not_singularity) {
+TEST(growth_alone_is_not_singularity, ON_CPU | NEEDS_DIRECT, 1) {
     enum { N = 70 };
     model a = empty_model(N, N, 2 * (int64_t)N);
     for (int i = 0; i < N; i++) {
@@ -102,14 +104,4 @@ START_TEST(growth_alone_is_not_singularity) {
     const double complex *x;
     solved(csr_of(a), column_of(N, (double complex[N]){1}), by(SPR_SOLVER_LU), &x);
     ck_assert(x[N - 1] == ldexp(1, N - 1));
-}
-END_TEST
-
-void add_singular_tests(void) {
-    add_test(planted_dependence_is_found_out, ON_CPU | ON_GPU | NEEDS_DIRECT, 150);
-    add_test(a_laplacian_with_no_boundary, ON_CPU | ON_GPU | NEEDS_DIRECT, 72);
-    add_test(size_does_not_change_the_verdict, ON_CPU | NEEDS_DIRECT, 2);
-    add_test(size_does_not_change_the_verdict, ON_GPU | NEEDS_DIRECT, 3);
-    add_test(an_ill_conditioned_matrix_gets_a_note, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(growth_alone_is_not_singularity, ON_CPU | NEEDS_DIRECT, 1);
 }

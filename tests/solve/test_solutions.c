@@ -31,13 +31,12 @@ static void assert_solves(spr_solver_kind kind, int loop) {
                                 1e-14);
 }
 
-START_TEST(iterative_solvers_find_x) {
+TEST(iterative_solvers_find_x, EVERYWHERE, 80) {
     assert_solves(ITERATIVE[_i / 20], _i);
 }
-END_TEST
 
 /* Starting afresh from each true residual would take over two fifths more. */
-START_TEST(rounded_storage_costs_cg_few_iterations) {
+TEST(rounded_storage_costs_cg_few_iterations, EVERYWHERE, 2) {
     seed_random(_i);
     const model a = as_laplacian(grid_system(30, 40, false, SPR_F64), 1e-3);
     const spr_array *b = column_of(a.rows, random_values(a.rows, SPR_F64));
@@ -48,10 +47,9 @@ START_TEST(rounded_storage_costs_cg_few_iterations) {
     options.storage = SPR_F32;
     ck_assert_int_lt(solved(csr_of(a), b, options, &x).iterations, whole + 3 * whole / 8);
 }
-END_TEST
 
 /* No value here is an f32, so the rounded system's own x is off by about 1e-8. */
-START_TEST(rounded_storage_still_solves_the_system_as_given) {
+TEST(rounded_storage_still_solves_the_system_as_given, EVERYWHERE, 2) {
     seed_random(_i);
     const model a = grid_system(15, 20, _i == 1, SPR_F64);
     for (int64_t k = 0; k < a.count; k++)
@@ -72,19 +70,16 @@ START_TEST(rounded_storage_still_solves_the_system_as_given) {
            column_of(2, (double complex[]){3e300, 2}), options, &x);
     ck_assert_double_lt(distance(x, (double complex[]){3, 2}, 2), 1e-12);
 }
-END_TEST
 
-START_TEST(a_hidden_tridiagonal_system_is_solved) {
+TEST(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12) {
     assert_solves(SPR_SOLVER_TRIDIAGONAL, _i);
 }
-END_TEST
 
-START_TEST(direct_solvers_find_x) {
+TEST(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36) {
     assert_solves((spr_solver_kind)(SPR_SOLVER_CHOLESKY + _i / 12), _i);
 }
-END_TEST
 
-START_TEST(small_tridiagonal_systems) {
+TEST(small_tridiagonal_systems, EVERYWHERE | NEEDS_DIRECT, 8) {
     const struct {
         model a;
         double complex b[4];
@@ -104,27 +99,24 @@ START_TEST(small_tridiagonal_systems) {
     ck_assert_int_eq(report.solver, SPR_SOLVER_TRIDIAGONAL);
     ck_assert_double_lt(distance(x, cases[_i / 2].x, a.rows), 1e-15);
 }
-END_TEST
 
-START_TEST(auto_solves_a_tridiagonal_system_in_any_build) {
+TEST(auto_solves_a_tridiagonal_system_in_any_build, EVERYWHERE, 4) {
     const model a = grid_system(1, _i < 2 ? 2 : 300, _i % 2, SPR_F64);
     const double complex *expected = random_values(a.rows, SPR_F64);
     const double complex *x;
     solved(csr_of(a), column_of(a.rows, product_of(a, expected, 1)), by(SPR_SOLVER_AUTO), &x);
     ck_assert_double_lt(distance(x, expected, a.rows), 2e-9);
 }
-END_TEST
 
-START_TEST(a_zero_b_takes_no_steps) {
+TEST(a_zero_b_takes_no_steps, EVERYWHERE, 1) {
     const double complex *x;
     const spr_solve_report report =
         solved(csr_of(MODEL(2, 2, {0, 0, 2}, {1, 1, 3})), column_of(2, (double complex[]){0, 0}),
                by(SPR_SOLVER_CG), &x);
     ck_assert(x[0] == 0 && x[1] == 0 && report.iterations == 0 && report.relative_residual == 0);
 }
-END_TEST
 
-START_TEST(least_squares_of_any_shape_and_rank) {
+TEST(least_squares_of_any_shape_and_rank, EVERYWHERE | NEEDS_DIRECT, 6) {
     const struct {
         model a;
         int64_t rank;
@@ -150,10 +142,9 @@ START_TEST(least_squares_of_any_shape_and_rank) {
     if (_i == 0)
         ck_assert_double_lt(distance(x, (double complex[]){0, 1}, 2), 1e-15);
 }
-END_TEST
 
 /* Neither the scale of b, nor that of single rows and columns, makes a matrix singular. */
-START_TEST(scaling_does_no_harm) {
+TEST(scaling_does_no_harm, EVERYWHERE | NEEDS_DIRECT, 4) {
     const double huge = _i % 2 ? 1e200 : 1e-200;
     const model a = _i < 2 ? MODEL(3, 3, {0, 0, 2}, {0, 2, 1}, {2, 0, 1}, {1, 1, 1}, {2, 2, 3})
                            : MODEL(3, 3, {0, 0, 1e30}, {0, 1, 2}, {0, 2, 1e-30}, {1, 0, 3e10},
@@ -166,11 +157,11 @@ START_TEST(scaling_does_no_harm) {
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(creal(x[i]) / creal(expected[i]), 1, 1e-9);
 }
-END_TEST
 
-START_TEST(auto_falls_back_and_says_so) {
+TEST(auto_falls_back_and_says_so, ON_CPU | ON_GPU | NEEDS_DIRECT, 2) {
     seed_random(_i);
-    model a = grid_system(_i ? 230 : 5, _i ? 230 : 5, false, SPR_F64);
+    const bool is_large = _i && IS_REAL_GPU(here);
+    model a = grid_system(is_large ? 230 : 5, is_large ? 230 : 5, false, SPR_F64);
     for (entry *e = a.entries; e < a.entries + a.count; e++)
         e->value = e->row == e->col ? 0.25 : e->value; /* no longer definite */
     const double complex *b = random_values(a.rows, SPR_F64);
@@ -181,12 +172,11 @@ START_TEST(auto_falls_back_and_says_so) {
     ck_assert_msg(report.solver == SPR_SOLVER_LU &&
                       strstr(report.account, "cholesky failed (the matrix is not positive"),
                   "%s", report.account);
-    ck_assert_int_eq(strstr(report.account, "minres failed on the GPU") != NULL, _i);
+    ck_assert_int_eq(strstr(report.account, "minres failed on the GPU") != NULL, is_large);
     ck_assert_double_lt(distance(product_of(a, x, 1), b, a.rows), 1e-9);
 }
-END_TEST
 
-START_TEST(a_solver_serves_later_right_hand_sides) {
+TEST(a_solver_serves_later_right_hand_sides, EVERYWHERE | NEEDS_DIRECT, 2) {
     seed_random(_i);
     const model a = grid_system(9, 9, false, SPR_F64);
     const int64_t *map = random_permutation(a.rows);
@@ -210,10 +200,9 @@ START_TEST(a_solver_serves_later_right_hand_sides) {
           spr_solver_solve(solver, column_of(1, (double complex[]){1}), NULL, &x, NULL, &error));
     spr_solver_free(solver);
 }
-END_TEST
 
 /* Its rows of constraints have no diagonal. */
-START_TEST(a_saddle_point_is_solved) {
+TEST(a_saddle_point_is_solved, EVERYWHERE, 8) {
     seed_random(_i);
     const model k = grid_system(12, 12, false, FLOATING_TYPES[1 + _i % 2 * 2]);
     const int64_t constraints = k.rows / 4, n = k.rows + constraints;
@@ -235,10 +224,9 @@ START_TEST(a_saddle_point_is_solved) {
     ck_assert_int_eq(report.solver, _i / 4 ? SPR_SOLVER_GMRES : SPR_SOLVER_MINRES);
     ck_assert_double_lt(distance(x, expected, n), 1e-8);
 }
-END_TEST
 
 /* Without restarts it is optimal, so a longer basis takes no more iterations. */
-START_TEST(gmres_restarts) {
+TEST(gmres_restarts, EVERYWHERE, 1) {
     seed_random(1);
     const model a = as_laplacian(grid_system(9, 9, true, SPR_F64), 0.01);
     const double complex *expected = random_values(a.rows, SPR_F64);
@@ -255,10 +243,9 @@ START_TEST(gmres_restarts) {
     }
     ck_assert_int_le(fewest, a.rows);
 }
-END_TEST
 
 /* A Dirichlet row and a point load make the first residual orthogonal to every later one. */
-START_TEST(bicgstab_restarts_after_a_breakdown) {
+TEST(bicgstab_restarts_after_a_breakdown, EVERYWHERE, 1) {
     const model a =
         MODEL(3, 3, {0, 0, 1}, {1, 0, -1}, {1, 1, 2}, {1, 2, -1}, {2, 1, -1}, {2, 2, 2});
     const double complex *x;
@@ -268,9 +255,8 @@ START_TEST(bicgstab_restarts_after_a_breakdown) {
            by(SPR_SOLVER_BICGSTAB), &x);
     ck_assert_double_lt(distance(x, (double complex[]){0, 1}, 2), 1e-9);
 }
-END_TEST
 
-START_TEST(symmetry_allows_for_rounding) {
+TEST(symmetry_allows_for_rounding, EVERYWHERE | NEEDS_DIRECT, 3) {
     const model a = MODEL(3, 3, {0, 0, 5}, {0, 1, 1}, {0, 2, 3e-16}, {1, 0, 1 + 4e-16}, {1, 1, 5},
                           {2, 0, -2e-17}, {2, 1, 1e-16}, {2, 2, 5});
     const double complex *x;
@@ -278,9 +264,8 @@ START_TEST(symmetry_allows_for_rounding) {
            by((spr_solver_kind[]){SPR_SOLVER_CG, SPR_SOLVER_MINRES, SPR_SOLVER_CHOLESKY}[_i]), &x);
     ck_assert_double_lt(distance(x, (double complex[]){1, 2, 3}, 3), 1e-9);
 }
-END_TEST
 
-START_TEST(equal_maps_in_two_arrays_are_one_permutation) {
+TEST(equal_maps_in_two_arrays_are_one_permutation, EVERYWHERE, 1) {
     seed_random(0);
     const model a = grid_system(4, 5, false, SPR_F64);
     const int64_t *map = random_permutation(a.rows);
@@ -296,7 +281,6 @@ START_TEST(equal_maps_in_two_arrays_are_one_permutation) {
     options.ordering = ordering_of(a.rows, map, a.rows, twin);
     FAILS(SPR_ERROR_MISMATCH, "one permutation for both", try_to_solve(a, b, options));
 }
-END_TEST
 
 static spr_solver_kind chosen_for(const spr_matrix *a, int64_t right_hand_sides,
                                   const char **method) {
@@ -309,7 +293,7 @@ static spr_solver_kind chosen_for(const spr_matrix *a, int64_t right_hand_sides,
     return report.solver;
 }
 
-START_TEST(auto_counts_the_right_hand_sides) {
+TEST(auto_counts_the_right_hand_sides, ON_CPU | NEEDS_DIRECT, 1) {
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.values = SPR_VALUES_LAPLACIAN;
     spr_matrix *cube;
@@ -318,10 +302,9 @@ START_TEST(auto_counts_the_right_hand_sides) {
     ck_assert_int_eq(chosen_for(keep_matrix(cube), 1, &method), SPR_SOLVER_CG);
     ck_assert_int_eq(chosen_for(cube, 100, &method), SPR_SOLVER_CHOLESKY);
 }
-END_TEST
 
 /* A ring whose middle row is full, and then its middle column too. */
-START_TEST(a_dense_row_is_put_last) {
+TEST(a_dense_row_is_put_last, ON_CPU | NEEDS_DIRECT, 4) {
     seed_random(_i);
     const int64_t n = 5000;
     const spr_type type = _i % 2 ? SPR_COMPLEX_F64 : SPR_F64;
@@ -342,28 +325,4 @@ START_TEST(a_dense_row_is_put_last) {
     ck_assert_int_eq(report.solver, SPR_SOLVER_LU);
     ck_assert_str_eq(report.method, "amd");
     ck_assert_double_lt(distance(x, expected, n), 1e-12);
-}
-END_TEST
-
-void add_solution_tests(void) {
-    add_test(a_saddle_point_is_solved, EVERYWHERE, 8);
-    add_test(gmres_restarts, EVERYWHERE, 1);
-    add_test(bicgstab_restarts_after_a_breakdown, EVERYWHERE, 1);
-    add_test(symmetry_allows_for_rounding, EVERYWHERE | NEEDS_DIRECT, 3);
-    add_test(equal_maps_in_two_arrays_are_one_permutation, EVERYWHERE, 1);
-    add_test(auto_counts_the_right_hand_sides, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(a_dense_row_is_put_last, ON_CPU | NEEDS_DIRECT, 4);
-    add_test(iterative_solvers_find_x, EVERYWHERE, 80);
-    add_test(rounded_storage_costs_cg_few_iterations, EVERYWHERE, 2);
-    add_test(rounded_storage_still_solves_the_system_as_given, EVERYWHERE, 2);
-    add_test(a_hidden_tridiagonal_system_is_solved, EVERYWHERE | NEEDS_DIRECT, 12);
-    add_test(direct_solvers_find_x, ON_CPU | ON_GPU | NEEDS_DIRECT, 36);
-    add_test(small_tridiagonal_systems, EVERYWHERE | NEEDS_DIRECT, 8);
-    add_test(auto_solves_a_tridiagonal_system_in_any_build, EVERYWHERE, 4);
-    add_test(a_zero_b_takes_no_steps, EVERYWHERE, 1);
-    add_test(least_squares_of_any_shape_and_rank, EVERYWHERE | NEEDS_DIRECT, 6);
-    add_test(scaling_does_no_harm, EVERYWHERE | NEEDS_DIRECT, 4);
-    add_test(auto_falls_back_and_says_so, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(auto_falls_back_and_says_so, ON_GPU | NEEDS_DIRECT, 2);
-    add_test(a_solver_serves_later_right_hand_sides, EVERYWHERE | NEEDS_DIRECT, 2);
 }

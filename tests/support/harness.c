@@ -193,7 +193,15 @@ static void leave(void) {
     ck_assert_msg(bytes_after == bytes_before, "leaked %zu bytes", bytes_after - bytes_before);
 }
 
-void add_test(const TTest *test, int where, int loops) {
+static listed_test *listed;
+
+void list_test(listed_test *test) {
+    static listed_test **end = &listed;
+    *end = test;
+    end = &test->next;
+}
+
+static void add_test(const TTest *test, int where, int loops) {
     const char *only = getenv("SPREORDER_TEST_ONLY");
     if (only && fnmatch(only, test->name, FNM_EXTMATCH) != 0)
         return;
@@ -236,61 +244,6 @@ static bool prepare(void) {
     return !is_set("SPREORDER_REQUIRE_GPU");
 }
 
-static void add_all_tests(void) {
-    add_core_tests();
-    add_guest_tests();
-    add_import_tests();
-    add_convert_tests();
-    add_padded_layout_tests();
-    add_own_layout_tests();
-    add_held_import_tests();
-    add_algebra_tests();
-    add_assembly_tests();
-    add_node_tests();
-    add_own_kernel_tests();
-    add_route_tests();
-    add_array_tests();
-    add_ordering_tests();
-    add_method_tests();
-    add_plan_tests();
-    add_sample_tests();
-    add_sliced_tests();
-    add_patch_tests();
-    add_segment_tests();
-    add_encoding_tests();
-    add_format_choice_tests();
-    add_auto_tests();
-    add_compare_tests();
-    add_partition_tests();
-    add_graph_method_tests();
-    add_dissection_tests();
-    add_structural_tests();
-    add_feature_tests();
-    add_solution_tests();
-    add_solve_failure_tests();
-    add_solve_scaling_tests();
-    add_singular_tests();
-    add_accuracy_tests();
-    add_preconditioner_tests();
-    add_solve_loop_tests();
-    add_matrix_market_tests();
-    add_table_tests();
-    add_edge_tests();
-    add_output_tests();
-    add_format_tests();
-    add_real_matrix_tests();
-    add_mmio_tests();
-    add_locale_tests();
-    add_whole_tests();
-    add_allocation_tests();
-    add_replay_tests();
-#if HAVE_CUDA
-    add_cuda_tests();
-    add_stream_tests();
-    add_card_tests();
-#endif
-}
-
 int main(void) {
     static const char *const NAMES[PLACES] = {"cpu", "test-device", "gpu"};
     static const SFun ENTRIES[PLACES] = {enter_cpu, enter_test_device, enter_gpu};
@@ -304,7 +257,8 @@ int main(void) {
         tcase_add_checked_fixture(cases[place], ENTRIES[place], leave);
         suite_add_tcase(suite, cases[place]);
     }
-    add_all_tests();
+    for (const listed_test *each = listed; each; each = each->next)
+        add_test(&each->test, each->where, each->loops);
 
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, CK_NOFORK); /* CUDA does not survive a fork */

@@ -23,8 +23,24 @@ enum {
 
 #define COMMA_LOCALE "de_DE.UTF-8"
 
-/* Registers a test, to run `loops` times with _i counting, or counts it as skipped. */
-void add_test(const TTest *test, int where, int loops);
+typedef struct listed_test {
+    TTest test;
+    int where;
+    int loops;
+    struct listed_test *next;
+} listed_test;
+
+void list_test(listed_test *test);
+
+/* Defines a test, which runs `loops` times in each place of `where`, with _i counting. */
+#define TEST(name, where, loops)                                                                   \
+    static void name(int _i);                                                                      \
+    __attribute__((constructor)) static void list_##name(void) {                                   \
+        static listed_test listed;                                                                 \
+        listed = (listed_test){{#name, name, __FILE__, __LINE__}, where, loops, NULL};             \
+        list_test(&listed);                                                                        \
+    }                                                                                              \
+    static void name(__attribute__((unused)) int _i)
 
 extern spr_context *here; /* the context under test */
 extern spr_error error;
@@ -63,56 +79,5 @@ const char *real_matrix_path(const char *name);
 
 /* `full`, or a twentieth of it where SPREORDER_TEST_SMALL asks, as under a sanitizer. */
 int64_t large(int64_t full);
-
-void add_core_tests(void);
-void add_import_tests(void);
-void add_convert_tests(void);
-void add_padded_layout_tests(void);
-void add_own_layout_tests(void);
-void add_held_import_tests(void);
-void add_algebra_tests(void);
-void add_assembly_tests(void);
-void add_node_tests(void);
-void add_own_kernel_tests(void);
-void add_route_tests(void);
-void add_array_tests(void);
-void add_ordering_tests(void);
-void add_method_tests(void);
-void add_plan_tests(void);
-void add_sliced_tests(void);
-void add_patch_tests(void);
-void add_segment_tests(void);
-void add_encoding_tests(void);
-void add_format_choice_tests(void);
-void add_auto_tests(void);
-void add_compare_tests(void);
-void add_partition_tests(void);
-void add_graph_method_tests(void);
-void add_dissection_tests(void);
-void add_structural_tests(void);
-void add_feature_tests(void);
-void add_solution_tests(void);
-void add_solve_failure_tests(void);
-void add_solve_scaling_tests(void);
-void add_singular_tests(void);
-void add_accuracy_tests(void);
-void add_preconditioner_tests(void);
-void add_solve_loop_tests(void);
-void add_matrix_market_tests(void);
-void add_table_tests(void);
-void add_edge_tests(void);
-void add_output_tests(void);
-void add_format_tests(void);
-void add_real_matrix_tests(void);
-void add_mmio_tests(void);
-void add_locale_tests(void);
-void add_whole_tests(void);
-void add_allocation_tests(void);
-void add_replay_tests(void);
-void add_cuda_tests(void);
-void add_stream_tests(void);
-void add_card_tests(void);
-void add_guest_tests(void);
-void add_sample_tests(void);
 
 #endif

@@ -146,30 +146,19 @@ static void sweep(job run, int variant) {
     ck_assert_int_gt(failures, 10);
 }
 
-START_TEST(a_solver_loop_may_run_out_of_memory) {
+TEST(a_solver_loop_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 16) {
     sweep(step_a_solver, _i);
 }
-END_TEST
 
-START_TEST(labels_may_run_out_of_memory) {
+TEST(labels_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 4) {
     sweep(label_groups, _i);
 }
-END_TEST
 
-START_TEST(names_may_run_out_of_memory) {
+TEST(names_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 1) {
     path = scratch_path("names.txt");
     sweep(carry_names, 0);
 }
-END_TEST
 
-START_TEST(a_compared_kernel_may_run_out_of_memory) {
+TEST(a_compared_kernel_may_run_out_of_memory, ON_CPU, 1) {
     sweep(compare_a_kernel, 0);
-}
-END_TEST
-
-void add_allocation_tests(void) {
-    add_test(a_solver_loop_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 16);
-    add_test(labels_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 4);
-    add_test(names_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 1);
-    add_test(a_compared_kernel_may_run_out_of_memory, ON_CPU, 1);
 }

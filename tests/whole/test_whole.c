@@ -168,7 +168,7 @@ static spr_status through_a_layout(const spr_matrix *given, const char *path, in
 }
 
 /* Handles that leak show under AddressSanitizer, and arrays in any build. */
-START_TEST(each_allocation_may_fail) {
+TEST(each_allocation_may_fail, ON_CPU | ON_TEST_DEVICE, METHODS + 4) {
     static const char *const NAMES[] = {"a.mtx", "a.csv", "a.npy", "a.npz", "a.mtx.gz"};
     const spr_matrix *a = laplacian();
     const char *path = scratch_path(NAMES[_i % (HAVE_LIBARCHIVE ? 5 : 3)]);
@@ -193,7 +193,6 @@ START_TEST(each_allocation_may_fail) {
     }
     ck_assert_int_gt(failures, 100);
 }
-END_TEST
 
 enum { THREADS = 4 };
 
@@ -212,7 +211,7 @@ static void *work(void *user) {
     return NULL;
 }
 
-START_TEST(threads_share_a_matrix_and_its_context) {
+TEST(threads_share_a_matrix_and_its_context, ON_CPU | ON_GPU, 1) {
     worker *workers = temporary(THREADS + 1, sizeof *workers);
     pthread_t threads[THREADS];
     workers[THREADS].a = laplacian();
@@ -231,7 +230,6 @@ START_TEST(threads_share_a_matrix_and_its_context) {
     }
     assert_ones(workers[0].x[METHODS - 1]);
 }
-END_TEST
 
 typedef struct factoriser {
     const spr_matrix *a;
@@ -256,7 +254,7 @@ static void *factorise(void *user) {
 }
 
 /* Only factors of some size reach the BLAS, whose workspace the threads then share. */
-START_TEST(threads_factorise_at_once) {
+TEST(threads_factorise_at_once, ON_CPU | NEEDS_DIRECT, 1) {
     enum { EDGE = 14, ROWS = EDGE * EDGE * EDGE, SOLVERS = 6 };
     spr_generate_options definite = SPR_GENERATE_OPTIONS_INIT;
     definite.values = SPR_VALUES_LAPLACIAN;
@@ -276,14 +274,13 @@ START_TEST(threads_factorise_at_once) {
     for (int i = 0; i < SOLVERS; i++)
         ck_assert_int_eq(workers[i].failures, 0);
 }
-END_TEST
 
 static void on_signal(int number, siginfo_t *about, void *context) {
     (void)number, (void)about, (void)context;
 }
 
 // NOLINTBEGIN(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp): rand() is what is tested
-START_TEST(the_callers_state_is_left_alone) {
+TEST(the_callers_state_is_left_alone, ON_CPU | ON_GPU, 1) {
     const struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
     struct sigaction before, after;
     sigaction(SIGTERM, &ours, &before);
@@ -303,18 +300,16 @@ START_TEST(the_callers_state_is_left_alone) {
     ck_assert_int_eq(drawn, expected);
     ck_assert(kept_locale && after.sa_sigaction == on_signal && (after.sa_flags & SA_SIGINFO));
 }
-END_TEST
 // NOLINTEND(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp)
 
-START_TEST(these_tests_count_every_method) {
+TEST(these_tests_count_every_method, ON_CPU, 1) {
     spr_method_facts next = SPR_METHOD_FACTS_INIT;
     ck_assert(
         !spr_method_name(METHODS) ||
         (spr_method_describe(spr_method_name(METHODS), &next, NULL) == SPR_OK && next.is_own));
 }
-END_TEST
 
-START_TEST(unpermuting_the_reordered_product_gives_the_plain_one) {
+TEST(unpermuting_the_reordered_product_gives_the_plain_one, EVERYWHERE, 12 * METHODS) {
     seed_random(_i);
     const char *method =
         is_built(spr_method_name(_i % METHODS)) ? spr_method_name(_i % METHODS) : "none";
@@ -352,14 +347,4 @@ START_TEST(unpermuting_the_reordered_product_gives_the_plain_one) {
     OK(spr_multiply(keep_matrix(b), keep_array(permuted_x), NULL, &permuted_y, &error));
     OK(spr_array_unpermute(keep_array(permuted_y), ordering, SPR_ROWS, &y, &error));
     assert_values(keep_array(y), product_of(a, x, k));
-}
-END_TEST
-
-void add_whole_tests(void) {
-    add_test(each_allocation_may_fail, ON_CPU | ON_TEST_DEVICE, METHODS + 4);
-    add_test(threads_share_a_matrix_and_its_context, ON_CPU | ON_GPU, 1);
-    add_test(threads_factorise_at_once, ON_CPU | NEEDS_DIRECT, 1);
-    add_test(the_callers_state_is_left_alone, ON_CPU | ON_GPU, 1);
-    add_test(these_tests_count_every_method, ON_CPU, 1);
-    add_test(unpermuting_the_reordered_product_gives_the_plain_one, EVERYWHERE, 12 * METHODS);
 }
