@@ -76,9 +76,6 @@ SPR_API spr_status spr_context_create_cuda(const spr_cuda_options *options, spr_
 /** Gives up your handle to `context`. Objects on it keep it alive. */
 SPR_API void spr_context_free(spr_context *context);
 
-/** Whether `context` is the CPU or a GPU. */
-SPR_API spr_device_kind spr_context_kind(const spr_context *context);
-
 /** "cpu" or "cuda:N". The string lasts as long as `context`. */
 SPR_API const char *spr_context_name(const spr_context *context);
 

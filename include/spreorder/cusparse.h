@@ -82,7 +82,7 @@ static inline spr_status spr_cusparse_matrix(const spr_matrix *matrix,
                                              cusparseConstSpMatDescr_t *descriptor,
                                              spr_error *error) {
     *descriptor = NULL;
-    if (!matrix || spr_context_kind(spr_matrix_context(matrix)) != SPR_CUDA)
+    if (!matrix || spr_context_device(spr_matrix_context(matrix)) < 0)
         return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the matrix is not on a GPU");
     const spr_matrix_view a = spr_matrix_get_view(matrix);
     if (a.layout == SPR_DENSE)
@@ -124,7 +124,7 @@ static inline spr_status spr_cusparse_matrix(const spr_matrix *matrix,
 static inline spr_status spr_cusparse_vector(spr_array *vector, cusparseDnVecDescr_t *descriptor,
                                              spr_error *error) {
     *descriptor = NULL;
-    if (!vector || spr_context_kind(spr_array_context(vector)) != SPR_CUDA)
+    if (!vector || spr_context_device(spr_array_context(vector)) < 0)
         return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the array is not on a GPU");
     const spr_array_view x = spr_array_get_view(vector);
     void *data = spr_array_data(vector);
@@ -144,7 +144,7 @@ static inline spr_status spr_cusparse_vector(spr_array *vector, cusparseDnVecDes
 static inline spr_status spr_cusparse_dense(spr_array *array, cusparseDnMatDescr_t *descriptor,
                                             spr_error *error) {
     *descriptor = NULL;
-    if (!array || spr_context_kind(spr_array_context(array)) != SPR_CUDA)
+    if (!array || spr_context_device(spr_array_context(array)) < 0)
         return spr_cusparse_fail_(error, SPR_ERROR_MISMATCH, "the array is not on a GPU");
     const spr_array_view x = spr_array_get_view(array);
     void *data = spr_array_data(array);

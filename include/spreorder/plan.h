@@ -164,9 +164,6 @@ SPR_API const spr_ordering *spr_plan_ordering(const spr_plan *plan);
  * that gets another encoding. */
 SPR_API const char *spr_plan_encoding(const spr_plan *plan);
 
-/** The type that `plan` was made for. */
-SPR_API spr_type spr_plan_type(const spr_plan *plan);
-
 /** A static string for `kernel`, such as "tuned". */
 SPR_API const char *spr_kernel_name(spr_kernel kernel);
 

@@ -74,10 +74,6 @@ void spr_context_free(spr_context *context) {
     }
 }
 
-spr_device_kind spr_context_kind(const spr_context *context) {
-    return spri_context_or_default(context)->backend->kind;
-}
-
 const char *spr_context_name(const spr_context *context) {
     return spri_context_or_default(context)->name;
 }

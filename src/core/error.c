@@ -32,8 +32,8 @@ static const char *in_c(const char *word) {
     return word;
 }
 
-/* Spells the SPRI_SET at `text` at the message's end, and returns its length, or 0 if it is none.
- */
+/* Appends the SPRI_SET at `text` to the message, as C would write it. Returns its length, or 0 if
+ * `text` starts with none. */
 static int take_advice(spr_error *error, const char *text) {
     spr_advice advice = {0};
     char value[64] = "";

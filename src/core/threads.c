@@ -1,13 +1,14 @@
-/* OpenMP's threads spin while they wait for each other. Where the system keeps one of them off its
- * core, a short loop takes longer than one thread would alone. So each calling thread keeps an
- * account of the time that its helpers have saved, and works alone for a while once that is
- * overdrawn. */
+/* OpenMP's threads spin while they wait for each other. If the system keeps one of them off its
+ * core, a short loop takes longer than one thread would alone. So each calling thread adds up the
+ * time that the other threads have saved it. Once that is clearly negative, it works alone for a
+ * while. */
 #include "core/threads.h"
 
 #include <math.h>
 #include <omp.h>
 
-/* In seconds. The credit covers a few stray delays, and the overdraft is under one time slice. */
+/* In seconds: the most saved time that is remembered, which covers a few stray delays; the loss
+ * that starts a pause, which is under one time slice; and the longest pause. */
 static const double MOST_CREDIT = 0.02, OVERDRAFT = 0.001, LONGEST_PAUSE = 1;
 
 /* A pause is a multiple of the time lost. That doubles while the helpers keep losing, up to where

@@ -145,7 +145,7 @@ static bool look_like_quads(const spr_complex *values, int64_t count) {
     return has_absurd_part || (are_all_near_two && !are_all_two);
 }
 
-static spr_status doubt_scalars(spri_reader *reader, const spr_matrix *a) {
+static spr_status check_scalar_type(spri_reader *reader, const spr_matrix *a) {
     const spr_type given = reader->options.type;
     if (a->type == SPR_F64 && given != SPR_F64 && look_like_pairs_of_floats(spri_values(a), a->nnz))
         return SPRI_FAIL(
@@ -179,7 +179,7 @@ static spr_status read_scalars(spri_reader *reader, object *found) {
         SPRI_TRY(spri_input_peek(reader->input, sizeof(int64_t), &ahead, reader->error));
         if (ahead.at == ahead.end || class_at(ahead, found->width)) {
             spri_swap_bytes(spri_values(a), bytes, spri_is_single(a->type) ? 4 : 8);
-            return doubt_scalars(reader, a);
+            return check_scalar_type(reader, a);
         }
     }
     return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,

@@ -152,10 +152,6 @@ const char *spr_plan_encoding(const spr_plan *plan) {
     return each ? each->multiplier->encoding : "";
 }
 
-spr_type spr_plan_type(const spr_plan *plan) {
-    return plan ? plan->options.type : SPR_TYPE_AUTO;
-}
-
 spr_plan_memory spr_plan_get_memory(const spr_plan *plan) {
     return plan ? spri_memory_of(plan) : (spr_plan_memory){0};
 }

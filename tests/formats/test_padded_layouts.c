@@ -92,7 +92,7 @@ TEST(padding_that_cannot_fit_is_refused_unallocated, ON_CPU | ON_GPU, 3) {
     const spr_matrix *csr = converted(csr_of(a), SPR_CSR, tight);
     const spr_target targets[] = {{SPR_ELL, {0}}, {SPR_SLICED_ELL, {32}}, {SPR_BSR, {100}}};
     spr_matrix *padded;
-    FAILS(spr_context_kind(here) == SPR_CUDA ? SPR_ERROR_DEVICE_MEMORY : SPR_ERROR_MEMORY,
+    FAILS(spr_context_host(here) != here ? SPR_ERROR_DEVICE_MEMORY : SPR_ERROR_MEMORY,
           "over the memory limit",
           spr_matrix_convert_to(csr, targets[_i], tight, NULL, &padded, &error));
     ck_assert_uint_lt(spr_context_peak_bytes(tight), LIMIT / 8);

@@ -66,7 +66,7 @@ static const struct {
     {"% asym unweighted\n% 5 2 2\n1 2\n", 2, 1, "gives 5 edges, but 1 follow"},
 };
 
-TEST(a_doubt_gets_one_note, ON_CPU, COUNT(DOUBTFUL)) {
+TEST(an_ambiguity_gets_one_note, ON_CPU, COUNT(DOUBTFUL)) {
     begin();
     const model found = read_list(DOUBTFUL[_i].text, "a.txt");
     ck_assert_int_eq(found.rows, DOUBTFUL[_i].rows);

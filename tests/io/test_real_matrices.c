@@ -1,4 +1,5 @@
 /* The files in $SPREORDER_MATRICES against the facts.tsv beside them. */
+#include "multiply/plan.h"
 #include "support/model.h"
 
 #include <math.h>
@@ -30,7 +31,7 @@ static double norm_of_product(const spr_matrix *a, const spr_ordering *ordering)
         x[j] = (double)(1 + j % 7);
     spr_plan *plan;
     OK(spr_plan_create(a, ordering, NULL, NULL, &plan, &error));
-    const spr_type type = spr_plan_type(keep_plan(plan));
+    const spr_type type = keep_plan(plan)->options.type;
     spr_array *y = array_of(type, SPR_COLUMN_MAJOR, view.rows, 1, x);
     OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,
                          array_of(type, SPR_COLUMN_MAJOR, view.cols, 1, x), 0, y, &error));

@@ -37,7 +37,7 @@ void assert_encoding(const spr_plan *plan, const char *words) {
 }
 
 void check_products(spr_plan *plan, model b) {
-    const spr_type type = spr_plan_type(plan);
+    const spr_type type = plan->options.type;
     double complex *x = temporary(spri_max(b.rows, b.cols), sizeof *x);
     for (int64_t j = 0; j < spri_max(b.rows, b.cols); j++)
         x[j] = NAN;
@@ -57,7 +57,7 @@ void check_products(spr_plan *plan, model b) {
 }
 
 void check_update(spr_plan *plan, model b) {
-    const spr_type type = spr_plan_type(plan);
+    const spr_type type = plan->options.type;
     for (int64_t k = 0; k < b.count; k++)
         b.entries[k].value = random_value(type);
     OK(spr_plan_update(plan, matrix_of(b, SPR_CSR, SPR_32_32, type), NULL, &error));

@@ -1,4 +1,5 @@
 /* Assembly, and bare values for a plan. */
+#include "multiply/plan.h"
 #include "support/model.h"
 
 #include <float.h>
@@ -24,7 +25,7 @@ static void assert_multiplies(spr_plan *plan, spr_operation operation, model a) 
     const model op_a = operation == SPR_NO_TRANSPOSE ? canonical(a, SPR_F64) : transposed(a);
     for (int64_t k = 0; k < op_a.count && operation == SPR_CONJUGATE_TRANSPOSE; k++)
         op_a.entries[k].value = conj(op_a.entries[k].value);
-    const spr_type type = spr_plan_type(plan);
+    const spr_type type = plan->options.type;
     const double complex *x = random_values(op_a.cols, type);
     spr_array *y = array_of(type, SPR_COLUMN_MAJOR, op_a.rows, 1, random_values(op_a.rows, type));
     OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1,

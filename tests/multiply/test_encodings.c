@@ -24,7 +24,7 @@ static void check_any(spr_plan *plan, model a) {
     spr_product product = SPR_PRODUCT_INIT;
     product.operation = (spr_operation)random_below(3);
     product.order = (spr_order)random_below(2);
-    const spr_type own = spr_plan_type(plan), other = FLOATING_TYPES[random_below(4)];
+    const spr_type own = plan->options.type, other = FLOATING_TYPES[random_below(4)];
     const bool fits = own < SPR_COMPLEX_F32 || other >= SPR_COMPLEX_F32;
     check(plan, a, product, fits && random_below(3) == 0 ? other : own, WIDTHS[random_below(4)]);
 }

@@ -35,7 +35,7 @@ static spr_plan *segments_of(const spr_matrix *a, const spr_ordering *ordering,
 /* Columns that no entry uses hold NaN, as does a y that must not be read. */
 static void check_wide_product(spr_plan *plan, spr_order order, model a, int64_t width,
                                double alpha, double beta) {
-    const spr_type type = spr_plan_type(plan);
+    const spr_type type = plan->options.type;
     double complex *x = temporary(a.cols * width, sizeof *x);
     for (int64_t i = 0; i < a.cols * width; i++)
         x[i] = NAN;

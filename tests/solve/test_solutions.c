@@ -22,9 +22,11 @@ static void assert_solves(spr_solver_kind kind, int loop) {
     ck_assert_double_lt(distance(x, expected, a.rows * k), single ? 2e-4 : iterates ? 2e-9 : 1e-14);
     ck_assert(report.solver == kind && (report.iterations > 0) == iterates &&
               report.rank == (iterates ? -1 : a.rows));
-    ck_assert_int_eq(report.device, iterates || (kind == SPR_SOLVER_TRIDIAGONAL && a.rows > 2)
-                                        ? spr_context_kind(here)
-                                        : SPR_CPU);
+    ck_assert_int_eq(report.device,
+                     spr_context_host(here) != here &&
+                             (iterates || (kind == SPR_SOLVER_TRIDIAGONAL && a.rows > 2))
+                         ? SPR_CUDA
+                         : SPR_CPU);
     ck_assert_str_eq(report.note, "");
     if (loop % 3 == 0 && type == stored)
         ck_assert_double_eq_tol(report.relative_residual, distance(product_of(a, x, 1), b, a.rows),

@@ -115,7 +115,7 @@ static spr_status spmv(job *run) {
     job_report_method(run);
     report_text(out, "device", spr_context_name(run->context));
     report_text(out, "kernel", spr_kernel_name(chosen->plan.kernel));
-    report_text(out, "type", spr_type_name(spr_plan_type(made->plan)));
+    report_text(out, "type", spr_type_name(chosen->plan.type));
     report_text(out, "storage", spr_type_name(storage));
     report_text(out, "encoding", spr_plan_encoding(made->plan));
     report_count(out, "plan_bytes", (int64_t)spr_plan_get_memory(made->plan).encodings);

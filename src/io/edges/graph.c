@@ -1,7 +1,7 @@
 #include "io/edges/graph.h"
 
 #include "formats/host/host.h"
-#include "io/edges/doubts.h"
+#include "io/edges/ambiguity.h"
 
 static spri_extent extent_of(const spr_matrix *coo) {
     spri_extent extent = {INT64_MAX, -1, -1};
@@ -140,7 +140,7 @@ spr_status spri_build_graph(spri_reader *reader, spri_edges *edges) {
     if (edges->declared.origin == SPRI_OCTAVE_DENSE || edges->declared.origin == SPRI_OWN_DENSE)
         edges->declared = SPRI_NO_DECLARATIONS;
     const spri_extent extent = extent_of(&entries->coo);
-    SPRI_TRY(spri_doubt_ids(reader, edges, extent));
+    SPRI_TRY(spri_check_edge_ids(reader, edges, extent));
     SPRI_TRY(options->compact ? compact(reader, edges) : set_shape(reader, edges, extent));
     if (options->count_repeats)
         SPRI_TRY(give_unit_weights(reader, entries));
@@ -151,7 +151,7 @@ spr_status spri_build_graph(spri_reader *reader, spri_edges *edges) {
         move_below_diagonal(&entries->coo);
     }
     SPRI_TRY(spri_entries_to_csr(entries, reader->found.symmetry, &reader->matrix, reader->error));
-    SPRI_TRY(spri_doubt_matrix(reader, edges, listed));
+    SPRI_TRY(spri_check_edge_matrix(reader, edges, listed));
     const bool is_undirected = edges->declared.says_undirected && !edges->declared.is_bipartite &&
                                options->symmetry == SPR_SYMMETRY_AUTO &&
                                entries->coo.rows == entries->coo.cols;

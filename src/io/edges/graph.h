@@ -14,7 +14,7 @@ typedef struct spri_edges {
     bool has_real_ids;
 } spri_edges;
 
-/* Sets the reader's matrix, and notes what the list left in doubt. */
+/* Sets the reader's matrix, and notes what was ambiguous. */
 spr_status spri_build_graph(spri_reader *reader, spri_edges *edges);
 
 #endif

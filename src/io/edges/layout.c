@@ -1,6 +1,6 @@
 #include "io/edges/layout.h"
 
-#include "io/edges/doubts.h"
+#include "io/edges/ambiguity.h"
 
 enum { MAX_TITLE_ROWS = 20 };
 static const char SEPARATORS[] = ";\t,| ";
@@ -127,9 +127,9 @@ static int find_header(const lead *top, int count, char separator) {
 /* Of the rows above the first with two ids, finds one that is surely an edge too, or else one
  * that may be. Each is -1 if there is none. */
 static void judge_titles(const lead *top, const spri_edge_fields *fields, int *sure,
-                         int *doubtful) {
+                         int *ambiguous) {
     const int header = find_header(top, top->first_edge, fields->separator);
-    *sure = *doubtful = -1;
+    *sure = *ambiguous = -1;
     if (header >= 0) {
         *sure = header + 1 < top->first_edge ? header + 1 : -1;
         return;
@@ -146,11 +146,11 @@ static void judge_titles(const lead *top, const spri_edge_fields *fields, int *s
                 spri_count_cells(edge, own.separator) ||
             is_weighted != is_weight(cells[SPRI_WEIGHT]))
             continue;
-        if (*doubtful >= 0)
-            *sure = *doubtful;
+        if (*ambiguous >= 0)
+            *sure = *ambiguous;
         else if (is_weighted || is_id(cells[SPRI_SOURCE]) || is_id(cells[SPRI_TARGET]))
             *sure = i;
-        *doubtful = i;
+        *ambiguous = i;
     }
 }
 
@@ -257,18 +257,18 @@ static spr_status refuse_row(const lead *top, int row, spr_error *error) {
 static spr_status find_edges(spri_reader *reader, lead *top, spri_edge_layout *layout) {
     spri_edge_fields *fields = &layout->fields;
     int sure = -1;
-    int doubtful = -1;
+    int ambiguous = -1;
     const bool has_ids = find_ids(top, fields);
     if (has_ids)
-        judge_titles(top, fields, &sure, &doubtful);
+        judge_titles(top, fields, &sure, &ambiguous);
     if (has_ids && sure < 0)
-        return doubtful < 0
+        return ambiguous < 0
                    ? SPR_OK
                    : spri_note(
                          reader,
                          "line %" PRId64 ", '%s', was skipped as a header; " SPRI_OPTION(
                              "compact") " with " SPRI_SET("header", "no") " reads it as an edge",
-                         top->numbers[doubtful], spri_excerpt_of(top->rows[doubtful]).text);
+                         top->numbers[ambiguous], spri_excerpt_of(top->rows[ambiguous]).text);
     /* A header alone is how a matrix with no entries is written. */
     const char separator = separator_of_names(reader, top);
     if (top->count == 1 && (top->forced || find_header(top, 1, separator) == 0))
@@ -389,7 +389,7 @@ spr_status spri_find_edge_layout(spri_reader *reader, spri_edge_layout *layout) 
         memchr(top.rows[0].at, '.',
                spri_text_length(spri_first_cell(top.rows[0], fields->separator))) != NULL;
     if (layout->is_bare)
-        SPRI_TRY(spri_doubt_rows(reader, top.sample, top.numbers[0], fields));
+        SPRI_TRY(spri_check_first_rows(reader, top.sample, top.numbers[0], fields));
     SPRI_TRY(find_weights(reader, &top, layout));
     SPRI_TRY(skip_rows(reader, top.first_edge, &layout->declared, &below_header));
     return refuse_marked_edges(reader, layout, below_header);

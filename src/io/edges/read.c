@@ -11,7 +11,8 @@ typedef struct edge_format {
     bool *is_partial;
 } edge_format;
 
-/* Any other spelling of an id would be lost if the file proved to have names. */
+/* If the file proves to have names, an id written in another way could not be turned back into its
+ * text. */
 static bool is_plain_id(spri_text cell, int64_t *id) {
     return spri_is_digit(*cell.at) && (*cell.at != '0' || spri_text_length(cell) == 1) &&
            spri_parse_integer(cell.at, cell.end, id) == cell.end;

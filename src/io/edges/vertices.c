@@ -181,9 +181,9 @@ static spr_status keep_names(spri_reader *reader, const spri_dictionary *diction
 }
 
 /* A CODE, such as 02139 or an id past 64 bits, is a name that is made of digits. */
-typedef enum spelling { ID, CODE, BROKEN_ID, WORD } spelling;
+typedef enum label_kind { ID, CODE, BROKEN_ID, WORD } label_kind;
 
-static spelling spelling_of(spri_text text, char separator, int64_t base, int64_t *id) {
+static label_kind kind_of(spri_text text, char separator, int64_t base, int64_t *id) {
     const size_t length = spri_text_length(text);
     const bool is_integer = spri_parse_id(text, separator, id);
     if (is_all_digits(text) && (!is_integer || (*text.at == '0' && length > 1)))
@@ -201,9 +201,9 @@ static spelling spelling_of(spri_text text, char separator, int64_t base, int64_
 }
 
 /* Goes through the file's ends in order, so that a message does not depend on the threads. */
-static spr_status check_spellings(spri_reader *reader, const spri_dictionary *dictionary,
-                                  const int64_t *ends, int64_t base, const spr_matrix *coo,
-                                  int64_t words) {
+static spr_status check_label_kinds(spri_reader *reader, const spri_dictionary *dictionary,
+                                    const int64_t *ends, int64_t base, const spr_matrix *coo,
+                                    int64_t words) {
     const bool are_stray = words * NUMBERS_PER_STRAY_NAME <= coo->rows;
     for (int64_t i = 0; i < 2 * coo->nnz; i++) {
         const int64_t end = ends[spri_get(side_of(coo, i), i / 2)];
@@ -211,13 +211,13 @@ static spr_status check_spellings(spri_reader *reader, const spri_dictionary *di
             continue;
         const spri_text text = text_of(dictionary, end);
         int64_t id;
-        if (words == 0 && spelling_of(text, dictionary->separator, base, &id) == BROKEN_ID)
+        if (words == 0 && kind_of(text, dictionary->separator, base, &id) == BROKEN_ID)
             return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
                              "edge %" PRId64 ": '%s' is not a vertex id, which is an integer from "
                              "%" PRId64 " up",
                              i / 2 + 1, spri_excerpt_of(text).text, base);
         if (words > 0 &&
-            (are_stray ? spelling_of(text, dictionary->separator, base, &id) == WORD
+            (are_stray ? kind_of(text, dictionary->separator, base, &id) == WORD
                        : spri_text_length(text) <= strlen("source") &&
                              spri_text_is_one_of(text, "na n/a #n/a nan null none -1 source")))
             return spri_note(reader,
@@ -235,9 +235,9 @@ static spr_status resolve_tokens(spri_reader *reader, const spri_dictionary *dic
     int64_t id;
     for (int64_t row = 0; row < coo->rows; row++)
         if (ends[row] < 0)
-            found[spelling_of(text_of(dictionary, ends[row]), dictionary->separator, base, &id)]++;
+            found[kind_of(text_of(dictionary, ends[row]), dictionary->separator, base, &id)]++;
     if (found[WORD] + found[BROKEN_ID] > 0)
-        SPRI_TRY(check_spellings(reader, dictionary, ends, base, coo, found[WORD]));
+        SPRI_TRY(check_label_kinds(reader, dictionary, ends, base, coo, found[WORD]));
     if (found[WORD] + found[CODE] > 0)
         return keep_names(reader, dictionary, ends, base, coo);
     for (int64_t row = 0; row < coo->rows; row++)

@@ -189,7 +189,7 @@ void spri_observe_cell(spri_evidence *evidence, spri_text cell) {
     if (!comma)
         return;
     if (comma > cell.at && comma - cell.at <= 3 && *cell.at != '0' && cell.end - comma == 4)
-        evidence->doubtful = cell;
+        evidence->ambiguous = cell;
     else
         evidence->comma = true;
 }
@@ -200,13 +200,13 @@ static spr_status settle_mark(const spri_evidence *evidence, char given, spri_di
     const bool semicolons = dialect->separator == ';';
     if (given)
         dialect->decimal_mark = given;
-    else if (evidence->comma || (semicolons && evidence->doubtful.at))
+    else if (evidence->comma || (semicolons && evidence->ambiguous.at))
         dialect->decimal_mark = ',';
-    else if (evidence->doubtful.at && !evidence->point)
+    else if (evidence->ambiguous.at && !evidence->point)
         return SPRI_FAIL(error, SPR_ERROR_PARSE,
                          "the comma in '%s' may mark decimals or thousands; " SPRI_SET(
                              "decimal_mark", "comma") " says it marks decimals",
-                         spri_excerpt_of(evidence->doubtful).text);
+                         spri_excerpt_of(evidence->ambiguous).text);
     else
         dialect->decimal_mark = semicolons && !evidence->point ? 0 : '.';
     return SPR_OK;

@@ -43,7 +43,7 @@ bool spri_is_complex_cell(spri_text cell);
 typedef struct spri_evidence {
     bool point;
     bool comma;            /* one that cannot separate thousands */
-    spri_text doubtful;    /* a number such as 1,234 */
+    spri_text ambiguous;   /* a number such as 1,234 */
     spri_text inexact;     /* an integer that f64 cannot hold */
     bool has_other_number; /* than an integer */
     bool is_complex;

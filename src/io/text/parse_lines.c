@@ -10,7 +10,7 @@ typedef struct piece {
     spri_buffer text;
     size_t capacity;
     size_t length;
-    int64_t turn;
+    int64_t index;
     int64_t lines;
     spri_batch batch;
     spr_error error; /* of reading, or else of parsing */
@@ -23,12 +23,12 @@ typedef struct pipeline {
     spri_batch *all;
 
     pthread_mutex_t reading; /* guards the input and these */
-    int64_t next_turn;
+    int64_t next_piece;
     bool input_done;
 
     pthread_mutex_t appending; /* guards `all` and these */
-    pthread_cond_t turn_passed;
-    int64_t turn;
+    pthread_cond_t piece_appended;
+    int64_t appended;
     int64_t lines;
     spr_status status;
 } pipeline;
@@ -119,11 +119,11 @@ static spr_status append_piece(pipeline *job, piece *mine, spr_status parsed, do
 }
 
 /* False when there is no more to do. */
-static bool run_turn(pipeline *job, piece *mine) {
+static bool take_piece(pipeline *job, piece *mine) {
     pthread_mutex_lock(&job->reading);
     const bool started = !job->input_done;
     if (started) {
-        mine->turn = job->next_turn++;
+        mine->index = job->next_piece++;
         job->input_done = read_piece(job, mine) != SPR_OK || mine->length == 0;
     }
     const double fraction = spri_input_fraction(job->reader->input);
@@ -135,13 +135,13 @@ static bool run_turn(pipeline *job, piece *mine) {
         mine->error.status == SPR_OK ? parse_piece(job, mine, INT64_MAX, NULL) : SPR_OK;
 
     pthread_mutex_lock(&job->appending);
-    while (job->turn != mine->turn)
-        pthread_cond_wait(&job->turn_passed, &job->appending);
+    while (job->appended != mine->index)
+        pthread_cond_wait(&job->piece_appended, &job->appending);
     if (job->status == SPR_OK)
         job->status = append_piece(job, mine, parsed, fraction);
     const bool healthy = job->status == SPR_OK;
-    job->turn++;
-    pthread_cond_broadcast(&job->turn_passed);
+    job->appended++;
+    pthread_cond_broadcast(&job->piece_appended);
     pthread_mutex_unlock(&job->appending);
     return healthy;
 }
@@ -164,14 +164,14 @@ spr_status spri_parse_lines(const spri_reader *reader, spri_line_parser parser, 
                     .all = all,
                     .reading = PTHREAD_MUTEX_INITIALIZER,
                     .appending = PTHREAD_MUTEX_INITIALIZER,
-                    .turn_passed = PTHREAD_COND_INITIALIZER,
+                    .piece_appended = PTHREAD_COND_INITIALIZER,
                     .lines = input->lines_taken};
     const int64_t pieces = input->ended ? input->pulled / PIECE_BYTES + 1 : INT32_MAX;
 #pragma omp parallel num_threads((int)spri_min(spr_context_threads(reader->context), pieces))
     {
         piece mine = {.batch = {.entries = wide_list_like(&all->entries, reader->context),
                                 .weights = wide_list_like(&all->weights, reader->context)}};
-        while (run_turn(&job, &mine)) {
+        while (take_piece(&job, &mine)) {
         }
         spri_batch_release(&mine.batch);
         spri_buffer_release(&mine.text);

@@ -8,7 +8,7 @@ typedef struct spri_candidate {
     spr_solver_kind kind;
     spr_preconditioner preconditioner;
     bool on_host;
-    bool is_for_singular; /* it looks for one of the solutions, once the matrix has proved so */
+    bool is_for_singular; /* tried once the matrix has proved singular, for any one solution */
 } spri_candidate;
 
 enum { SPRI_MAX_CANDIDATES = 12 };

@@ -3,7 +3,8 @@
  * columns can give. */
 #include "solve/driver/condition.h"
 
-/* An early estimate can be far too high, but not this much too low. */
+/* An estimate under this ends the power iteration: an early step can be far too high, but never so
+ * low that the matrix could be singular. */
 static const double SURELY_REGULAR = 1e8;
 
 /* BiCGSTAB can break down by chance, so it gets further tries before that counts. */
@@ -59,9 +60,9 @@ spr_status spri_estimate_condition(spri_engine *engine, const spri_effort *effor
     return SPR_OK;
 }
 
-/* An iteration never meets the directions that b lacks. Solving for a scattered b meets them all,
- * as over a thousandth of that lies in each. It takes half as long again, so a larger matrix is
- * judged by its entries alone. */
+/* An iteration sees only the eigenvectors that b contains. A random b contains over a thousandth of
+ * each, so solving for one exposes them all. That adds half to the time of a solve, so a larger
+ * matrix is judged by its entries alone. */
 enum { MOST_PROBED_ROWS = 10000, PROBE_ITERATIONS = 1000, PROBE_PATIENCE = 10 };
 static const double PROBE_REDUCTION = 1e-5;
 

@@ -6,7 +6,7 @@
 
 /* Past the first, x may have under five good digits. Past the second, rounding in A's entries could
  * make it singular. */
-#define SPRI_DOUBTFUL_CONDITION 1e11
+#define SPRI_ILL_CONDITION 1e11
 #define SPRI_SINGULAR_CONDITION 1e15
 
 /* For a square matrix. An iterative engine needs the `effort` to spend on each of a few solves, and

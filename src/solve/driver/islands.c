@@ -1,7 +1,8 @@
 #include "solve/driver/islands.h"
 
-/* The first is about what multigrid calls strong. It cuts a stretched mesh into lines, which anchor
- * each other, so where islands are linked they are judged again as the second joins them. */
+/* An entry is strong from this share of its row's largest off the diagonal. The first share is
+ * usual in multigrid. It splits a stretched mesh into lines, each of which looks well anchored by
+ * its neighbours. So if islands are linked, they are judged again under the second. */
 static const double STRONG_SHARES[] = {1e-2, 1e-6};
 
 static spr_status run_passes(const spri_system *system, spri_islands args, spri_weakness *found,
@@ -32,7 +33,8 @@ spr_status spri_find_weakness(const spri_problem *problem, const spri_system *sy
     *found = (spri_weakness){1, 1};
     if (problem->survey.least_row_sum > SPRI_WELL_ANCHORED)
         return SPR_OK;
-    /* A narrow band shows a long domain, whose smoothest error is as loose as a string's. */
+    /* A narrow band means a long domain, whose condition is at least that of a 1D Laplacian of its
+     * length. */
     const double length = (double)rows / (double)(problem->survey.bandwidth + 1);
     found->looseness = pow(length / M_PI_2, 2);
     spr_array *room;

@@ -5,9 +5,11 @@
 #include "solve/driver/problem.h"
 
 typedef struct spri_weakness {
-    double contrast; /* between the stiffest rows that can float and the softest; at least 1 */
-    double
-        looseness; /* a least condition, mostly 1 over an anchoring; infinite if an island floats */
+    /* The ratio of the largest row that sums to about zero to the smallest row; at least 1. */
+    double contrast;
+    /* A lower bound on the condition: mostly an island's size over its anchoring. It is infinite
+     * if an island has no anchoring. */
+    double looseness;
 } spri_weakness;
 
 /* `is_even` says that the rows are of about one size. */

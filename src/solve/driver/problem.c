@@ -5,8 +5,8 @@
 
 #include <float.h>
 
-/* A product such as P^T A P sums hundreds of terms, some of which cancel. A row's own sum has a few
- * dozen. */
+/* The relative difference from its mirror image that rounding may leave in an entry. An entry of
+ * P^T A P sums hundreds of terms, some of which cancel. */
 static const double DOUBLE_ASYMMETRY = 1e-12, SINGLE_ASYMMETRY = 1e-5;
 enum { ROUNDINGS_IN_A_SUM = 8 };
 enum { SINGLE_ROUNDINGS_IN_A_SUM = 2 }; /* more would swallow shifts that are meant */

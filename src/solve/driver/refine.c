@@ -8,14 +8,15 @@
 /* Far more than a healthy system needs: a step that does not halve the error is the last. */
 enum { DIRECT_STEPS = 12 };
 
-/* From this estimate of the condition, which can be low by the root of the rows, the rounding of a
- * residual may cost x the digits that are promised. */
+/* From this estimated condition on, the rounding in b - A x could cost x the promised digits, so
+ * residuals are summed exactly. The estimate can be low by the square root of the rows. */
 static const double NEEDS_EXACT_RESIDUALS = 1e7;
 
-/* A direct step is cheap, so it is taken while any one row is further off than this. */
+/* A step of refinement is cheap, so another is taken while any row's relative residual exceeds this
+ * many epsilons. */
 enum { ROUNDINGS_IN_THE_WORST_ROW = 4000 };
 
-/* An x so large that rounding A x would change b by this share solves nothing. */
+/* An x is refused if it is so large that the rounding in A x alone is this share of b. */
 static const double MEANINGLESS = 1e-2;
 
 static spr_status take_direct_step(spri_residual *self, spr_error *error) {
@@ -28,7 +29,7 @@ static spr_status fail_directly(const spri_residual *self, double backward_error
     if (self->x_largest < (self->column.is_single ? FLT_MIN : DBL_MIN) &&
         !self->setup->candidate.is_for_singular)
         return SPRI_FAIL(error, SPR_ERROR_RANGE, "x is too small for its type");
-    if (self->setup->condition >= SPRI_DOUBTFUL_CONDITION)
+    if (self->setup->condition >= SPRI_ILL_CONDITION)
         return SPRI_FAIL(
             error, SPR_ERROR_SINGULAR,
             "the matrix is singular to working precision: its condition is about %.0e, "
@@ -95,7 +96,7 @@ static spr_status refine_directly(spri_residual *self, spr_error *error) {
         SPRI_TRY(sharpen_directly(self, error));
     if (!(self->row_error <= direct_tolerance(self)))
         return fail_directly(self, self->row_error, error);
-    if (self->setup->condition < SPRI_DOUBTFUL_CONDITION && !self->setup->candidate.is_for_singular)
+    if (self->setup->condition < SPRI_ILL_CONDITION && !self->setup->candidate.is_for_singular)
         return SPR_OK;
     return check_meaningful(self, self->column.is_single ? 0 : self->scaled, error);
 }
@@ -119,8 +120,9 @@ static spr_status fit_least_squares(spri_residual *self, spr_error *error) {
     return check_meaningful(self, 0, error);
 }
 
-/* A residual of 1 is that of x = 0, and least squares may do no better. A sound matrix is exempt:
- * where its rows' units differ wildly, rounding the right x can leave more. */
+/* Refuses an x whose residual is no better than that of x = 0. Least squares is exempt, and so is a
+ * well-conditioned matrix: if its rows have wildly different units, merely rounding the right x can
+ * leave such a residual. */
 static spr_status check_beats_zero(const spri_residual *self, spr_error *error) {
     const spri_setup *setup = self->setup;
     const bool is_sound = setup->scaling.rows && setup->condition < NEEDS_EXACT_RESIDUALS &&

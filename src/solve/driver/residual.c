@@ -4,18 +4,19 @@
 
 #include <float.h>
 
-/* Where x falls away to nothing, a test of each row would chase it down to underflow. So none looks
- * further below b than the scaling could have hidden anything. */
+/* The smallest size, relative to b, that a row is judged by. Without it, rows in which x decays
+ * towards zero would be refined until they underflow. It falls with the spread of the scaling, as
+ * rows that much smaller may matter in the caller's units. */
 static double floor_of(const spri_setup *setup) {
     return fmax(ldexp(1, (int)spri_min(SPRI_EVEN_SPREAD - setup->scaling.spread, 0)), DBL_MIN);
 }
 
-/* A norm cannot show that x is right where rows differ in size: one penalty row can be nearly all
- * of b, in any units. So each row is first held against its own terms, and the rows that are not
- * settled by that are held together against theirs, as if the settled ones were not there.
+/* A small |r| / |b| proves little where rows differ in size: one penalty row can make up nearly all
+ * of b. So the settled rows are left out, and the residual of the others is compared with their own
+ * |A| |x|.
  *
- * Only a definite matrix has one natural scaling. In any other a row can be small by mistake, so
- * each must also have half the digits by itself. */
+ * Scaling by the diagonal gives every row of a definite matrix its proper weight. In any other
+ * matrix it may not, so each row must also reach the square root of the tolerance alone. */
 static double row_error_of(const spri_residual *self, const spri_totals *totals) {
     const double terms = sqrt(totals->sums[SPRI_RESIDUAL_UNSETTLED_TERMS]) / self->scaled_b_norm;
     const double together = self->unsettled / fmax(terms + self->unsettled, floor_of(self->setup));

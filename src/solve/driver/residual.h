@@ -27,7 +27,7 @@ typedef struct spri_residual {
     double backward_error; /* normwise */
     double scaled;
     double scaled_terms;   /* of |A| |x| */
-    double coupled;        /* the scaled residual against its terms, but for penalty rows */
+    double coupled;        /* |r| / (|A| |x| + |b|), without the penalty rows */
     double unsettled;      /* the scaled residual of the rows that are not settled */
     double row_error;      /* the same against those rows' own terms; see residual.c */
     double worst_row;      /* one row against its own terms; 0 for a definite matrix */
@@ -45,13 +45,14 @@ typedef struct spri_accuracy {
     bool is_undetermined;  /* x is as good as a factorisation's, but its error is unknown */
 } spri_accuracy;
 
-/* A row is settled at this share of the error that all rows together must reach. That error is
- * never asked to be below the rounding of a row's sum. */
+/* Row i is "settled" once |r_i| <= SPRI_SETTLED_SHARE * tolerance * (|b_i| + sum |a_ij x_j|). The
+ * share leaves room for all rows together to meet the tolerance. Summing a row rounds some tens of
+ * times, so the tolerance is never under that many epsilons. */
 #define SPRI_SETTLED_SHARE 0.1
 enum { SPRI_ROUNDINGS_IN_A_ROW = 40 };
 
-/* The error, over x's largest entry, past which x is not accepted by default. Work that is done for
- * accuracy's sake aims lower, as errors are only estimated. */
+/* By default x is accepted if its estimated error, relative to its largest entry, is under the
+ * first of these. Corrections aim for the second, as the estimate may be low. */
 static inline double spri_accurate_for(spri_column column) {
     return column.is_single ? 1e-3 : 1e-5;
 }
@@ -71,8 +72,8 @@ spr_status spri_residual_open(const spri_setup *setup, spri_column column, doubl
 void spri_residual_close(spri_residual *self);
 spr_status spri_measure_residual(spri_residual *self, spr_error *error);
 
-/* The same, but the rows that are settled stay out of the next correction, where their rounding
- * would drown the rest. */
+/* The same, but it zeroes r in the settled rows. Their rounding errors would otherwise dominate the
+ * next correction. */
 spr_status spri_drop_settled_rows(spri_residual *self, spr_error *error);
 
 /* From here on, residuals are exact and x stays in double precision, so that corrections can go

@@ -176,12 +176,14 @@ static spr_status meet_residual(restarts *self, spr_error *error) {
     return SPR_OK;
 }
 
-/* A zero or weak diagonal, as of a saddle point, gives no sign of what it hides. It counts as this
- * contrast, which has all but the quickest of such solves checked. */
+/* A zero or weak diagonal, as in a saddle point, tells nothing about the condition. Such a matrix
+ * is assumed to have this contrast, so that x is checked unless the solve took very few
+ * iterations. */
 static const double WEAK_PIVOTS = 1e4;
 
-/* By how much x's error may exceed its residual. Gaining d digits in k iterations shows a condition
- * of about (2 k / ln 10^d)^2, and A's entries show what the iteration has not met. */
+/* An estimate of the condition, which bounds the ratio of x's error to its residual. CG gains d
+ * digits in k iterations at a condition of about (2 k / ln 10^d)^2. That misses the modes that b
+ * does not excite, so the weaknesses found in A's entries count too. */
 static double amplification_of(const restarts *self) {
     const spri_setup *setup = self->residual->setup;
     const spri_survey *survey = &setup->problem->survey;
@@ -196,20 +198,20 @@ static double amplification_of(const restarts *self) {
     return spri_floats(setup) ? shown : fmax(shown, probed);
 }
 
-/* Against its terms, a residual of the first size is all that a factorisation would leave. At the
- * second it bounds the error of any matrix that is not singular to working precision. */
+/* Relative to |A| |x|, a factorisation leaves a residual of about the first size. One of the second
+ * size bounds the error for any matrix that is not singular to working precision. */
 static const double STABLE_RESIDUAL = 1e-15, DEEPEST_RESIDUAL = 1e-19;
 
 static bool is_stable(const spri_residual *now) {
     return now->coupled <= 4 * STABLE_RESIDUAL;
 }
 
-/* A correction is itself right to the first of these. Single precision cannot follow a residual
- * further than the second. */
+/* A correction reduces the residual by at least the first factor. In single precision it cannot do
+ * so by more than the second. */
 static const double LEAST_REDUCTION = 1e-2, SINGLE_REDUCTION = 1e-5;
 
-/* Solves for x's error, down to a residual of `goal` if one run can. Sets `*reached` to the
- * residual that it stands for, which rounding x would hide, or to infinity if the run fails. */
+/* Solves A d = r and adds d to x, aiming for a residual of `goal`. `*reached` gets the residual
+ * that x + d would have without rounding, or infinity if the run fails. */
 static spr_status correct(restarts *self, double goal, int64_t patience, double *reached,
                           spr_error *error) {
     spri_residual *now = self->residual;
@@ -241,13 +243,13 @@ static spr_status correct(restarts *self, double goal, int64_t patience, double 
     return meet_residual(self, error); /* rows of small scale may need mending again */
 }
 
-/* For a run that need never converge, as the matrix may be singular. */
+/* The iteration limit for a run that may never converge, because the matrix may be singular. */
 static int64_t short_patience(const restarts *self) {
     return 4 * self->watch.iterations + 200;
 }
 
-/* No x of a singular matrix gets below the rounding of its data, and any x is as good as the next.
- */
+/* For a singular matrix, x has no error to speak of, so this only takes the residual down to the
+ * rounding of the data. */
 static spr_status polish(restarts *self, spr_error *error) {
     const spri_residual *now = self->residual;
     const double goal =
@@ -257,8 +259,9 @@ static spr_status polish(restarts *self, spr_error *error) {
                                : SPR_OK;
 }
 
-/* Corrects x until a correction is small and its residual can hide no more. The matrix may yet be
- * singular, so x is first made as good as a factorisation's, and stands if no run gets further. */
+/* Corrects x until the last correction is small, and the residual is too small to hide a larger
+ * error. The first goal is the residual that a factorisation would leave. If no run gets below
+ * that, as for a singular matrix, x is kept and its error is reported as unknown. */
 static spr_status sharpen(restarts *self, double amplification, spri_accuracy *accuracy,
                           spr_error *error) {
     spri_residual *now = self->residual;
@@ -278,7 +281,8 @@ static spr_status sharpen(restarts *self, double amplification, spri_accuracy *a
             break;
         accuracy->is_undetermined |= isinf(reached);
         SPRI_TRY(spri_measure_change(now, &change, error));
-        /* Above rounding, the residual itself vouches for a correction that the bound foresaw. */
+        /* A large correction needs no second one to confirm it, if the estimated condition explains
+         * its size and the residual is still above rounding. */
         const bool is_vouched = !is_stable(now) && change <= amplification * start;
         if (isinf(reached) || ((change <= accurate || is_vouched) && reached <= 2 * needed))
             return SPR_OK;
@@ -292,9 +296,8 @@ static spr_status sharpen(restarts *self, double amplification, spri_accuracy *a
 
 static spr_status meet_accuracy(spri_setup *setup, restarts *self, spri_accuracy *accuracy,
                                 spr_error *error) {
-    /* On graded meshes the bound is some hundred times the error. Lower limits would slow those,
-     * and easy systems in single precision.
-     */
+    /* The bound on the error that needs no check. On graded meshes the bound is some hundred times
+     * the true error, so a lower limit would slow those, and easy systems in single precision. */
     const double tolerated = self->tolerance > DOUBLE_TOLERANCE ? 1e-2 : 1e-4;
     SPRI_TRY(spri_probe_iteration(setup, self->watch.iterations, error));
     const double amplification = amplification_of(self);

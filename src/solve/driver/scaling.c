@@ -87,8 +87,8 @@ static spr_status try_to_beat(const spri_system *system, spr_context *host, tria
     return status;
 }
 
-/* Going by the largest entries undoes units on the side that goes first, and penalties. It cannot
- * tell units on both sides from small entries, which a least-squares fit of the exponents can. */
+/* Scaling by the largest entries corrects the units of whichever side goes first, and penalty rows.
+ * If both sides have odd units, it needs a least-squares fit of the exponents to start from. */
 static spr_status scale_both_sides(const spri_system *system, spr_context *host, trial *best,
                                    spr_error *error) {
     const spri_shifts shifts = shifts_of(system, &best->scaling);

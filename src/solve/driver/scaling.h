@@ -20,7 +20,7 @@ typedef struct spri_scaling {
     int spread; /* how far apart the rows' shifts lie, plus the columns', even if they are NULL */
 } spri_scaling;
 
-/* Up to this spread, a matrix's rows are alike enough for b's norm to speak for all. */
+/* Up to this spread, the rows are so alike that |r| / |b| shows the residual of each. */
 enum { SPRI_EVEN_SPREAD = 4 };
 
 /* Unless it `insists`, a matrix that is scaled well enough is left as it is. `host` may be NULL;

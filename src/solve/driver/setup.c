@@ -42,11 +42,12 @@ spr_status spri_setup_load(spri_setup *setup, const spr_policy *policy, spr_erro
         return SPR_OK;
     const spri_scaling_kind scaling = scaling_for(setup);
     SPRI_TRY(load_scaled(setup, scaling, policy, error));
-    /* Scaling the rows would weigh them, which matters once not all can be met. */
+    /* Scaling the rows would change the weights of a least-squares problem. */
     if (spri_is_least_squares(setup) && scaling == SPRI_SCALE_APART)
         SPRI_TRY(load_scaled(setup, SPRI_SCALE_COLUMNS, policy, error));
-    if (spr_solver_is_iterative(kind)) { /* its estimate costs a solve, so only doubt renews it */
-        setup->condition = setup->condition < SPRI_DOUBTFUL_CONDITION ? setup->condition : 0;
+    if (spr_solver_is_iterative(kind)) {
+        /* An estimate costs a solve, so a good one is kept for the new values. */
+        setup->condition = setup->condition < SPRI_ILL_CONDITION ? setup->condition : 0;
         return spri_find_weakness(setup->problem, setup->system,
                                   setup->scaling.spread <= SPRI_EVEN_SPREAD, &setup->weakness,
                                   error);

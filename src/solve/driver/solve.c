@@ -1,7 +1,7 @@
 /* Bringing b to a solver, trying its candidates, and bringing x back. */
 #include "core/sized.h"
-#include "solve/driver/doubts.h"
 #include "solve/driver/fallback.h"
+#include "solve/driver/notes.h"
 #include "solve/driver/options.h"
 #include "solve/driver/solver.h"
 
@@ -95,7 +95,7 @@ static spr_status solve_by(const spr_solver *solver, spri_setup *setup,
     spr_array_free(b);
     asked->report = (spr_solve_report){.size = sizeof asked->report,
                                        .solver = setup->candidate.kind,
-                                       .device = spr_context_kind(system->context),
+                                       .device = system->context->backend->kind,
                                        .method = setup->order.method,
                                        .relative_residual = accuracy.relative_residual,
                                        .backward_error = accuracy.backward_error,
@@ -104,7 +104,7 @@ static spr_status solve_by(const spr_solver *solver, spri_setup *setup,
                                        .preconditioner = setup->candidate.preconditioner,
                                        .converged = status == SPR_OK};
     memcpy(asked->report.account, candidates->account, sizeof candidates->account);
-    return status == SPR_OK ? spri_note_doubts(setup, &accuracy, &asked->report, error) : status;
+    return status == SPR_OK ? spri_write_note(setup, &accuracy, &asked->report, error) : status;
 }
 
 /* The solver moves on to a later candidate only once that has succeeded. */

@@ -62,8 +62,8 @@ static int64_t next_batch(const spri_krylov *self, const spri_iteration *state) 
     return spri_min(spri_max((int64_t)batch, SMALLEST_BATCH), state->limit - state->count);
 }
 
-/* Runs start slowly, so one is judged only after a part of its iterations, and then by its best
- * residual. It must have kept a part of the pace that would get it there. */
+/* Whether the run is far too slow to converge within its limit. Runs start slowly and their
+ * residuals jump about, so it is judged late, and by its best residual. */
 static bool is_hopeless(const spri_iteration *state, double best_share) {
     const double judged_from = 0.125, least_pace = 0.5;
     const double spent = (double)state->count / (double)state->limit;

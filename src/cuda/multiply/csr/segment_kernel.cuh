@@ -17,10 +17,10 @@ struct SegmentsView {
 };
 
 // The segments that one warp takes from its block's tile. Warps deal them out to and fro, so that
-// the one with the longest of a turn gets the shortest of the next.
-class Turns {
+// the one with the longest of one round gets the shortest of the next.
+class WarpSegments {
 public:
-    __device__ explicit Turns(const SegmentsView &view)
+    __device__ explicit WarpSegments(const SegmentsView &view)
         : view_(view), end_(__ldg(view.tile_starts + blockIdx.x / view.strips + 1)),
           at_(__ldg(view.tile_starts + blockIdx.x / view.strips) + threadIdx.x / line_lanes),
           step_((2 * (blockDim.x / warp_size - threadIdx.x / warp_size) - 1) * segments_in_a_warp) {
@@ -109,9 +109,9 @@ __global__ void __launch_bounds__(Threads, resident_blocks<Threads, Packs>)
 #pragma unroll
     for (int p = 0; p < Packs; p++)
         xs[p] = product.template first_pack<width>(first_col + p * line_lanes * width);
-    Turns turns(view);
-    Segment now = turns.next();
-    Segment next = turns.next();
+    WarpSegments segments(view);
+    Segment now = segments.next();
+    Segment next = segments.next();
     Held ahead(product.items.a, now.begin, now.entries);
     for (int longest; (longest = __shfl_sync(all_lanes, now.entries, 0)) >= 0;) {
         const int target = view.in_original_order ? now.original_target : now.target;
@@ -129,7 +129,7 @@ __global__ void __launch_bounds__(Threads, resident_blocks<Threads, Packs>)
             now.entries -= line_lanes;
         } while ((longest -= line_lanes) > 0);
         now = next;
-        next = turns.next();
+        next = segments.next();
 #pragma unroll
         for (int p = 0; p < Packs; p++)
             if (const int col = first_col + p * line_lanes * width; exists && col < product.width)

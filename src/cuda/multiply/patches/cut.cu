@@ -17,7 +17,7 @@ constexpr int snap_divisor = 8;
 // A patch's 16-bit count of batches is then far from overflowing.
 constexpr int most_items = 1 << 20;
 
-// Values that shared memory keeps free, so that a dictionary of 8-bit names always fits.
+// Values that shared memory keeps free, so that a dictionary of 8-bit indices always fits.
 constexpr int dictionary_room = 256;
 
 // A patch's columns grow at least as this power of its entries: 2/3 on the border of a mesh in

@@ -131,7 +131,7 @@ __global__ void __launch_bounds__(max_patch_threads)
     }
     fit_singles = __syncthreads_and(fit_singles);
     if (threadIdx.x == 0)
-        censuses[blockIdx.x] = {distinct > limit ? max_names + 1 : distinct, fit_singles};
+        censuses[blockIdx.x] = {distinct > limit ? max_distinct + 1 : distinct, fit_singles};
 }
 
 template <class Coding, class T>
@@ -145,13 +145,13 @@ __device__ void write_values(const Stretch &stretch, const Patch &patch, char *v
             });
     };
     if constexpr (Coding::has_dictionary) {
-        BlockSet<BitsOf<T>> set(patch.names, counter);
+        BlockSet<BitsOf<T>> set(patch.distinct, counter);
         collect_values<T>(stretch, set);
         const BitsOf<T> *sorted = set.sort();
         auto *dictionary = reinterpret_cast<BitsOf<T> *>(
             values + element_bytes(patch, stretch.items.run, sizeof(Element)));
-        for (unsigned name = threadIdx.x; name < patch.names; name += blockDim.x)
-            dictionary[name] = sorted[name];
+        for (unsigned index = threadIdx.x; index < patch.distinct; index += blockDim.x)
+            dictionary[index] = sorted[index];
         write([&](T value) { return set.rank(bit_cast<BitsOf<T>>(value)); });
     } else if constexpr (element_size<Coding> > 0) {
         write([](T value) { return value; });

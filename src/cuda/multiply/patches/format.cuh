@@ -31,7 +31,7 @@ __host__ __device__ constexpr unsigned place_of(unsigned index, size_t value_siz
     return index + index / static_cast<unsigned>(128 / value_size);
 }
 
-enum class ValueCoding : uint8_t { ones, stored, singles, byte_names, short_names };
+enum class ValueCoding : uint8_t { ones, stored, singles, byte_indices, short_indices };
 
 constexpr int patch_unit = 16; // bytes to which a patch's codes and values are aligned
 
@@ -40,10 +40,10 @@ struct alignas(16) Patch {
     uint32_t values; // likewise; any dictionary follows them
     int first_row;
     uint16_t rows;
-    uint16_t groups;  // in its list of columns
-    uint16_t threads; // that have a share
-    uint16_t batches; // in a share
-    uint16_t names;   // in its dictionary
+    uint16_t groups;   // in its list of columns
+    uint16_t threads;  // that have a share
+    uint16_t batches;  // in a share
+    uint16_t distinct; // values in its dictionary
     ValueCoding coding;
     // A row that other patches have part of is in chunks, which are numbered in order of patch.
     uint8_t splits_first_row : 1;

@@ -93,14 +93,14 @@ __device__ void stage_x(const PatchProduct<T> &product, const Patch &patch, Colu
     T *to = dynamic_shared<T>() + place_of_x(warp * group_columns + lane_id(), Run, sizeof(T));
     const auto words = bit_cast<uint2>(held);
 #pragma unroll 1
-    for (int turn = 0, left = patch.groups - warp; left > 0;
-         turn += in_flight, left -= in_flight * warps) {
+    for (int first = 0, left = patch.groups - warp; left > 0;
+         first += in_flight, left -= in_flight * warps) {
         ColumnGroup groups[in_flight];
         LaneColumns columns[in_flight];
 #pragma unroll
         for (int i = 0; i < in_flight && i * warps < left; i++) {
-            groups[i] = bit_cast<ColumnGroup>(uint2{__shfl_sync(all_lanes, words.x, turn + i),
-                                                    __shfl_sync(all_lanes, words.y, turn + i)});
+            groups[i] = bit_cast<ColumnGroup>(uint2{__shfl_sync(all_lanes, words.x, first + i),
+                                                    __shfl_sync(all_lanes, words.y, first + i)});
             columns[i].load(product.columns.gaps, groups[i]);
         }
         wait_for_earlier_kernels();
@@ -179,8 +179,8 @@ __device__ void sum_share(const PatchView &a, const Patch &patch, SharedLayout l
     if constexpr (Coding::has_dictionary) {
         const auto *dictionary =
             reinterpret_cast<const T *>(values + element_bytes(patch, Run, element_size<Coding>));
-        for (unsigned name = threadIdx.x; name < patch.names; name += blockDim.x)
-            __pipeline_memcpy_async(shared + layout.dictionary + name, dictionary + name,
+        for (unsigned index = threadIdx.x; index < patch.distinct; index += blockDim.x)
+            __pipeline_memcpy_async(shared + layout.dictionary + index, dictionary + index,
                                     sizeof(T));
     }
     __pipeline_commit();

@@ -70,28 +70,29 @@ std::vector<ValueCensus> count_values(const Device &device, const Items &items,
         if (items.a.values.size > 0) {
             const Array<ValueCensus> censuses(device, patches);
             using Set = BlockSet<BitsOf<T>>;
-            const int limit = Set::fitting(device, max_names);
+            const int limit = Set::fitting(device, max_distinct);
             device.launch(count_values_kernel<T>,
                           {patches, max_patch_threads, Set::slots_for(limit) * sizeof(T)}, items,
                           cuts.data(), limit, censuses.data());
             return censuses.download(device);
         }
-    return std::vector<ValueCensus>(patches, {items.a.values.size > 0 ? max_names + 1 : 0, false});
+    return std::vector<ValueCensus>(patches,
+                                    {items.a.values.size > 0 ? max_distinct + 1 : 0, false});
 }
 
 // Gives the patch the coding that takes the fewest bytes, and returns them.
 template <class T>
-int64_t choose_coding(Patch &patch, int run, ValueCensus census, int room_for_names) {
+int64_t choose_coding(Patch &patch, int run, ValueCensus census, int dictionary_room) {
     int64_t fewest = INT64_MAX;
     for_each_value_coding<T>([&](auto coding) {
-        const int names = coding.has_dictionary ? census.distinct : 0;
-        const int64_t bytes =
-            element_bytes(patch, run, element_size<decltype(coding)>) + names * int64_t{sizeof(T)};
-        if (!coding.suits(census) || names > room_for_names || bytes >= fewest)
+        const int distinct = coding.has_dictionary ? census.distinct : 0;
+        const int64_t bytes = element_bytes(patch, run, element_size<decltype(coding)>) +
+                              distinct * int64_t{sizeof(T)};
+        if (!coding.suits(census) || distinct > dictionary_room || bytes >= fewest)
             return;
         fewest = bytes;
         patch.coding = coding.coding;
-        patch.names = static_cast<uint16_t>(names);
+        patch.distinct = static_cast<uint16_t>(distinct);
     });
     return fewest;
 }
@@ -108,7 +109,7 @@ PatchMatrix<T>::PatchMatrix(const Device &device, const Patching &patching, cons
     Places codes(patch_unit);
     Places values(patch_unit);
     int most_columns = 0;
-    int most_names = 0;
+    int most_distinct = 0;
     for (int i = 0; i < patching.count(); i++) {
         Patch patch = share_out(patching.cuts()[i], patching.cuts()[i + 1], patching.columns()[i],
                                 run_, threads_);
@@ -118,9 +119,9 @@ PatchMatrix<T>::PatchMatrix(const Device &device, const Patching &patching, cons
         patch.values =
             values.take(to_whole_lines(choose_coding<T>(patch, run_, censuses[i], room)));
         patch.codes = codes.take(to_whole_lines(patch.items(run_) * int64_t{sizeof(ItemCode)}));
-        shared_bytes_ = std::max(shared_bytes_, (layout.dictionary + patch.names) * sizeof(T));
+        shared_bytes_ = std::max(shared_bytes_, (layout.dictionary + patch.distinct) * sizeof(T));
         most_columns = std::max<int>(most_columns, patch.columns);
-        most_names = std::max<int>(most_names, patch.names);
+        most_distinct = std::max<int>(most_distinct, patch.distinct);
         patches.push_back(patch);
     }
     chunks_ = Array<Chunk>(device, list_split_rows(patches));
@@ -137,7 +138,7 @@ PatchMatrix<T>::PatchMatrix(const Device &device, const Patching &patching, cons
                   first_rows_.data(), codes_.data());
     device.launch(write_values_kernel<T>,
                   {patches_.size(), max_patch_threads,
-                   BlockSet<BitsOf<T>>::slots_for(most_names) * sizeof(T)},
+                   BlockSet<BitsOf<T>>::slots_for(most_distinct) * sizeof(T)},
                   items, cuts_.data(), patches_.data(), values_.data());
     columns_ = ColumnLists(device, lists, stride, nullptr);
     if (old_of_new)
@@ -152,7 +153,7 @@ void PatchMatrix<T>::open_values(const Device &device, const spr_matrix *positio
     Places places(patch_unit);
     for (Patch &patch : patches) {
         patch.coding = value_size == sizeof(T) ? ValueCoding::stored : ValueCoding::singles;
-        patch.names = 0;
+        patch.distinct = 0;
         patch.values = places.take(element_bytes(patch, run_, static_cast<int>(value_size)));
     }
     const int64_t count = places.size() / static_cast<int64_t>(value_size);

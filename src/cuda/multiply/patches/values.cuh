@@ -9,12 +9,12 @@ namespace spri {
 
 // What a count of a patch's values found.
 struct ValueCensus {
-    int distinct; // over max_names if the count was given up
+    int distinct; // over max_distinct if the count was given up
     bool fit_singles;
 };
 
 // Counting more would not fit shared memory, and would seldom save bytes.
-constexpr int max_names = 4096;
+constexpr int max_distinct = 4096;
 
 template <class T>
 struct PatchStored {
@@ -36,15 +36,15 @@ struct PatchSingles {
     __device__ static T value_of(Element value, const T *) { return value; }
 };
 
-template <class T, class Name>
-struct PatchNamed {
+template <class T, class Index>
+struct PatchIndexed {
     static constexpr ValueCoding coding =
-        sizeof(Name) == 1 ? ValueCoding::byte_names : ValueCoding::short_names;
-    static constexpr const char *name = sizeof(Name) == 1 ? "8-bit values" : "16-bit values";
+        sizeof(Index) == 1 ? ValueCoding::byte_indices : ValueCoding::short_indices;
+    static constexpr const char *name = sizeof(Index) == 1 ? "8-bit values" : "16-bit values";
     static constexpr bool has_dictionary = true;
-    using Element = Name;
+    using Element = Index;
     static bool suits(ValueCensus census) {
-        return census.distinct <= std::min(max_names, 1 << 8 * sizeof(Name));
+        return census.distinct <= std::min(max_distinct, 1 << 8 * sizeof(Index));
     }
     __device__ static T value_of(Element index, const T *dictionary) { return dictionary[index]; }
 };
@@ -73,8 +73,8 @@ __host__ __device__ void for_each_value_coding(Visit visit) {
     if constexpr (std::is_same_v<T, double>)
         visit(PatchSingles<T>{});
     if constexpr (std::is_floating_point_v<T>) {
-        visit(PatchNamed<T, uint8_t>{});
-        visit(PatchNamed<T, uint16_t>{});
+        visit(PatchIndexed<T, uint8_t>{});
+        visit(PatchIndexed<T, uint16_t>{});
     }
 }
 

@@ -1,4 +1,4 @@
-// A matrix's distinct values, where they are so few that a byte can name each.
+// A matrix's distinct values, where they are so few that a byte can index them.
 #pragma once
 
 #include "cuda/formats/csr.cuh"
@@ -6,7 +6,7 @@
 
 namespace spri {
 
-// A hash set of bit patterns, in which a value's slot is its name.
+// A hash set of bit patterns, in which a value's slot is its index.
 struct ValueSet {
     static constexpr unsigned slots = 256;
     using Bits = unsigned long long;

@@ -128,7 +128,7 @@ struct CopyValue {
     __device__ void operator()(int64_t slot, int64_t entry) const { to.copy(slot, from, entry); }
 };
 
-struct WriteName {
+struct WriteIndex {
     uint8_t *to;
     ValueSet set;
     __device__ void operator()(int64_t slot, int64_t entry) const {
@@ -230,7 +230,7 @@ SlicedMatrix::SlicedMatrix(const Device &device, const spr_matrix *csr) : dictio
         values_ = Array<char>(device, slots_);
         write_tiles(
             device, csr,
-            WriteName{reinterpret_cast<uint8_t *>(values_.data()), dictionary_.set_of(a.values)});
+            WriteIndex{reinterpret_cast<uint8_t *>(values_.data()), dictionary_.set_of(a.values)});
         return;
     }
     if (csr->type != SPR_PATTERN)

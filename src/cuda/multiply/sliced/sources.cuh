@@ -22,17 +22,17 @@ struct StoredValues {
 template <class T>
 struct NamedValues {
     using Loaded = T;
-    const uint8_t *names;
+    const uint8_t *indices;
     const T *dictionary;
 
     __device__ NamedValues(const SlicedView &a, const TileHeader &header)
-        : names(in_register(static_cast<const uint8_t *>(a.values) +
-                            uint64_t{header.values} * value_unit)),
+        : indices(in_register(static_cast<const uint8_t *>(a.values) +
+                              uint64_t{header.values} * value_unit)),
           dictionary(in_register(static_cast<const T *>(a.dictionary))) {}
     __device__ Loaded load(unsigned at) const {
-        return __ldg(dictionary + static_cast<int>(names[at]));
+        return __ldg(dictionary + static_cast<int>(indices[at]));
     }
-    __device__ void skip(unsigned count) { names += count; }
+    __device__ void skip(unsigned count) { indices += count; }
     __device__ T times(Loaded value, T x) const { return value * x; }
 };
 

@@ -19,13 +19,13 @@
 /* Anchorings are added as integers, so that the order of the threads changes nothing. */
 #define SPRI_ANCHORING_UNIT 0x1p-32
 
-/* One row in this many counts for them all, which spares most additions to a large island. */
+/* An island's size is estimated from one row in this many, which saves atomic additions. */
 enum { SPRI_COUNTED_ROW = 64 };
 
 typedef struct spri_islands {
     spr_matrix_view a;
     double rounding; /* the share of a row that computing A may have left in a sum of 0 */
-    double strong;   /* the share of its row's largest entry off the diagonal that makes one so */
+    double strong;   /* an entry is strong from this share of the largest off the diagonal */
     bool is_even;    /* A's rows are of one size, as if it had been scaled */
     int64_t *parents;
     int64_t *sizes; /* these three are kept at each island's root */
@@ -111,11 +111,13 @@ SPRI_FOR_EACH(anchor_islands, spri_islands, row) {
     }
     if (row == root || spri_mix((uint64_t)row) % SPRI_COUNTED_ROW == 0)
         spri_add_atomically(in->sizes + root, row == root ? 1 : SPRI_COUNTED_ROW);
-    /* Rounding may have lost a weak link from the diagonal, and still the island does not float. */
+    /* A weak link can vanish from the diagonal by rounding. The row then sums to zero inside the
+     * island, but the link still anchors it. */
     const double excess =
         spri_magnitude(sum) > in->rounding * terms ? spri_magnitude(sum) : outside;
     spri_add_anchoring(in, in->anchorings + root, excess / largest);
-    /* A matrix that was scaled to a unit diagonal has other row sums, and the root of each link. */
+    /* Scaling to a unit diagonal spoils the row sums, and leaves the square root of each link. So
+     * the links are also summed by themselves, squared where the row sum shows such a scaling. */
     const double link = outside / largest;
     spri_add_anchoring(in, in->links + root, excess > 2 * outside ? link * link : link);
 }

@@ -1,6 +1,6 @@
 /* Tables that might be something else than an edge list. What could be misread is refused. */
-#ifndef SPRI_IO_EDGES_DOUBTS_H
-#define SPRI_IO_EDGES_DOUBTS_H
+#ifndef SPRI_IO_EDGES_AMBIGUITY_H
+#define SPRI_IO_EDGES_AMBIGUITY_H
 
 #include "io/edges/fields.h"
 #include "io/edges/graph.h"
@@ -16,9 +16,9 @@ spr_status spri_refuse_dense_row(const spri_reader *reader, spri_text row, int64
                                  char separator);
 
 /* These look at the first rows of a bare table, at the list as it was read, and at its matrix. */
-spr_status spri_doubt_rows(const spri_reader *reader, spri_text sample, int64_t line,
-                           const spri_edge_fields *fields);
-spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_extent extent);
-spr_status spri_doubt_matrix(spri_reader *reader, const spri_edges *edges, int64_t listed);
+spr_status spri_check_first_rows(const spri_reader *reader, spri_text sample, int64_t line,
+                                 const spri_edge_fields *fields);
+spr_status spri_check_edge_ids(spri_reader *reader, const spri_edges *edges, spri_extent extent);
+spr_status spri_check_edge_matrix(spri_reader *reader, const spri_edges *edges, int64_t listed);
 
 #endif

@@ -1,4 +1,4 @@
-#include "io/edges/doubts.h"
+#include "io/edges/ambiguity.h"
 
 static bool holds_only_numbers(spri_text row, char separator) {
     spri_value unused;
@@ -58,8 +58,8 @@ static body survey_body(spri_text rest, char separator) {
     return found;
 }
 
-spr_status spri_doubt_rows(const spri_reader *reader, spri_text sample, int64_t line,
-                           const spri_edge_fields *fields) {
+spr_status spri_check_first_rows(const spri_reader *reader, spri_text sample, int64_t line,
+                                 const spri_edge_fields *fields) {
     const char separator = fields->separator;
     const bool is_whole = reader->input->ended;
     spri_text first = spri_take_line(&sample);
@@ -108,7 +108,7 @@ static edge edge_at(const spri_edges *edges, int64_t k) {
                                            : spri_load_value(coo->type, spri_values(coo), k).real};
 }
 
-/* Our writer lists edges in this order, and so what it wrote is never in doubt. */
+/* Our writer lists edges in this order, so a file that it wrote is never ambiguous. */
 static bool is_in_row_order(const spri_edges *edges) {
     for (int64_t k = 1; k < edges->entries->coo.nnz; k++) {
         const edge a = edge_at(edges, k - 1), b = edge_at(edges, k);
@@ -119,7 +119,7 @@ static bool is_in_row_order(const spri_edges *edges) {
 }
 
 /* "ROWS COLS ENTRIES" as in Matrix Market, or "VERTICES EDGES". */
-static spr_status doubt_sizes(const spri_reader *reader, const spri_edges *edges) {
+static spr_status check_for_size_row(const spri_reader *reader, const spri_edges *edges) {
     const spr_matrix *coo = &edges->entries->coo;
     const edge first = edge_at(edges, 0);
     const int64_t others = coo->nnz - 1;
@@ -167,13 +167,13 @@ static bool may_be_dense(const spr_read_options *options, const spri_edges *edge
     return !is_in_row_order(edges);
 }
 
-spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_extent extent) {
+spr_status spri_check_edge_ids(spri_reader *reader, const spri_edges *edges, spri_extent extent) {
     const spr_read_options *options = &reader->options;
     const spr_matrix *coo = &edges->entries->coo;
     if (coo->nnz == 0 || edges->declared.origin != SPRI_UNKNOWN_ORIGIN || extent.least < 0)
         return SPR_OK;
     if (edges->is_bare && options->header == SPR_HEADER_AUTO) {
-        SPRI_TRY(doubt_sizes(reader, edges));
+        SPRI_TRY(check_for_size_row(reader, edges));
         if (may_be_dense(options, edges))
             return SPRI_FAIL(reader->error, SPR_ERROR_PARSE,
                              "these %" PRId64 " x %" PRId64
@@ -198,7 +198,7 @@ spr_status spri_doubt_ids(spri_reader *reader, const spri_edges *edges, spri_ext
     return SPR_OK;
 }
 
-spr_status spri_doubt_matrix(spri_reader *reader, const spri_edges *edges, int64_t listed) {
+spr_status spri_check_edge_matrix(spri_reader *reader, const spri_edges *edges, int64_t listed) {
     const spri_declarations *declared = &edges->declared;
     const spr_matrix *csr = reader->matrix;
     if (declared->origin == SPRI_KONECT && declared->entries >= 0 && declared->entries != listed)

@@ -1,12 +1,13 @@
-#include "solve/driver/doubts.h"
+#include "solve/driver/notes.h"
 
 #include "solve/driver/condition.h"
 #include "solve/driver/sentences.h"
 
 /* Past this condition, the rounding of a single-precision matrix decides x. */
-static const double DOUBTFUL_IN_SINGLE = 1e7;
+static const double ILL_IN_SINGLE = 1e7;
 
-/* The bound on x's relative error, and a direct solver's residual, that deserve a word. */
+/* From these on, a note mentions the bound on x's relative error, and a direct solver's
+ * residual. */
 static const double LOOSE_BOUND = 0.1, LARGE_RESIDUAL = 1e-2;
 
 static spr_status note_condition(spri_setup *setup, const spri_accuracy *accuracy,
@@ -14,14 +15,14 @@ static spr_status note_condition(spri_setup *setup, const spri_accuracy *accurac
     const bool iterates = spr_solver_is_iterative(setup->candidate.kind);
     if (iterates)
         SPRI_TRY(spri_probe_iteration(setup, accuracy->iterations, error));
-    const double doubtful =
-        spri_is_single(setup->system->view.type) ? DOUBTFUL_IN_SINGLE : SPRI_DOUBTFUL_CONDITION;
+    const double ill =
+        spri_is_single(setup->system->view.type) ? ILL_IN_SINGLE : SPRI_ILL_CONDITION;
     if (isinf(setup->condition) || accuracy->is_undetermined)
         SPRI_ADD_SENTENCE(report->note,
                           "The matrix may be singular, and x one of many solutions: %s fails on "
                           "another right-hand side.",
                           spr_solver_name(setup->candidate.kind));
-    else if (setup->condition >= doubtful)
+    else if (setup->condition >= ill)
         SPRI_ADD_SENTENCE(report->note,
                           "The matrix is singular or nearly so, with a condition of about %.0e: x "
                           "may have few correct digits, or be one of many solutions.",
@@ -35,8 +36,8 @@ static spr_status note_condition(spri_setup *setup, const spri_accuracy *accurac
     return SPR_OK;
 }
 
-spr_status spri_note_doubts(spri_setup *setup, const spri_accuracy *accuracy,
-                            spr_solve_report *report, spr_error *error) {
+spr_status spri_write_note(spri_setup *setup, const spri_accuracy *accuracy,
+                           spr_solve_report *report, spr_error *error) {
     const spr_matrix_view *a = &setup->system->view;
     if (!setup->engine)
         return SPR_OK;
