@@ -150,8 +150,7 @@ SPR_API spr_status spr_plan_prepare(spr_plan *plan, const spr_product *product, 
 SPR_API spr_status spr_plan_matrix(const spr_plan *plan, spr_matrix **matrix, spr_error *error);
 
 /** Has `plan` let go of the CSR that it keeps for making further encodings. It then serves only the
- * operations and types that it has. The first update drops all encodings but the plan's own; if
- * there are any, it also undoes this call, so that they can be made again. */
+ * operations and types that it has. */
 SPR_API void spr_plan_trim(spr_plan *plan);
 
 /** Where `plan` runs. The context is not yours to free. */

@@ -152,11 +152,12 @@ static void drop(spri_encoding *encoding) {
     encoding->slots = (spri_value_slots){0};
 }
 
-void spri_drop_other_encodings(spr_plan *plan) {
+void spri_free_encodings(spr_plan *plan) {
     for (spri_encoding *each; (each = plan->first.next); free(each)) {
         plan->first.next = each->next;
         drop(each);
     }
+    drop(&plan->first);
 }
 
 static void count_matrix(const spr_matrix *a, spr_plan_memory *memory) {
@@ -167,9 +168,11 @@ static void count_matrix(const spr_matrix *a, spr_plan_memory *memory) {
 static size_t bytes_of_maps(const spr_ordering *ordering) {
     if (!ordering)
         return 0;
-    const int64_t length =
-        ordering->rows.length + (spri_sides_are_alike(ordering) ? 0 : ordering->cols.length);
-    return 2 * (size_t)length * spri_index_size(ordering->wide);
+    const spri_permutation *rows = &ordering->rows, *cols = &ordering->cols;
+    int64_t indices = rows->length * (rows->is_identity ? 1 : 2);
+    if (!spri_sides_are_alike(ordering))
+        indices += cols->length * (cols->is_identity ? 1 : 2);
+    return (size_t)indices * spri_index_size(ordering->wide);
 }
 
 spr_plan_memory spri_memory_of(const spr_plan *plan) {
@@ -237,6 +240,8 @@ spri_encoding *spri_find_encoding(spr_plan *plan, spri_use use) {
     spri_encoding *each = &plan->first;
     while (each && !is_for(plan, each, use))
         each = each->next;
+    if (each)
+        each->serves_transpose |= each->use.operation != use.operation;
     return each;
 }
 
@@ -310,4 +315,23 @@ spr_status spri_require_encoding(spr_plan *plan, spri_use use, spri_encoding **e
     if (status == SPR_OK)
         make_room(plan, *encoding);
     return status;
+}
+
+bool spri_rebuild_encodings(spr_plan *plan, const spr_matrix *a) {
+    plan->is_symmetric = false;
+    for (spri_encoding *each = plan->first.next; each; each = each->next) {
+        each->is_stale = each->multiplier;
+        drop(each);
+    }
+    bool is_complete = true;
+    for (spri_encoding *each = &plan->first, *next, *added; each; each = next) {
+        next = each->next;
+        if (each->is_stale)
+            is_complete &= build(plan, each, a, NULL) == SPR_OK;
+        spri_use mirror = each->use;
+        mirror.operation = mirror.operation == SPR_TRANSPOSE ? SPR_NO_TRANSPOSE : SPR_TRANSPOSE;
+        if (each->multiplier && each->serves_transpose)
+            is_complete &= add_encoding(plan, mirror, a, &added, NULL) == SPR_OK;
+    }
+    return is_complete;
 }

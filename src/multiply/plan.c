@@ -123,12 +123,9 @@ void spr_plan_free(spr_plan *plan) {
         return;
     if (plan->queue)
         spri_multipliers(plan->context)->free_queue(plan->context, plan->queue, NULL);
-    spri_drop_other_encodings(plan);
-    if (plan->first.multiplier)
-        plan->first.multiplier->destroy(plan->first.multiplier);
+    spri_free_encodings(plan);
     spri_buffer_release(&plan->binding.assembly);
     spri_buffer_release(&plan->binding.sources);
-    spri_buffer_release(&plan->first.slots.sources);
     spri_scratch_release(&plan->scratch);
     spr_matrix_free(plan->matrix);
     spr_ordering_free(plan->ordering_for_many);

@@ -27,6 +27,7 @@ typedef struct spri_encoding {
     spr_type storage;
     const spr_ordering *ordering; /* one of the plan's; may be NULL */
     bool serves_one_order;
+    bool serves_transpose;       /* of a symmetric matrix, and has been asked to */
     spri_multiplier *multiplier; /* NULL once it has been dropped */
     bool was_dropped;
     int64_t last_used;
@@ -105,7 +106,12 @@ spr_status spri_encode(spr_plan *plan, spri_encoding *encoding, const spr_matrix
 spri_encoding *spri_find_encoding(spr_plan *plan, spri_use use);
 spr_status spri_require_encoding(spr_plan *plan, spri_use use, spri_encoding **encoding,
                                  spr_error *error);
-void spri_drop_other_encodings(spr_plan *plan); /* than the first */
+void spri_free_encodings(spr_plan *plan);
+
+/* Once the first encoding is open, makes the others again so that they follow it. New values may
+ * break a symmetry, so each transpose in use gets its own. `a` need only have the right pattern.
+ * False if one could not be made; its next product then tries again. */
+bool spri_rebuild_encodings(spr_plan *plan, const spr_matrix *a);
 
 /* Opens an encoding's slots. `positions` is like spri_encode's matrix, with indices for values. */
 spr_status spri_open_slots(const spr_plan *plan, spri_encoding *encoding,

@@ -19,8 +19,7 @@ static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_e
     return SPR_OK;
 }
 
-/* Finds where each entry ends up, by sending its position along the way that its value went. The
- * other encodings go: new values may break a symmetry, and they are rebuilt to follow the first. */
+/* Finds where each entry ends up, by sending its position along the way that its value went. */
 static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *error) {
     if (plan->is_captured)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
@@ -51,11 +50,9 @@ static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *erro
         spr_matrix_free(pattern);
         return status;
     }
-    plan->is_trimmed &= !plan->first.next && !plan->is_symmetric;
-    plan->is_symmetric = false;
-    spri_drop_other_encodings(plan);
     spr_matrix_free(plan->matrix);
     plan->matrix = pattern;
+    plan->is_trimmed &= spri_rebuild_encodings(plan, a);
     if (plan->is_trimmed)
         spr_plan_trim(plan);
     return SPR_OK;

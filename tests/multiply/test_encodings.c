@@ -129,22 +129,26 @@ TEST(several_columns_may_get_an_ordering_where_one_has_none, ON_DEVICES, 1) {
     ck_assert_ptr_nonnull(plan->ordering_for_many);
 }
 
-TEST(a_trimmed_plan_serves_what_it_has, EVERYWHERE, 1) {
+/* The update breaks a symmetry that the transpose has relied on. */
+TEST(a_trimmed_plan_serves_what_it_has, EVERYWHERE, 2) {
     seed_random(_i);
-    const model a = canonical(random_model(40, 30, 200, SPR_F64), SPR_F64);
+    const model a =
+        _i ? symmetric_model(40, SPR_F64) : canonical(random_model(40, 30, 200, SPR_F64), SPR_F64);
     const spr_product plain = SPR_PRODUCT_INIT;
     const spr_product transpose = {sizeof transpose, SPR_TRANSPOSE, .alpha = {1, 0}};
     spr_plan *plan;
     OK(spr_plan_create(csr_of(a), NULL, NULL, NULL, &plan, &error));
     OK(spr_plan_prepare(keep_plan(plan), &transpose, SPR_F64, 1, &error));
     spr_plan_trim(plan);
-    check(plan, a, plain, SPR_F64, 1);
-    check(plan, a, transpose, SPR_F64, 1);
-    FAILS(SPR_ERROR_UNSUPPORTED, "spr_plan_trim",
-          spr_plan_prepare(plan, &plain, SPR_F32, 1, &error));
-    a.entries[0].value += 1;
-    OK(spr_plan_update(plan, csr_of(a), NULL, &error));
-    check(plan, a, transpose, SPR_F64, 1);
+    for (int round = 0; round < 3; round++) {
+        check(plan, a, plain, SPR_F64, 1);
+        check(plan, a, transpose, SPR_F64, 1);
+        FAILS(SPR_ERROR_UNSUPPORTED, "spr_plan_trim",
+              spr_plan_prepare(plan, &plain, SPR_F32, 1, &error));
+        for (int64_t k = 0; k < a.count; k++)
+            a.entries[k].value = random_value(SPR_F64);
+        OK(spr_plan_update(plan, csr_of(a), NULL, &error));
+    }
 }
 
 TEST(a_plan_says_whether_it_shares_the_values, ON_CPU, 2) {
