@@ -29,6 +29,15 @@ enum { WIDE_STENCIL_ENTRIES = 16 };
  */
 static const double MOST_SLICED_RUNS = 0.5;
 
+const char *spr_kernel_name(spr_kernel kernel) {
+    switch (kernel) {
+    case SPR_KERNEL_TUNED: return "tuned";
+    case SPR_KERNEL_CUSPARSE: return "cusparse";
+    case SPR_KERNEL_WARP: return "warp";
+    }
+    return "unknown";
+}
+
 static bool is_tuned(const spri_request *request) {
     return request->kernel == SPR_KERNEL_TUNED;
 }

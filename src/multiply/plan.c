@@ -6,15 +6,6 @@
 
 #include <stdlib.h>
 
-const char *spr_kernel_name(spr_kernel kernel) {
-    switch (kernel) {
-    case SPR_KERNEL_TUNED: return "tuned";
-    case SPR_KERNEL_CUSPARSE: return "cusparse";
-    case SPR_KERNEL_WARP: return "warp";
-    }
-    return "unknown";
-}
-
 spr_status spri_resolve_plan_options(const spr_matrix *a, const spr_plan_options *given,
                                      spr_plan_options *options, spr_error *error) {
     *options = (spr_plan_options)SPR_PLAN_OPTIONS_INIT;

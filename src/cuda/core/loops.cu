@@ -23,7 +23,7 @@ bool add_loop(std::string_view name, void (*launch)(const Device &, const spri_l
     return launchers().emplace(name, launch).second;
 }
 
-void run_loop(const Device &device, spr_context *, const spri_loop_call *given) {
+void run_loop(const Device &device, spr_context *context, const spri_loop_call *given) {
     spri_loop_call call = *given;
     const bool reduces = call.loop->sums + call.loop->maxima > 0;
     Array<spri_reduction_room> room;
@@ -36,7 +36,9 @@ void run_loop(const Device &device, spr_context *, const spri_loop_call *given) 
                  call.loop->name);
     found->second(device, call);
     if (call.totals && reduces)
-        *call.totals = device.read(&call.room->totals);
+        Device::require(context->backend->copy(context, SPRI_TO_HOST, call.totals,
+                                               &call.room->totals, sizeof *call.totals,
+                                               device.error));
     else if (call.totals)
         device.wait();
 }
