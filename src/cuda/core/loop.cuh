@@ -133,6 +133,6 @@ void launch_loop(const Device &device, const spri_loop_call &call) {
                   call);
 }
 
-bool add_loop(std::string_view name, void (*launch)(const Device &, const spri_loop_call &));
+bool add_loop(const char *name, void (*launch)(const Device &, const spri_loop_call &)) noexcept;
 
 } // namespace spri

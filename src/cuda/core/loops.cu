@@ -19,7 +19,7 @@ auto &launchers() {
 
 } // namespace
 
-bool add_loop(std::string_view name, void (*launch)(const Device &, const spri_loop_call &)) {
+bool add_loop(const char *name, void (*launch)(const Device &, const spri_loop_call &)) noexcept {
     return launchers().emplace(name, launch).second;
 }
 
