@@ -22,7 +22,7 @@ static const char *advice_on(const spri_problem *problem, spr_status status) {
         return "";
     if (problem->survey.rows_sum_to_zero)
         return "; the matrix is singular, as its rows sum to zero, so b must lie in its range";
-    return spri_has_direct_solvers ? "" : "; " SPRI_SET("kind", "lu") " would factorise it";
+    return spri_has_direct_solvers ? "" : "; for lu, install libsuitesparse-dev and build again";
 }
 
 spr_status spri_pass_on(const spr_solver *solver, const spr_error *failure, spr_error *error) {
