@@ -7,12 +7,12 @@
 
 enum { SPRI_FRACTION_BITS = 52, SPRI_DOUBLE_BIAS = 1023 };
 
-/* floor(log2(magnitude)) of a positive number. */
+/* floor(log2(magnitude)), or 0 for zero, which no shift would change. */
 SPRI_PORTABLE int spri_exponent(double magnitude) {
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
     const int biased = (int)(bits >> SPRI_FRACTION_BITS);
-    return biased > 0 ? biased - SPRI_DOUBLE_BIAS : ilogb(magnitude);
+    return biased > 0 ? biased - SPRI_DOUBLE_BIAS : magnitude > 0 ? ilogb(magnitude) : 0;
 }
 
 SPRI_PORTABLE spr_complex spri_shifted(spr_complex value, int shift) {
