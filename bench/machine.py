@@ -37,7 +37,26 @@ class Race:
         return f"{scale * self.ours:.1f} / {scale * self.peer:.1f} {unit}"
 
 
-Row = dict[str, Race | str]
+@dataclass(frozen=True)
+class Share:
+    """A cost of ours and the peer's, of which less is better."""
+
+    ours: float
+    peer: float
+
+    @property
+    def ratio(self) -> float:
+        return max(self.ours, 1) / max(self.peer, 1)
+
+    def __str__(self) -> str:
+        return f"{self.ratio:.2f}x"
+
+
+Row = dict[str, Race | Share | str]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
 
 
 class Machine:
@@ -46,7 +65,7 @@ class Machine:
         self.is_gpu = options.device == "cuda"
         self.arrays: Any = np
         self.sparse, self.linalg = sparse.csr_array, linalg
-        self.name = f"{len(os.sched_getaffinity(0))} cores"
+        self.name = f"{cores()} cores"
         if self.is_gpu:
             import cupy
             import cupyx.scipy.sparse.linalg

@@ -7,10 +7,11 @@
 
 SPR_BEGIN_C
 
-/** How hard RCM looks for a good starting vertex. */
+/** How much time a method spends on a better result. */
 typedef enum spr_effort {
-    SPR_EFFORT_NORMAL = 0, /**< one search in each component */
-    SPR_EFFORT_HIGH = 1    /**< tries more starts, and never widens the band */
+    SPR_EFFORT_NORMAL = 0, /**< for rcm, one search in each component */
+    SPR_EFFORT_HIGH = 1,   /**< rcm tries more starts, and never widens the band; kway cuts less */
+    SPR_EFFORT_QUICK = 2   /**< kway cuts more, in less time; for rcm it is the same as normal */
 } spr_effort;
 
 /** What METIS makes small. */
@@ -35,7 +36,7 @@ typedef struct spr_choice {
 typedef struct spr_reorder_options {
     size_t size;   /**< set by the initial value */
     spr_side side; /**< SPR_ROWS or SPR_COLUMNS leaves the other side in place */
-    uint64_t seed; /**< for random and nd, and for METIS, which takes the low 31 bits */
+    uint64_t seed; /**< for random, nd and kway, and for METIS, which takes the low 31 bits */
 
     spr_effort rcm_effort; /**< normal or high */
 
@@ -67,12 +68,16 @@ typedef struct spr_reorder_options {
      * is ordered, and each stays whole. 0: the blocks of a BSR, or else 1. */
     int64_t block_size;
     spr_choice *choice; /**< if set, receives the method, and why auto took it */
+
+    int64_t kway_parts;     /**< 0: one part for about every 4,096 rows */
+    spr_effort kway_effort; /**< quick, normal or high */
 } spr_reorder_options;
 /** The initial value of an spr_reorder_options. */
 #define SPR_REORDER_OPTIONS_INIT                                                                   \
     {                                                                                              \
         sizeof(spr_reorder_options), SPR_BOTH_SIDES, 1, SPR_EFFORT_NORMAL, 32, 32, 32, false, 0,   \
-            false, SPR_METIS_CUT, false, 0, 0, 0, NULL, 10.0, false, 0, 0, NULL                    \
+            false, SPR_METIS_CUT, false, 0, 0, 0, NULL, 10.0, false, 0, 0, NULL, 0,                \
+            SPR_EFFORT_NORMAL                                                                      \
     }
 
 /** Makes a new `ordering` of `matrix`. `method` is one that spr_method_name lists, such as "rcm",

@@ -5,6 +5,8 @@ namespace {
 
 using Self = nb::pointer_and_handle<Ordering>;
 
+const std::initializer_list<const char *> EFFORTS = {"normal", "high", "quick"};
+
 Ordering reorder(const Matrix &matrix, const std::string &method, const nb::dict &given) {
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
     const spr_reorder_options options = reorder_options(given, &products);
@@ -53,21 +55,31 @@ Matrix permute(const Ordering &self, const Matrix &matrix, const std::string &si
     return result;
 }
 
-std::tuple<Array, Ordering, double, double, int64_t> partition(const Matrix &matrix, int64_t parts,
-                                                               const Array *vertex_weights,
-                                                               bool edge_weights,
-                                                               const nb::dict &given) {
-    const spr_reorder_options metis = reorder_options(given);
-    const spr_partition_options options = {
-        sizeof options, vertex_weights ? vertex_weights->raw : nullptr, edge_weights, &metis};
+auto partition(const Matrix &matrix, int64_t parts, const Array *vertex_weights,
+               const nb::dict &given, const nb::dict &of_metis) {
+    const spr_reorder_options metis = reorder_options(of_metis);
+    spr_partition_options options = SPR_PARTITION_OPTIONS_INIT;
+    options.vertex_weights = vertex_weights ? vertex_weights->raw : nullptr;
+    options.metis = of_metis.size() > 0 ? &metis : nullptr;
+    options.stays_on_device = true;
+    Keywords keywords(given);
+    keywords.take("edge_weights", options.edge_weights);
+    keywords.take_choice("partitioner", options.partitioner, {"auto", "kway", "metis"});
+    keywords.take_choice("effort", options.effort, EFFORTS);
+    keywords.take("imbalance", options.imbalance);
+    keywords.take("seed", options.seed);
+    keywords.take("most_rows", options.most_rows);
+    keywords.take("most_entries", options.most_entries);
+    keywords.take("most_columns", options.most_columns);
+    keywords.refuse_others();
     spr_partition_quality quality = SPR_PARTITION_QUALITY_INIT;
     Call call;
     Array part_of;
     Ordering ordering;
     call(spr_partition, matrix.raw, parts, &options, &call.policy, &part_of.raw, &ordering.raw,
          &quality);
-    return {std::move(part_of), std::move(ordering), quality.edge_cut, quality.imbalance,
-            quality.empty_parts};
+    return std::tuple(std::move(part_of), std::move(ordering), quality.edge_cut, quality.imbalance,
+                      quality.volume, quality.empty_parts);
 }
 
 } // namespace
@@ -78,7 +90,9 @@ spr_reorder_options reorder_options(const nb::dict &given, spr_plan_options *pro
     keywords.take_choice("side", options.side, {"both", "rows", "columns"});
     keywords.take("seed", options.seed);
     keywords.take("block_size", options.block_size);
-    keywords.take_choice("rcm_effort", options.rcm_effort, {"normal", "high"});
+    keywords.take_choice("rcm_effort", options.rcm_effort, EFFORTS);
+    keywords.take("kway_parts", options.kway_parts);
+    keywords.take_choice("kway_effort", options.kway_effort, EFFORTS);
     keywords.take("gray_resolution", options.gray_resolution);
     keywords.take("gray_threshold", options.gray_threshold);
     keywords.take("gray_group_size", options.gray_group_size);

@@ -225,7 +225,39 @@ def take(
         )
     if len(a.shape) != 2:
         raise ArgumentError(f"A has shape {tuple(a.shape)}, but must have two dimensions")
-    layout, outer, inner, values = library.parts_of(a)
+    return _take_parts(a, a.shape, library.parts_of(a), device, threads, exactly)
+
+
+def take_graph(
+    a: Sparse | Dense, size: int | None, device: object, weights: Dense | None = None
+) -> tuple[_core.Matrix, Kind, _core.Context]:
+    """The same for a sparse matrix or an edge_index, whose repeated edges add their weights."""
+    library = library_of(a)
+    if library.is_sparse(a) or len(getattr(a, "shape", ())) != 2 or len(a) != 2:
+        if library.is_sparse(a) and (size is not None or weights is not None):
+            raise ArgumentError("size and an array of edge_weights go with an edge_index")
+        return take(a, device)
+    if library.type_of(a, "edge_index") not in INTEGERS:
+        raise WrongTypeError(f"A must be sparse, or an edge_index of integers, not of {a.dtype}")
+    if size is None:
+        declared = getattr(a, "sparse_size", lambda: ())()  # PyG's EdgeIndex
+        size = max([int(a.max()) + 1 if a.shape[1] else 0, *filter(None, declared)])
+    if weights is not None:
+        weights = checked(weights, "edge_weights", a.shape[1], (library.device_of(a),))[1]
+    parts = "coo", a[1], a[0], a[0] if weights is None else weights
+    return _take_parts(a, (whole(size, "size"),) * 2, parts, device)
+
+
+def _take_parts(
+    a: Sparse | Dense,
+    shape: tuple[int, int],
+    parts: tuple[str, Dense, Dense, Dense],
+    device: object,
+    threads: int = 0,
+    exactly: bool = False,
+) -> tuple[_core.Matrix, Kind, _core.Context]:
+    library = library_of(a)
+    layout, outer, inner, values = parts
     if any(part.ndim != 1 for part in (outer, inner, values)):
         raise ArgumentError("A's indices and values must each be a vector")
     kind = Kind(library, type(a), layout, values.dtype, library.device_of(values))
@@ -247,8 +279,7 @@ def take(
         )
     ]
     library.wait(kind.device)
-    rows, cols = a.shape
-    matrix = _core.Matrix(target if kind.device == CPU else source, layout, rows, cols, *lent)
+    matrix = _core.Matrix(target if kind.device == CPU else source, layout, *shape, *lent)
     return matrix.convert("csr", target, "auto"), kind, target
 
 

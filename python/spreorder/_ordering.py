@@ -8,7 +8,7 @@ from typing import Any, Literal
 from . import _core
 from ._devices import CPU, context_on
 from ._errors import ArgumentError, Note
-from ._library import Dense, Kind, Sparse, checked, library_of, take, whole
+from ._library import Dense, Kind, Sparse, checked, library_of, take, take_graph, whole
 
 Side = Literal["both", "rows", "columns"]
 
@@ -53,7 +53,7 @@ class Ordering:
 
     @cached_property
     def groups(self) -> Dense | None:
-        """Where each colour, block, component or tree node starts, and last the number of rows."""
+        """Where each colour, block, component, part or tree node starts, and last the row count."""
         return self._give(self._handle.groups("rows"))
 
     @cached_property
@@ -126,48 +126,69 @@ def methods() -> list[str]:
     return _core.methods()
 
 
-def reorder(a: Sparse, method: str = "auto", *, device: object = None, **options: Any) -> Ordering:
+def reorder(
+    a: Sparse | Dense,
+    method: str = "auto",
+    *,
+    device: object = None,
+    size: int | None = None,
+    **options: Any,
+) -> Ordering:
     """Finds an ordering of a sparse matrix.
 
     Args:
-        a: A sparse matrix of SciPy, CuPy or PyTorch.
+        a: A sparse matrix of SciPy, CuPy or PyTorch, or an edge_index of shape (2, edges). The
+            renumbered edges are ``new_of_old[edge_index]``.
         method: One of `methods()`. "auto" suits products.
         device: Where to find it, if the method runs there; by default a's own.
+        size: With an edge_index, the number of nodes; by default one more than the largest id.
         options: The fields of C's spr_reorder_options, such as side, seed and block_size; and
             calls, the products that "auto" is to expect.
     """
-    matrix, kind, _ = take(a, device)
+    matrix, kind, _ = take_graph(a, size, device)
     return Ordering(_core.Ordering(matrix, str(method), options), kind)
 
 
 @dataclass(frozen=True)
 class Partition:
-    """Balanced parts of a square matrix's graph."""
+    """Balanced parts of a matrix's rows."""
 
     parts: Dense  #: The part of each row, from 0.
     ordering: Ordering  #: Puts each part's rows and columns together.
-    edge_cut: float  #: The weight of the edges between parts.
+    edge_cut: float  #: Of a square matrix: the weight of the edges between parts.
     imbalance: float  #: The heaviest part over the mean.
+    volume: int = 0  #: Of a rectangular one: the parts that each column touches, less one, summed.
 
 
 def partition(
-    a: Sparse,
+    a: Sparse | Dense,
     parts: int,
     *,
+    partitioner: Literal["auto", "kway", "metis"] = "auto",
     vertex_weights: Dense | None = None,
-    edge_weights: bool = False,
+    edge_weights: bool | Dense = False,
+    device: object = None,
+    size: int | None = None,
     **options: Any,
 ) -> Partition:
-    """Cuts the graph of a square matrix into balanced parts, with METIS.
+    """Cuts a matrix's rows into balanced parts, with few edges or columns between them.
 
     Args:
-        a: A sparse matrix of SciPy, CuPy or PyTorch.
-        parts: How many.
+        a: A sparse matrix of SciPy, CuPy or PyTorch, or an edge_index of shape (2, edges).
+        parts: How many, unless a bound on their size needs more.
+        partitioner: "kway" is ours, and the default unless a `metis_` option is given.
         vertex_weights: Whole numbers, a row a vertex. Each column is balanced.
-        edge_weights: Weighs each edge by its entries' magnitude, instead of 1.
-        options: seed, and the `metis_` fields of C's spr_reorder_options.
+        edge_weights: True weighs each edge by its entries' magnitude, instead of 1. An edge_index
+            takes an array, with a weight for each edge.
+        device: Where kway runs; by default a's own.
+        size: With an edge_index, the number of nodes; by default one more than the largest id.
+        options: effort, imbalance, seed, most_rows, most_entries and most_columns, as in C's
+            spr_partition_options; or seed and the `metis_` fields of spr_reorder_options.
     """
-    matrix, kind, _ = take(a)
+    of_edges = edge_weights if getattr(edge_weights, "ndim", 0) else None
+    if of_edges is None and edge_weights and not library_of(a).is_sparse(a):
+        raise ArgumentError("with an edge_index, edge_weights must be an array")
+    matrix, kind, _ = take_graph(a, size, device, of_edges)
     weights = None
     if vertex_weights is not None:
         library, array, device = checked(
@@ -175,10 +196,13 @@ def partition(
         )
         type = library.type_of(array, "vertex_weights")
         weights = library.lend_now(context_on(device), array, type)
-    part_of, ordering, cut, imbalance, empty = _core.partition(
-        matrix, whole(parts, "parts"), weights, bool(edge_weights), options
+    is_for_metis = any(name.startswith("metis_") for name in options)
+    own = {"partitioner": partitioner, "edge_weights": of_edges is not None or bool(edge_weights)}
+    of_metis, own = (options, own) if is_for_metis else ({}, own | options)
+    part_of, ordering, cut, imbalance, volume, empty = _core.partition(
+        matrix, whole(parts, "parts"), weights, own, of_metis
     )
     if empty:
         warnings.warn(f"{empty} of the {parts} parts are empty", Note, stacklevel=2)
     found = kind.library.copy_of(part_of, kind.device)
-    return Partition(found, Ordering(ordering, kind), cut, imbalance)
+    return Partition(found, Ordering(ordering, kind), cut, imbalance, volume)

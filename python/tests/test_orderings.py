@@ -77,6 +77,35 @@ def test_a_partition(home):
     assert_array_equal(home.numpy(found.ordering.permute(found.parts)), np.sort(parts))
 
 
+def test_an_edge_index_is_cut_and_ordered_as_its_matrix(home):
+    a = laplacian(20)
+    a.resize(402, 402)
+    pairs = a.tocoo()
+    edges, weights = home.dense(np.stack([pairs.col, pairs.row])), home.dense(pairs.data)
+    found = spr.partition(edges, 5, size=402, edge_weights=weights, effort="high")
+    expected = spr.partition(a, 5, edge_weights=True, effort="high")
+    assert_array_equal(home.numpy(found.parts), expected.parts)
+    assert_array_equal(
+        home.numpy(spr.reorder(edges, "rcm").new_of_old),
+        spr.reorder(laplacian(20), "rcm").new_of_old,
+    )
+    with pytest.raises(spr.ArgumentError, match="399"):
+        spr.partition(edges, 5, size=399)
+    with pytest.raises(spr.ArgumentError, match="must be an array"):
+        spr.partition(edges, 5, edge_weights=True)
+
+
+def test_the_options_choose_the_partitioner():
+    a = laplacian(20)
+    kway, metis = (
+        spr.partition(a, 7, partitioner=name, seed=3).parts for name in ("kway", "metis")
+    )
+    assert (kway != metis).any()
+    assert_array_equal(spr.partition(a, 7, seed=3).parts, kway)
+    assert_array_equal(spr.partition(a, 7, seed=3, metis_imbalance=30).parts, metis)
+    assert np.bincount(spr.partition(a, 2, most_rows=50).parts).max() <= 50
+
+
 def test_info(home):
     found = spr.info(home.sparse(laplacian(5)), fill=True)
     assert (found["rows"], found["nnz"], found["bandwidth"], found["fill"]) == (25, 105, 5, 129)

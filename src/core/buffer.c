@@ -183,6 +183,14 @@ void *spri_scratch_take(spri_scratch *scratch, int64_t count, size_t item_size) 
     return buffer.data;
 }
 
+void *spri_scratch_zeros(spri_scratch *scratch, int64_t count, size_t item_size) {
+    void *data = spri_scratch_take(scratch, count, item_size);
+    if (data)
+        scratch->status = scratch->context->backend->zero(
+            scratch->context, data, (size_t)count * item_size, scratch->error);
+    return data;
+}
+
 spri_indices spri_scratch_indices(spri_scratch *scratch, int64_t count, bool wide) {
     return spri_indices_of(spri_scratch_take(scratch, count, spri_index_size(wide)), wide);
 }

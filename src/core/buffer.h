@@ -52,6 +52,7 @@ typedef struct spri_scratch {
 
 spri_scratch spri_scratch_on(spr_context *context, spr_error *error);
 void *spri_scratch_take(spri_scratch *scratch, int64_t count, size_t item_size);
+void *spri_scratch_zeros(spri_scratch *scratch, int64_t count, size_t item_size);
 spri_indices spri_scratch_indices(spri_scratch *scratch, int64_t count, bool wide);
 
 /* Releases everything taken, and returns `status`. */

@@ -42,10 +42,11 @@ SPRI_PORTABLE int64_t spri_ceil_div(int64_t a, int64_t b) {
 
 /* Bits that hold every number below `limit`. */
 SPRI_PORTABLE int spri_bits_below(int64_t limit) {
-    int bits = 0;
-    while (bits < 63 && (INT64_C(1) << bits) < limit)
-        bits++;
-    return bits;
+#ifdef __CUDA_ARCH__
+    return limit > 1 ? 64 - __clzll(limit - 1) : 0;
+#else
+    return limit > 1 ? 64 - __builtin_clzll((uint64_t)limit - 1) : 0;
+#endif
 }
 
 SPRI_PORTABLE size_t spri_index_size(bool wide) {

@@ -1,6 +1,7 @@
 /* Running a loop on the host. */
 #include "core/loop.h"
 
+#include "core/team.h"
 #include "core/threads.h"
 
 /* A part takes some microseconds, as waking a thread does. The parts depend on the count alone, so
@@ -20,7 +21,8 @@ static void run_part(void *user, int part) {
 }
 
 spr_status spri_host_loop(spr_context *context, const spri_loop_call *call, spr_error *error) {
-    (void)error;
+    if (call->loop->run_batch)
+        return spri_host_team_loop(context, call, error);
     job self;
     self.call = call;
     self.parts = (int)spri_min(call->count / PART_SIZE + 1, MOST_PARTS);

@@ -49,7 +49,20 @@ typedef struct spri_reduction_room {
     double of_blocks[SPRI_MOST_BLOCKS * SPRI_SUMS];
 } spri_reduction_room;
 
+/* The size of a loop of teams, as core/team.h has them. */
+typedef struct spri_workload {
+    int64_t items;
+    int64_t work;      /* at least that of all items together */
+    int64_t most_keys; /* in any tally; nor may a tally have more keys than its item has work */
+    int excess;        /* if set, `work` is probably this many times too high */
+} spri_workload;
+
+SPRI_PORTABLE int64_t spri_likely_work(spri_workload load) {
+    return load.work / spri_max(load.excess, 1);
+}
+
 typedef struct spri_loop_call spri_loop_call;
+struct spri_tally_room;
 
 typedef struct spri_loop {
     const char *name; /* by which a GPU finds its kernel */
@@ -57,6 +70,8 @@ typedef struct spri_loop {
     int maxima;
     void (*run_part)(const spri_loop_call *call, spri_range part, spri_totals *totals);
     void (*finish)(const void *arguments, const spri_totals *totals);
+    /* In place of those two, for a loop of core/team.h. */
+    void (*run_batch)(const spri_loop_call *call, spri_range batch, struct spri_tally_room *room);
 } spri_loop;
 
 struct spri_loop_call {
@@ -67,6 +82,7 @@ struct spri_loop_call {
     int64_t rows;
     spri_totals *totals;       /* on the host; with none, the loop is only queued */
     spri_reduction_room *room; /* zeroed, on the device; with none, a reduction takes its own */
+    spri_workload load;        /* for a loop of teams */
 };
 
 /* The host's `loop`. */
@@ -100,7 +116,8 @@ SPR_END_C
         if (start(&in))                                                                            \
             finish(&in, totals);                                                                   \
     }                                                                                              \
-    SPRI_UNUSED static const spri_loop id##_loop = {name, sums, maxima, id##_part, id##_finish};
+    SPRI_UNUSED static const spri_loop id##_loop = {name,      sums,        maxima,                \
+                                                    id##_part, id##_finish, NULL};
 #define SPRI_FOR_CALLERS(...) __VA_ARGS__
 #endif
 

@@ -21,6 +21,13 @@ static spr_status count_members(spr_context *context, spri_indices labels, int64
                                                 &vertices, error);
 }
 
+spr_status spri_group_by_label(const spr_matrix *graph, spri_indices labels, int64_t count,
+                               spri_indices order, spri_findings *found, spr_error *error) {
+    spr_context *context = graph->context;
+    SPRI_TRY(spri_reorderers(context)->argsort(context, labels, graph->rows, count, order, error));
+    return count_members(context, labels, graph->rows, count, &found->groups[0], error);
+}
+
 static spr_status sort_by_label(const spr_matrix *graph, label_fn *label, spri_indices order,
                                 spri_findings *found, spr_error *error) {
     spr_context *context = graph->context;
@@ -31,11 +38,7 @@ static spr_status sort_by_label(const spr_matrix *graph, label_fn *label, spri_i
     if (scratch.status == SPR_OK)
         scratch.status = label(graph, labels, &count, error);
     if (scratch.status == SPR_OK)
-        scratch.status =
-            spri_reorderers(context)->argsort(context, labels, graph->rows, count, order, error);
-    if (scratch.status == SPR_OK)
-        scratch.status =
-            count_members(context, labels, graph->rows, count, &found->groups[0], error);
+        scratch.status = spri_group_by_label(graph, labels, count, order, found, error);
     return spri_scratch_release(&scratch);
 }
 

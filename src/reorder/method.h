@@ -26,12 +26,21 @@ typedef spr_status spri_pivoting_method(const spri_call *call, const spr_matrix 
                                         const spr_reorder_options *options, spri_buffer *orders,
                                         spri_findings *found);
 
-spri_grouping_method spri_order_nd, spri_order_color, spri_order_components;
+spri_grouping_method spri_order_nd, spri_order_kway, spri_order_color, spri_order_components;
 spri_pivoting_method spri_order_matching, spri_order_btf;
 spri_graph_method spri_order_rcm, spri_order_degree, spri_order_metis, spri_order_metis_nd,
     spri_order_amd, spri_order_rabbit, spri_order_slashburn;
 spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random,
     spri_order_cluster;
+
+/* A part's share of x, at 8 bytes a row, then fits a first-level cache. */
+static inline int64_t spri_usual_parts(int64_t rows) {
+    return spri_max(spri_ceil_div(rows, 4096), 1);
+}
+
+/* Ends a grouping method that has given each vertex one of `count` labels. */
+spr_status spri_group_by_label(const spr_matrix *graph, spri_indices labels, int64_t count,
+                               spri_indices order, spri_findings *found, spr_error *error);
 
 spr_status spri_check_metis_options(const spr_reorder_options *options, int64_t parts,
                                     int64_t vertices, spr_error *error);

@@ -3,9 +3,6 @@
 #include "reorder/method.h"
 #include "reorder/metis_guards.h"
 
-/* A part's share of x, at 8 bytes a row, then fits a first-level cache. */
-enum { DEFAULT_PART_ROWS = 4096 };
-
 spr_status spri_check_metis_options(const spr_reorder_options *options, int64_t parts,
                                     int64_t vertices, spr_error *error) {
     if (parts > spri_max(vertices, 1))
@@ -64,7 +61,7 @@ static spr_status group_by_part(spr_context *context, spri_indices part_of, int6
 spr_status spri_order_metis(const spri_call *call, const spr_matrix *graph,
                             const spr_reorder_options *options, spri_indices order) {
     const int64_t parts =
-        options->metis_parts ? options->metis_parts : spri_ceil_div(graph->rows, DEFAULT_PART_ROWS);
+        options->metis_parts ? options->metis_parts : spri_usual_parts(graph->rows);
     SPRI_TRY(spri_check_metis_options(options, parts, graph->rows, call->error));
     if (parts <= 1)
         return spri_order_rcm(call, graph, options, order);

@@ -2,7 +2,6 @@
 
 #include "formats/kernels.h"
 
-#include <float.h>
 #include <metis.h>
 #include <pthread.h>
 #include <signal.h>
@@ -25,23 +24,9 @@ typedef struct metis_job {
     idx_t options[METIS_NOPTIONS];
 } metis_job;
 
-/* METIS takes whole weights from 1 whose sum fits its integers. Others are scaled to such. */
-static double scale_for(const spr_matrix *graph, const double *weights) {
-    const double budget =
-        (double)(SPRI_METIS_WEIGHT_LIMIT - spri_min(graph->nnz, SPRI_METIS_WEIGHT_LIMIT / 2));
-    long double sum = 0;
-    bool whole = true;
-    for (int64_t k = 0; k < graph->nnz; k++) {
-        sum += weights[k];
-        whole &= weights[k] == floor(weights[k]);
-    }
-    return whole && sum <= budget ? 1 : (double)fminl(budget / sum, DBL_MAX);
-}
-
 /* METIS corrupts the heap on a self-loop, so the copy leaves out the diagonal. */
 static void copy_graph(const spr_matrix *graph, spri_metis_weights weights, const metis_job *job) {
     const spri_indices offsets = spri_offsets(graph);
-    const double scale = weights.of_edges ? scale_for(graph, weights.of_edges) : 1;
     idx_t count = 0;
     job->offsets[0] = 0;
     for (int64_t vertex = 0; vertex < graph->rows; vertex++) {
@@ -49,7 +34,7 @@ static void copy_graph(const spr_matrix *graph, spri_metis_weights weights, cons
             if (spri_get(spri_col_indices(graph), k) == vertex)
                 continue;
             if (weights.of_edges)
-                job->edge_weights[count] = (idx_t)fmax(weights.of_edges[k] * scale, 1);
+                job->edge_weights[count] = (idx_t)weights.of_edges[k];
             job->neighbours[count++] = (idx_t)spri_get(spri_col_indices(graph), k);
         }
         job->offsets[vertex + 1] = count;

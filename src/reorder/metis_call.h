@@ -11,7 +11,7 @@ enum { SPRI_METIS_WEIGHT_LIMIT = INT32_MAX / 2 };
 typedef struct spri_metis_weights {
     const int64_t *of_vertices; /* a row of `constraints` for each; NULL: all 1 */
     int64_t constraints;
-    const double *of_edges; /* for each of the graph's entries, finite and from 0; NULL: all 1 */
+    const uint32_t *of_edges; /* from 1, and summing to under the same limit; NULL: all 1 */
 } spri_metis_weights;
 
 /* Each vertex's part, of 2 to graph->rows parts. Only with 2 may `first_share` be set, to the share

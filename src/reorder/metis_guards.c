@@ -49,7 +49,7 @@ static spr_status open_problem(problem *self, spr_error *error) {
 }
 
 static void copy_edges(const problem *self, const int64_t *vertices, subgraph *sub,
-                       double *edge_weights) {
+                       uint32_t *edge_weights) {
     spr_matrix *to = &sub->pattern;
     for (int64_t i = 0; i < to->rows; i++)
         self->numbers[vertices[i]] = i;
@@ -92,7 +92,7 @@ static spr_status take_subgraph(const problem *self, const int64_t *vertices, in
     sub->pattern.parts[SPR_COL_INDICES].data =
         spri_scratch_indices(&sub->memory, edges, graph->widths == SPR_64_64).data;
     sub->result = spri_scratch_take(&sub->memory, count, sizeof *sub->result);
-    double *of_edges =
+    uint32_t *of_edges =
         self->weights.of_edges ? spri_scratch_take(&sub->memory, edges, sizeof *of_edges) : NULL;
     int64_t *of_vertices =
         self->weights.of_vertices

@@ -6,7 +6,7 @@
 
 spr_status spri_order_rcm(const spri_call *call, const spr_matrix *graph,
                           const spr_reorder_options *options, spri_indices order) {
-    if (options->rcm_effort != SPR_EFFORT_NORMAL && options->rcm_effort != SPR_EFFORT_HIGH)
+    if ((unsigned)options->rcm_effort > SPR_EFFORT_QUICK)
         return SPRI_FAIL(call->error, SPR_ERROR_ARGUMENT, "%d is not an effort",
                          (int)options->rcm_effort);
     return spri_reorderers(graph->context)

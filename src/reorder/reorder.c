@@ -4,7 +4,6 @@
 #include "formats/graph.h"
 #include "formats/ordering.h"
 
-/* New methods go last, so that the others keep their places in spr_method_name's list. */
 static const spri_method METHODS[] = {
     {"none", "keeps the order", .gpu_vertices = INT64_MAX},
     {"rcm", "narrows the band, by reverse Cuthill-McKee", .order_graph = spri_order_rcm,
@@ -15,6 +14,8 @@ static const spri_method METHODS[] = {
      .gpu_vertices = INT64_MAX},
     {"boba", "numbers columns as the rows first use them", .order_matrix = spri_order_boba,
      .gpu_vertices = INT64_MAX},
+    {"kway", "puts each part of our own partition together", .group = spri_order_kway,
+     .aim = SPR_AIM_OFF_BLOCKS, .gpu_vertices = INT32_MAX},
     {"metis", "puts each part of a METIS partition together", .order_graph = spri_order_metis,
      .aim = SPR_AIM_OFF_BLOCKS},
     {"metis-nd", "reduces fill, by METIS's nested dissection", .order_graph = spri_order_metis_nd,

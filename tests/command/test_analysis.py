@@ -80,6 +80,16 @@ class Analysis(CommandTest):
         self.run_command("permute g.graph --perm p -o h.graph")
         self.assertEqual(self.run_command("partition a.mtx --parts 1 -o -").stdout, "0\n" * 4)
         self.assert_fails("partition a.mtx --parts 5", "4 vertices into 5 parts", status=2)
+        self.assertEqual(self.result("partition g.graph --parts 2 --effort high")["edge_cut"], 2)
+        self.assertEqual(self.result("partition g.graph --most-rows 1")["parts"], 4)
+        self.assert_fails("partition g.graph --parts 2 --partitioner kway --tries 2", "--tries goes with", status=2)
+
+    def test_partition_of_a_rectangular_matrix(self):
+        self.write("r.mtx", "%%MatrixMarket matrix coordinate pattern general\n4 3 6\n1 1\n3 1\n2 2\n4 2\n1 3\n4 3\n")
+        self.assertEqual(self.result("partition r.mtx --parts 2 -o parts --perm p")["volume"], 1)
+        self.assertIn(self.read("parts").split(), (list("0101"), list("1010")))
+        self.run_command("permute r.mtx --perm p -o s.mtx")
+        self.assert_fails("partition r.mtx --parts 2 --partitioner metis", "square")
 
     def test_compare_ends_with_a_command_that_runs(self):
         self.write("my edges.txt", "1 2\n2 3\n3 9\n")

@@ -117,7 +117,7 @@ class Contract(CommandTest):
     def test_signals_end_it_inside_metis(self):
         self.run_command("generate rmat --size 16 --type pattern -o big.npz")
         self.run_command("reorder a.mtx --method metis-nd")
-        lines = ("compare big.npz --methods metis-nd --csv out", "partition big.npz --parts 4000 -o out")
+        lines = ("compare big.npz --methods metis-nd --csv out", "partition big.npz --parts 4000 --partitioner metis -o out")
         for line, number in itertools.product(lines, (signal.SIGINT, signal.SIGTERM)):
             with subprocess.Popen([COMMAND, *line.split(), "--device", "cpu"], cwd=self.folder, stderr=subprocess.PIPE,
                                   preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:  # fmt: skip
@@ -153,7 +153,7 @@ class Contract(CommandTest):
                 (group / cap).write_text("0" if cap == "memory.swap.max" else str(160 << 20))
         capped = {"preexec_fn": lambda: (group / "cgroup.procs").write_text(str(os.getpid()))}
         self.assert_fails("generate box27 --size 200 -o big.npz", "over the memory limit", **capped)
-        self.assert_fails("partition graph.npz --parts 8", "METIS ran out of memory", **capped)
+        self.assert_fails("partition graph.npz --parts 8 --partitioner metis", "METIS ran out of memory", **capped)
         self.assert_fails("solve cube.npz --solver cholesky --device cpu --method amd", "out of memory", **capped)
         self.run_command("solve cube.npz --solver cg --device cpu --threads 32", **capped)
         self.run_command("generate star7 --size 12 --values laplacian -o small.npz")

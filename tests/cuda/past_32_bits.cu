@@ -1,5 +1,5 @@
-// Takes a matrix of over 2^31 entries through conversion, RCM, permutation and a product, and
-// checks every row. Exit status 77 says that there is no GPU with the memory for it.
+// Takes a matrix of over 2^31 entries through conversion, partitioning, RCM, permutation and a
+// product, and checks every row. Exit status 77 says that there is no GPU with the memory for it.
 //
 // The matrix is a scrambled band with small whole values, so that each row's product is exact and
 // can be computed afresh from its formula.
@@ -11,6 +11,7 @@ namespace {
 
 constexpr int64_t n = int64_t{1} << 22;
 constexpr int reach = 260;
+constexpr int arcs = 64; // the best parts of a ring
 constexpr int width = 2 * reach + 1;
 constexpr size_t needed_bytes = size_t{72} << 30;
 
@@ -98,6 +99,11 @@ int main() {
     cudaFree(values);
     cudaFree(cols);
     replace(a, spr_matrix_convert, SPR_CSR, gpu);
+    spr_partition_quality quality = SPR_PARTITION_QUALITY_INIT;
+    check(spr_partition(a, arcs, nullptr, nullptr, nullptr, nullptr, &quality, &error));
+    const double excess = quality.edge_cut / (arcs * reach * (reach + 1) / 2.0);
+    printf("the cut is %.2f times that of arcs, at an imbalance of %.3f\n", excess,
+           quality.imbalance);
     check(spr_reorder(a, "rcm", nullptr, nullptr, &rcm, &error));
     replace(a, spr_matrix_permute, rcm, SPR_BOTH_SIDES);
 
@@ -113,5 +119,5 @@ int main() {
     count_wrong_rows<<<n / 256, 256>>>(x, y, wrong);
     cudaMemcpy(&wrong_rows, wrong, sizeof *wrong, cudaMemcpyDefault);
     printf("%d rows are wrong\n", wrong_rows);
-    return wrong_rows != 0;
+    return wrong_rows != 0 || excess > 1.5 || quality.imbalance > 1.03;
 }

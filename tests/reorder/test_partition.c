@@ -15,15 +15,20 @@ static const int64_t *parts_of(const spr_matrix *a, int64_t parts, spr_partition
     return found;
 }
 
-static const spr_partition_options DEFAULTS = SPR_PARTITION_OPTIONS_INIT;
+/* Even loops take kway, and odd ones METIS if the build has it. */
+static spr_partition_options either(int loop) {
+    spr_partition_options options = SPR_PARTITION_OPTIONS_INIT;
+    options.partitioner = loop % 2 && HAVE_METIS ? SPR_PARTITIONER_METIS : SPR_PARTITIONER_KWAY;
+    return options;
+}
 
-TEST(the_cut_and_the_imbalance_are_those_of_the_parts, EVERYWHERE | NEEDS_METIS, 2) {
+TEST(the_cut_and_the_imbalance_are_those_of_the_parts, EVERYWHERE, 3) {
     enum { PARTS = 6 };
     const spr_matrix *a = generated("star5", 30, true);
     spr_reorder_options metis = SPR_REORDER_OPTIONS_INIT;
-    metis.metis_recursive = _i;
-    spr_partition_options options = DEFAULTS;
-    options.metis = &metis;
+    metis.metis_recursive = true;
+    spr_partition_options options = either(_i > 0);
+    options.metis = _i == 2 && HAVE_METIS ? &metis : NULL;
     spr_partition_quality quality;
     const int64_t *part_of = parts_of(a, PARTS, options, &quality);
     const model m = model_of(a);
@@ -38,9 +43,9 @@ TEST(the_cut_and_the_imbalance_are_those_of_the_parts, EVERYWHERE | NEEDS_METIS,
 }
 
 /* A ladder is cheapest to cut across, unless its rails are heavy. Each edge is stored one way. */
-TEST(edge_weights_steer_the_cut, EVERYWHERE | NEEDS_METIS, 3) {
+TEST(edge_weights_steer_the_cut, EVERYWHERE, 6) {
     enum { RUNGS = 12, N = 2 * RUNGS };
-    const double unit = (double[]){1, 1e-7, 1e200}[_i];
+    const double unit = (double[]){1, 1e-7, 1e200}[_i / 2];
     model a = empty_model(N, N, 3 * (int64_t)RUNGS);
     for (int64_t v = 0; v < N; v++) {
         if (v % 2)
@@ -48,7 +53,7 @@ TEST(edge_weights_steer_the_cut, EVERYWHERE | NEEDS_METIS, 3) {
         if (v + 2 < N)
             add_entry(&a, v, v + 2, -100 * unit);
     }
-    spr_partition_options options = DEFAULTS;
+    spr_partition_options options = either(_i);
     spr_partition_quality quality;
     parts_of(csr_of(a), 2, options, &quality);
     ck_assert_double_le(quality.edge_cut, 4);
@@ -57,15 +62,15 @@ TEST(edge_weights_steer_the_cut, EVERYWHERE | NEEDS_METIS, 3) {
     ck_assert_double_eq_tol(quality.edge_cut / unit, RUNGS, 1e-9);
 }
 
-TEST(each_column_of_vertex_weights_is_balanced, EVERYWHERE | NEEDS_METIS, 2) {
+TEST(each_column_of_vertex_weights_is_balanced, EVERYWHERE, 4) {
     enum { N = 900 };
     double complex *weights = temporary(2 * (int64_t)N, sizeof *weights);
     for (int v = 0; v < N; v++) {
         weights[v] = v < 300 ? 5 : 0;
         weights[N + v] = 1;
     }
-    spr_partition_options options = DEFAULTS;
-    options.vertex_weights = array_of(SPR_F64, (spr_storage)_i, N, 2, weights);
+    spr_partition_options options = either(_i);
+    options.vertex_weights = array_of(SPR_F64, (spr_storage)(_i / 2), N, 2, weights);
     spr_partition_quality quality;
     const int64_t *part_of = parts_of(generated("star5", 30, false), 2, options, &quality);
     double heavy = 0;
@@ -76,47 +81,49 @@ TEST(each_column_of_vertex_weights_is_balanced, EVERYWHERE | NEEDS_METIS, 2) {
               quality.imbalance >= fmax(heavy, 300 - heavy) / 150 - 1e-12);
 }
 
-TEST(no_part_is_empty_however_heavy_or_few_the_vertices, ON_CPU | NEEDS_METIS, 19) {
+TEST(no_part_is_empty_however_heavy_or_few_the_vertices, ON_CPU, 38) {
     enum { N = 20 };
     double complex weights[N];
     seed_random(_i);
     for (int v = 0; v < N; v++)
         weights[v] = v == 0 || random_below(8) < _i % 3 ? 200 : 1;
-    spr_partition_options options = DEFAULTS;
+    spr_partition_options options = either(_i);
     options.vertex_weights = array_of(SPR_F64, SPR_ROW_MAJOR, N, 1, weights);
     spr_partition_quality quality;
-    parts_of(csr_of(shaped(_i % 2 ? STAR : PATH, N)), 2 + _i, options, &quality);
+    parts_of(csr_of(shaped(_i / 2 % 2 ? STAR : PATH, N)), 2 + _i / 2, options, &quality);
     ck_assert_int_eq(quality.empty_parts, 0);
 }
 
-TEST(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection, ON_CPU | NEEDS_METIS, 1) {
+TEST(isolated_vertices_fill_up_the_parts_and_go_first_in_a_dissection, ON_CPU | NEEDS_METIS, 2) {
     const int64_t n = large(800000);
     const spr_matrix *a = csr_of(MODEL(n, n, {5, 6, 1}, {6, 70, 1}));
     spr_partition_quality quality;
-    parts_of(a, 8, DEFAULTS, &quality);
-    ck_assert(quality.edge_cut == 0 && quality.imbalance == 1);
+    parts_of(a, 8, either(_i), &quality);
+    ck_assert(quality.edge_cut == 0 && quality.imbalance <= (_i ? 1 : 1.03));
     const int64_t *position = map_of(reordered(a, "metis-nd", NULL), SPR_ROWS, SPR_NEW_OF_OLD);
     ck_assert(position[5] >= n - 3 && position[6] >= n - 3 && position[70] >= n - 3);
 }
 
-TEST(one_part_and_bad_requests, EVERYWHERE, 1) {
+TEST(one_part_and_bad_requests, EVERYWHERE, 2) {
     const spr_matrix *a = csr_of(MODEL(2, 2, {0, 1, NAN}));
     spr_partition_quality quality;
-    const int64_t *part_of = parts_of(a, 1, DEFAULTS, &quality);
+    const int64_t *part_of = parts_of(a, 1, either(_i), &quality);
     ck_assert(part_of[0] == 0 && part_of[1] == 0 && quality.edge_cut == 0 &&
               quality.imbalance == 1);
     FAILS(SPR_ERROR_ARGUMENT, "2 vertices into 3 parts",
           spr_partition(a, 3, NULL, NULL, NULL, NULL, NULL, &error));
-    FAILS(SPR_ERROR_MISMATCH, "square",
-          spr_partition(csr_of(empty_model(2, 3, 0)), 2, NULL, NULL, NULL, NULL, NULL, &error));
-    spr_partition_options options = DEFAULTS;
+    spr_partition_options options = either(_i);
     options.edge_weights = true;
+    FAILS(SPR_ERROR_MISMATCH, "square",
+          spr_partition(csr_of(empty_model(2, 3, 0)), 2, &options, NULL, NULL, NULL, NULL, &error));
     FAILS(SPR_ERROR_DATA, "(0, 1)", spr_partition(a, 2, &options, NULL, NULL, NULL, NULL, &error));
-    options = DEFAULTS;
+    options = either(_i);
     const struct {
         double complex weights[2];
         const char *words;
-    } bad[] = {{{1, -1}, "vertex 1"}, {{1e9, 1e9}, "sum past"}, {{0.5, 1}, "the vertex weights"}};
+    } bad[] = {{{1, -1}, "vertex 1"},
+               {{_i && HAVE_METIS ? 1e9 : 3e15, _i && HAVE_METIS ? 1e9 : 3e15}, "sum past"},
+               {{0.5, 1}, "the vertex weights"}};
     for (int i = 0; i < COUNT(bad); i++) {
         options.vertex_weights = array_of(SPR_F64, SPR_ROW_MAJOR, 2, 1, bad[i].weights);
         FAILS(SPR_ERROR_RANGE, bad[i].words,

@@ -11,7 +11,7 @@
 
 #define STEP(call) (status = status == SPR_OK ? (call) : status)
 
-enum { SIDE = 7, N = SIDE * SIDE, METHODS = 19 };
+enum { SIDE = 7, N = SIDE * SIDE, METHODS = 20 };
 
 static bool is_built(const char *method) {
     return (HAVE_METIS || !strstr(method, "metis")) && (HAVE_AMD || !strstr(method, "amd"));
@@ -33,7 +33,7 @@ static spr_status examine(const spr_matrix *a, const spr_ordering *ordering, spr
         spr_matrix_analyze(a, 2 * SPR_FEATURE_TRIANGLES - 1, NULL, &features, failure);
     STEP(spr_matrix_jaccard(a, NULL, &weights, failure));
     STEP(spr_matrix_heatmap(a, ordering, 4, 4, NULL, &heatmap, failure));
-    STEP(spr_partition(a, HAVE_METIS ? 2 : 1, &weighted, NULL, &parts, &by_part, NULL, failure));
+    STEP(spr_partition(a, 2, &weighted, NULL, &parts, &by_part, NULL, failure));
     spr_ordering_free(by_part);
     spr_array_free(parts);
     spr_array_free(heatmap);

@@ -174,11 +174,14 @@ spr_status parse_settings(int count, char **words, unsigned flag_sets, settings 
                          .read = SPR_READ_OPTIONS_INIT,
                          .write = SPR_WRITE_OPTIONS_INIT,
                          .reorder = SPR_REORDER_OPTIONS_INIT,
+                         .partition = SPR_PARTITION_OPTIONS_INIT,
                          .plan = SPR_PLAN_OPTIONS_INIT,
                          .solve = SPR_SOLVE_OPTIONS_INIT,
                          .generate = SPR_GENERATE_OPTIONS_INIT};
     TRY(parse_words(count, words, flag_sets, parsed, error));
-    parsed->reorder.seed = parsed->generate.seed = (uint64_t)parsed->seed;
+    parsed->reorder.seed = parsed->partition.seed = parsed->generate.seed = (uint64_t)parsed->seed;
+    parsed->reorder.kway_parts = parsed->reorder.metis_parts;
+    parsed->reorder.kway_effort = parsed->partition.effort = parsed->reorder.rcm_effort;
     parsed->plan.order = parsed->order;
     parsed->reorder.products = &parsed->plan;
     TRY(settle_file_options(parsed, error));

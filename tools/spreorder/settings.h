@@ -116,6 +116,7 @@ typedef struct settings {
     spr_read_options read;
     spr_write_options write;
     spr_reorder_options reorder;
+    spr_partition_options partition;
     spr_plan_options plan;
     spr_solve_options solve;
     spr_generate_options generate;

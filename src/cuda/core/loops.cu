@@ -1,7 +1,6 @@
 // The kernels of all `loops` folders, and running one by its name.
 #include "cuda/core/entry.cuh"
-#include "cuda/core/loop.cuh"
-#include "cuda/core/memory.cuh"
+#include "cuda/core/team.cuh"
 
 #include <unordered_map>
 

@@ -6,6 +6,7 @@
 #ifndef SPRI_REORDER_LOOPS_CLUSTER_H
 #define SPRI_REORDER_LOOPS_CLUSTER_H
 
+#include "core/atomic.h"
 #include "core/loop.h"
 
 enum {
@@ -43,15 +44,7 @@ SPRI_PORTABLE void spri_place_bid(const spri_clustering *in, uint64_t *best, uin
     const uint64_t priority = hash >> (64 - SPRI_CLUSTER_LEVEL_SHIFT + in->name_bits);
     const uint64_t bid = (uint64_t)in->level << SPRI_CLUSTER_LEVEL_SHIFT |
                          priority << in->name_bits | (uint64_t)name;
-#ifdef __CUDA_ARCH__
-    if (bid > __ldcg(best))
-        atomicMax((unsigned long long *)best, bid);
-#else
-    uint64_t seen = __atomic_load_n(best, __ATOMIC_RELAXED);
-    while (bid > seen && !__atomic_compare_exchange_n(best, &seen, bid, true, __ATOMIC_RELAXED,
-                                                      __ATOMIC_RELAXED)) {
-    }
-#endif
+    spri_raise_64(best, bid);
 }
 
 /* The name in a bid of this level, or -1. */

@@ -2,6 +2,7 @@
 #ifndef SPRI_SOLVE_DRIVER_LOOPS_SCALING_H
 #define SPRI_SOLVE_DRIVER_LOOPS_SCALING_H
 
+#include "core/atomic.h"
 #include "solve/driver/loops/shifts.h"
 
 /* All of these take the same arguments. Shifts that a loop only reads may be absent. */
@@ -30,25 +31,14 @@ SPRI_FOR_EACH(shift_rows, spri_shifts, row) {
     in->rows[row] = peak == INT32_MIN ? 0 : -peak;
 }
 
-SPRI_PORTABLE void spri_raise_atomically(int32_t *peak, int32_t value) {
-#ifdef __CUDA_ARCH__
-    atomicMax(peak, value);
-#else
-    int32_t seen = __atomic_load_n(peak, __ATOMIC_RELAXED);
-    while (seen < value && !__atomic_compare_exchange_n(peak, &seen, value, true, __ATOMIC_RELAXED,
-                                                        __ATOMIC_RELAXED)) {
-    }
-#endif
-}
-
 /* The same for columns takes two loops. The first raises `cols`, which start at 0. */
 SPRI_FOR_EACH(find_column_peaks, spri_shifts, row) {
     const int shift = spri_shift_at(in->rows, row) + SPRI_EXPONENT_OFFSET;
     for (spri_range k = spri_entries_of_row(&in->a, row); k.begin < k.end; k.begin++) {
         const double magnitude = spri_magnitude(spri_value_at(&in->a, k.begin));
         if (magnitude > 0)
-            spri_raise_atomically(in->cols + spri_column_at(&in->a, k.begin),
-                                  spri_exponent(magnitude) + shift);
+            spri_raise_32(in->cols + spri_column_at(&in->a, k.begin),
+                          spri_exponent(magnitude) + shift);
     }
 }
 

@@ -1,0 +1,203 @@
+/* Halving blocks of a few dozen vertices. For each block, several teams grow one side from a random
+ * vertex, and improve it by Fiduccia and Mattheyses' passes. The best try is kept. */
+#ifndef SPRI_REORDER_KWAY_LOOPS_SPLIT_H
+#define SPRI_REORDER_KWAY_LOOPS_SPLIT_H
+
+#include "reorder/kway/blocks.h"
+#include "reorder/multilevel/coarsen.h"
+
+/* A vertex's whole state is one word, from the top: these three bits, the gain of moving it, and
+ * its place in the block. So the greatest word is the next move, and no queue is needed. */
+#define SPRI_UNLOCKED (UINT64_C(1) << 63)
+#define SPRI_SECOND_SIDE (UINT64_C(1) << 62)
+#define SPRI_REACHED (UINT64_C(1) << 61)
+#define SPRI_NO_GAIN (INT64_C(1) << 29)
+
+enum {
+    SPRI_PLACE_BITS = 31,
+    SPRI_SPLIT_WINDOW =
+        1024, /* words that a move looks at, so that a huge block takes linear time */
+    SPRI_SPLIT_PASSES = 4,
+    SPRI_SPLIT_PATIENCE = 30, /* moves without a gain, after which a pass ends */
+    SPRI_SPLIT_SLACK = 100    /* a side may miss its due by the block over this, or half a vertex */
+};
+
+typedef struct spri_splitting {
+    spri_blocks b;
+    int64_t next_count;
+    int tries;
+    spri_members members;
+    int32_t *places;   /* of each vertex, in its block */
+    uint64_t *words;   /* for each try and member */
+    int32_t *moves;    /* likewise */
+    uint64_t *winners; /* of each block: the complement of its cost, and its try */
+} spri_splitting;
+
+typedef struct spri_bisection {
+    const spri_splitting *in;
+    const spri_team *team;
+    int32_t block;
+    int32_t size;
+    const int32_t *vertices;
+    uint64_t *words;
+    int32_t window;
+    int64_t surplus; /* the first side's bulk over its due */
+    int64_t slack;
+    int64_t cut;
+} spri_bisection;
+
+SPRI_PORTABLE int64_t spri_first_child(const spri_splitting *in, int64_t block) {
+    return in->next_count == in->b.parts ? spri_first_part(block, in->b.count, in->b.parts)
+                                         : 2 * block;
+}
+
+SPRI_FOR_EACH(prepare_split, spri_splitting, at) {
+    const int32_t v = in->members.vertices[at];
+    in->places[v] = (int32_t)at - in->members.starts[in->b.of[v]];
+    if (at < in->b.count)
+        in->winners[at] = 0;
+    for (int c = 0; at < in->next_count && c < in->b.g.constraints; c++)
+        in->b.loads[at * in->b.g.constraints + c] = 0;
+}
+
+/* The place of the best unlocked vertex on a side, or -1. */
+SPRI_PORTABLE int32_t spri_best_move(spri_bisection *self, bool from_second) {
+    const uint64_t flip = from_second ? 0 : SPRI_SECOND_SIDE;
+    for (int64_t seen = 0; seen < self->size; seen += SPRI_SPLIT_WINDOW) {
+        const int64_t end = spri_min((int64_t)self->window + SPRI_SPLIT_WINDOW, self->size);
+        uint64_t best = 0;
+        SPRI_SHARE (self->team, at, self->window, end)
+            best = (self->words[at] ^ flip) > best ? self->words[at] ^ flip : best;
+        best = spri_team_max(self->team, best);
+        if (best >= (SPRI_UNLOCKED | SPRI_SECOND_SIDE))
+            return (int32_t)(best & INT32_MAX);
+        self->window = end < self->size ? (int32_t)end : 0;
+    }
+    return -1;
+}
+
+/* Moves a vertex to the other side, and locks it. */
+SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
+    const spri_splitting *in = self->in;
+    const spri_graph *g = &in->b.g;
+    const int32_t v = self->vertices[place];
+    const uint64_t word = self->words[place], side = word & SPRI_SECOND_SIDE;
+    const int64_t gain = (int64_t)(word << 3 >> (3 + SPRI_PLACE_BITS)) - SPRI_NO_GAIN;
+    self->cut -= gain;
+    self->surplus += side ? spri_bulk(g, v) : -spri_bulk(g, v);
+    spri_team_wait(self->team);
+    SPRI_SHARE_EDGES (self->team, k, g, v) {
+        const int32_t u = g->neighbours[k];
+        if (u == v || in->b.of[u] != self->block)
+            continue;
+        uint64_t *other = self->words + in->places[u];
+        const uint64_t change = (uint64_t)spri_edge_weight(g, v, k) << (SPRI_PLACE_BITS + 1);
+        *other = ((*other & SPRI_SECOND_SIDE) == side ? *other + change : *other - change) |
+                 SPRI_REACHED;
+    }
+    if (self->team->lane == 0)
+        self->words[place] = (side ^ SPRI_SECOND_SIDE) | SPRI_REACHED |
+                             (uint64_t)(SPRI_NO_GAIN - gain) << SPRI_PLACE_BITS | (uint32_t)place;
+    spri_team_wait(self->team);
+}
+
+/* Balance comes first, in 16 bits above the cut. */
+SPRI_PORTABLE uint64_t spri_bisection_cost(const spri_bisection *self) {
+    const int64_t off = self->surplus < 0 ? -self->surplus : self->surplus;
+    return (uint64_t)spri_min(spri_max(off - self->slack, 0) * 64 / (self->slack + 1), 0xffff)
+               << 32 |
+           (uint32_t)self->cut;
+}
+
+SPRI_PORTABLE void spri_grow_side(spri_bisection *self, uint32_t seed) {
+    const spri_splitting *in = self->in;
+    const spri_graph *g = &in->b.g;
+    int64_t bulk = 0;
+    SPRI_SHARE (self->team, at, 0, self->size) {
+        const int32_t v = self->vertices[at];
+        int64_t gain = 0;
+        for (int64_t k = spri_first_edge(g, v); k < spri_first_edge(g, v + 1); k++)
+            if (in->b.of[g->neighbours[k]] == self->block)
+                gain -= spri_edge_weight(g, v, k);
+        self->words[at] = SPRI_UNLOCKED | SPRI_SECOND_SIDE |
+                          (uint64_t)(SPRI_NO_GAIN + gain) << SPRI_PLACE_BITS | (uint32_t)at;
+        bulk += spri_bulk(g, v);
+    }
+    bulk = spri_team_sum(self->team, bulk);
+    const int64_t first =
+        spri_parts_in(spri_first_child(in, self->block), in->next_count, in->b.parts);
+    const int64_t all = spri_parts_in(self->block, in->b.count, in->b.parts);
+    self->surplus = -(int64_t)((double)bulk * (double)first / (double)all);
+    self->slack = spri_max(bulk / SPRI_SPLIT_SLACK, bulk / self->size / 2);
+    spri_team_wait(self->team);
+    int32_t place = (int32_t)((uint64_t)seed * (uint32_t)self->size >> 32);
+    for (int32_t moved = 1; place >= 0 && moved < self->size; moved++) {
+        spri_flip(self, place);
+        place = self->surplus < 0 ? spri_best_move(self, true) : -1;
+    }
+}
+
+/* Moves vertices from the heavier side until that has long brought nothing, and then goes back to
+ * the best state. False if that was the first. */
+SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) {
+    SPRI_SHARE (self->team, at, 0, self->size)
+        self->words[at] |= SPRI_UNLOCKED;
+    spri_team_wait(self->team);
+    uint64_t best = spri_bisection_cost(self);
+    int32_t count = 0, kept = 0;
+    while (count < self->size && count < kept + SPRI_SPLIT_PATIENCE) {
+        const int32_t place = spri_best_move(self, self->surplus < 0);
+        if (place < 0)
+            break;
+        if (self->team->lane == 0)
+            moves[count] = place;
+        spri_flip(self, place);
+        count++;
+        if (spri_bisection_cost(self) < best) {
+            best = spri_bisection_cost(self);
+            kept = count;
+        }
+    }
+    while (count > kept)
+        spri_flip(self, moves[--count]);
+    return kept > 0;
+}
+
+SPRI_PORTABLE int64_t spri_work_if_split(const spri_splitting *in, int64_t item) {
+    const int64_t block = item / in->tries;
+    return spri_parts_in(block, in->b.count, in->b.parts) > 1 &&
+           in->members.starts[block + 1] > in->members.starts[block];
+}
+
+SPRI_FOR_EACH_TEAM(bisect, spri_splitting, item, spri_work_if_split, SPRI_PREPARE_NOTHING) {
+    const int32_t block = (int32_t)(item / in->tries), first = in->members.starts[block];
+    const int64_t attempt = item % in->tries, own = attempt * in->b.g.size + first;
+    spri_bisection self = {in,
+                           team,
+                           block,
+                           in->members.starts[block + 1] - first,
+                           in->members.vertices + first,
+                           in->words + own,
+                           0,
+                           0,
+                           0,
+                           0};
+    spri_grow_side(&self, spri_shuffle(item, in->b.seed));
+    for (int pass = 0; pass < SPRI_SPLIT_PASSES && spri_improve_bisection(&self, in->moves + own);)
+        pass++;
+    if (team->lane == 0)
+        spri_raise_64(in->winners + block, ~spri_bisection_cost(&self) << 16 | (uint64_t)attempt);
+}
+
+SPRI_FOR_EACH(take_sides, spri_splitting, v) {
+    const int32_t block = in->b.of[v];
+    const uint64_t winner = in->winners[block];
+    const int64_t at =
+        (int64_t)(winner & 0xffff) * in->b.g.size + in->members.starts[block] + in->places[v];
+    in->b.of[v] =
+        (int32_t)spri_first_child(in, block) + (winner && (in->words[at] & SPRI_SECOND_SIDE));
+    in->b.is_stale[v] = true;
+    spri_add_load(&in->b, in->b.of[v], v, 1);
+}
+
+#endif
