@@ -21,15 +21,6 @@ SPRI_PORTABLE void spri_add_64(int64_t *target, int64_t amount) {
 #endif
 }
 
-SPRI_PORTABLE void spri_set_bits(int32_t *target, int32_t bits) {
-#ifdef __CUDA_ARCH__
-    atomicOr(target, bits);
-#else
-    if ((__atomic_load_n(target, __ATOMIC_RELAXED) & bits) != bits)
-        __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
-#endif
-}
-
 SPRI_PORTABLE void spri_raise_32(int32_t *target, int32_t value) {
 #ifdef __CUDA_ARCH__
     atomicMax(target, value);

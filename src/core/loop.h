@@ -53,6 +53,7 @@ typedef struct spri_reduction_room {
 typedef struct spri_workload {
     int64_t items;
     int64_t work;      /* at least that of all items together */
+    int64_t most_work; /* of any item */
     int64_t most_keys; /* in any tally; nor may a tally have more keys than its item has work */
     int excess;        /* if set, `work` is probably this many times too high */
 } spri_workload;

@@ -4,6 +4,7 @@
  * more. Each free row is matched along the shortest path, in those reduced costs, to a free column.
  */
 #include "formats/host/host.h"
+#include "reorder/heap.h"
 #include "reorder/method.h"
 #include "reorder/transversal.h"
 
@@ -24,11 +25,8 @@ typedef struct assignment {
     double *col_duals;
     spri_transversal matching;
     /* Of one search, by column. Only matched columns enter the heap. */
-    double *distances;
+    spri_heap heap; /* its keys are the distances */
     int64_t *from_rows;
-    int64_t *places;
-    int64_t *heap;
-    int64_t heap_size;
     int64_t *touched;
     int64_t touched_count;
     int64_t nearest_free;
@@ -81,29 +79,9 @@ static void start_duals(const assignment *self, bool *is_tight) {
                                 isfinite(self->costs[k.begin]);
 }
 
-static void put(const assignment *self, int64_t place, int64_t col) {
-    self->heap[place] = col;
-    self->places[col] = place;
-}
-
-static void move_up(const assignment *self, int64_t place, int64_t col) {
-    for (; place > 0 && self->distances[self->heap[(place - 1) / 2]] > self->distances[col];
-         place = (place - 1) / 2)
-        put(self, place, self->heap[(place - 1) / 2]);
-    put(self, place, col);
-}
-
 static int64_t settle_nearest(assignment *self) {
-    const int64_t nearest = self->heap[0], last = self->heap[--self->heap_size];
-    int64_t place = 0;
-    for (int64_t child; (child = 2 * place + 1) < self->heap_size; place = child) {
-        child += self->distances[self->heap[child + 1]] < self->distances[self->heap[child]];
-        if (self->distances[self->heap[child]] >= self->distances[last])
-            break;
-        put(self, place, self->heap[child]);
-    }
-    put(self, place, last);
-    self->places[nearest] = SETTLED;
+    const int64_t nearest = spri_heap_pop(&self->heap);
+    self->heap.places[nearest] = SETTLED;
     return nearest;
 }
 
@@ -114,7 +92,7 @@ static void relax(assignment *self, int64_t row, double reached) {
         const double distance =
             reached + fmax(self->costs[k.begin] - self->row_duals[row] - self->col_duals[col], 0);
         if (isinf(self->costs[k.begin]) ||
-            !(distance < self->shortest && distance < self->distances[col]))
+            !(distance < self->shortest && distance < self->heap.keys[col]))
             continue;
         self->from_rows[col] = row;
         if (self->matching.row_of_col[col] == SPRI_UNMATCHED) {
@@ -122,34 +100,34 @@ static void relax(assignment *self, int64_t row, double reached) {
             self->shortest = distance;
             continue;
         }
-        self->distances[col] = distance;
-        if (self->places[col] == OUTSIDE) {
+        self->heap.keys[col] = distance;
+        if (self->heap.places[col] == OUTSIDE) {
             self->touched[self->touched_count++] = col;
-            self->places[col] = self->heap_size++;
+            self->heap.places[col] = self->heap.size++;
         }
-        move_up(self, self->places[col], col);
+        spri_heap_raise(&self->heap, col);
     }
 }
 
 /* Dijkstra's search. The rank is full, so it reaches a free column. */
 static void match_row(assignment *self, int64_t root) {
     spri_transversal *matching = &self->matching;
-    self->heap_size = self->touched_count = 0;
+    self->heap.size = self->touched_count = 0;
     self->shortest = INFINITY;
     relax(self, root, 0);
-    while (self->heap_size > 0 && self->distances[self->heap[0]] < self->shortest) {
+    while (self->heap.size > 0 && self->heap.keys[self->heap.items[0]] < self->shortest) {
         const int64_t col = settle_nearest(self);
-        relax(self, matching->row_of_col[col], self->distances[col]);
+        relax(self, matching->row_of_col[col], self->heap.keys[col]);
     }
     self->row_duals[root] += self->shortest;
     for (int64_t i = 0; i < self->touched_count; i++) {
         const int64_t col = self->touched[i];
-        if (self->places[col] == SETTLED) {
-            self->row_duals[matching->row_of_col[col]] += self->shortest - self->distances[col];
-            self->col_duals[col] -= self->shortest - self->distances[col];
+        if (self->heap.places[col] == SETTLED) {
+            self->row_duals[matching->row_of_col[col]] += self->shortest - self->heap.keys[col];
+            self->col_duals[col] -= self->shortest - self->heap.keys[col];
         }
-        self->places[col] = OUTSIDE;
-        self->distances[col] = INFINITY;
+        self->heap.places[col] = OUTSIDE;
+        self->heap.keys[col] = INFINITY;
     }
     for (int64_t col = self->nearest_free; col != SPRI_UNMATCHED;) {
         const int64_t row = self->from_rows[col], given_up = matching->col_of_row[row];
@@ -183,7 +161,7 @@ static int64_t bid(assignment *self, int64_t row, double step, double most) {
  * Any duals will do, so it may end wherever it runs out of bids. */
 static spr_status hold_auctions(const spri_call *call, assignment *self) {
     const int64_t n = self->a->rows;
-    int64_t *bidders = self->heap;
+    int64_t *bidders = self->heap.items;
     double lowest = DBL_MAX, highest = -DBL_MAX;
     for (int64_t k = 0; k < self->a->nnz; k++) {
         lowest = fmin(lowest, self->costs[k]);
@@ -241,8 +219,8 @@ static spr_status match_all(const spri_call *call, assignment *self, bool *is_al
     if (self->matching.size < a->rows)
         return spri_fail_singular(a, self->matching.size, call->error);
     for (int64_t col = 0; col < a->rows; col++) {
-        self->places[col] = OUTSIDE;
-        self->distances[col] = INFINITY;
+        self->heap.places[col] = OUTSIDE;
+        self->heap.keys[col] = INFINITY;
         self->col_duals[col] = 0;
     }
     SPRI_TRY(
@@ -285,8 +263,9 @@ spr_status spri_order_matching(const spri_call *call, const spr_matrix *csr,
     if (scratch.status != SPR_OK)
         return spri_scratch_release(&scratch);
     assignment self = {
-        csr,           reals + 3 * n, reals,        reals + n,    {room, room + n, 0},
-        reals + 2 * n, room + 2 * n,  room + 3 * n, room + 4 * n, .touched = room + 5 * n};
+        csr,          reals + 3 * n,          reals,
+        reals + n,    {room, room + n, 0},    {reals + 2 * n, room + 3 * n, room + 4 * n, 0},
+        room + 2 * n, .touched = room + 5 * n};
     const bool moves_columns = options->side == SPR_COLUMNS;
     scratch.status = match_all(call, &self, is_allowed);
     if (scratch.status == SPR_OK)

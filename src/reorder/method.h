@@ -28,8 +28,8 @@ typedef spr_status spri_pivoting_method(const spri_call *call, const spr_matrix 
 
 spri_grouping_method spri_order_nd, spri_order_kway, spri_order_color, spri_order_components;
 spri_pivoting_method spri_order_matching, spri_order_btf;
-spri_graph_method spri_order_rcm, spri_order_degree, spri_order_metis, spri_order_metis_nd,
-    spri_order_amd, spri_order_rabbit, spri_order_slashburn;
+spri_graph_method spri_order_rcm, spri_order_sloan, spri_order_degree, spri_order_metis,
+    spri_order_metis_nd, spri_order_amd, spri_order_rabbit, spri_order_slashburn;
 spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random,
     spri_order_cluster;
 

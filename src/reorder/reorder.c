@@ -8,6 +8,8 @@ static const spri_method METHODS[] = {
     {"none", "keeps the order", .gpu_vertices = INT64_MAX},
     {"rcm", "narrows the band, by reverse Cuthill-McKee", .order_graph = spri_order_rcm,
      .aim = SPR_AIM_BANDWIDTH, .gpu_vertices = INT32_MAX},
+    {"sloan", "makes the profile small, by Sloan's method", .order_graph = spri_order_sloan,
+     .aim = SPR_AIM_PROFILE},
     {"gray", "groups rows of like length and pattern", .order_matrix = spri_order_gray,
      .gpu_vertices = INT64_MAX},
     {"degree", "sorts by the number of neighbours", .order_graph = spri_order_degree,

@@ -82,7 +82,7 @@ static double check_facts(const char *name, const spr_matrix *a, const double *f
     return 0;
 }
 
-TEST(every_method_gives_the_known_product, ON_REAL_MATRICES | NEEDS_METIS | NEEDS_AMD, 13) {
+TEST(every_method_gives_the_known_product, ON_REAL_MATRICES | NEEDS_METIS | NEEDS_AMD, 15) {
     for_each_file(check_facts, _i);
 }
 
@@ -97,6 +97,25 @@ static double log_band_ratio(const char *name, const spr_matrix *a, const double
     const double band = (double)features_of(keep_matrix(b)).bandwidth;
     ck_assert_msg(effort == SPR_EFFORT_NORMAL || band <= facts[BANDWIDTH], "%s grew wider", name);
     return log(band / facts[SCIPY_BANDWIDTH]);
+}
+
+static double log_profile_ratio(const char *name, const spr_matrix *a, const double *facts,
+                                int unused) {
+    (void)name, (void)unused;
+    if (facts[ROWS] != facts[COLS])
+        return NAN;
+    double logs[2];
+    for (int i = 0; i < 2; i++) {
+        spr_matrix *b;
+        OK(spr_matrix_permute(a, reordered(a, i ? "rcm" : "sloan", NULL), SPR_BOTH_SIDES, NULL, &b,
+                              &error));
+        logs[i] = log((double)features_of(keep_matrix(b)).profile);
+    }
+    return logs[0] - logs[1];
+}
+
+TEST(sloans_profile_is_smaller_than_rcms, ON_CPU | NEEDS_MATRICES, 1) {
+    ck_assert_double_le(exp(for_each_file(log_profile_ratio, 0)), 0.65);
 }
 
 TEST(rcm_is_narrower_than_scipys, ON_REAL_MATRICES, 2) {

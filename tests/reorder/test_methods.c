@@ -88,8 +88,9 @@ TEST(every_place_gives_the_serial_answer, ON_CPU | ON_GPU, 7 * AWKWARD_KINDS) {
     assert_order(found, SPR_COLUMNS, map_of(serial, SPR_COLUMNS, SPR_OLD_OF_NEW));
 }
 
-TEST(host_methods_take_any_pattern_and_repeat, ON_CPU, (HAVE_AMD ? 5 : 3) * (AWKWARD_KINDS - 1)) {
-    static const char *const METHODS[] = {"rabbit", "slashburn", "random", "amd", "colamd"};
+TEST(host_methods_take_any_pattern_and_repeat, ON_CPU, (HAVE_AMD ? 6 : 4) * (AWKWARD_KINDS - 1)) {
+    static const char *const METHODS[] = {"sloan",  "rabbit", "slashburn",
+                                          "random", "amd",    "colamd"};
     const char *method = METHODS[_i / (AWKWARD_KINDS - 1)];
     const spr_matrix *a = awkward_matrix(_i % (AWKWARD_KINDS - 1));
     const spr_ordering *found = reordered(a, method, NULL);

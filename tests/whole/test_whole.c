@@ -11,7 +11,7 @@
 
 #define STEP(call) (status = status == SPR_OK ? (call) : status)
 
-enum { SIDE = 7, N = SIDE * SIDE, METHODS = 20 };
+enum { SIDE = 7, N = SIDE * SIDE, METHODS = 21 };
 
 static bool is_built(const char *method) {
     return (HAVE_METIS || !strstr(method, "metis")) && (HAVE_AMD || !strstr(method, "amd"));

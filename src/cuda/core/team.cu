@@ -1,33 +1,51 @@
 #include "cuda/core/team.cuh"
 
 namespace spri {
+namespace {
 
-TeamGrid plan_teams(const Device &device, const spri_loop_call &call) {
-    const int64_t items = std::max<int64_t>(call.count, 1);
-    const int64_t threads = device.limits().resident_threads();
-    const int64_t work = spri_likely_work(call.load);
-    int lanes = fewest_lanes;
-    while (lanes < warp_size && (items * lanes * work_per_lane < work || items * lanes < threads))
-        lanes *= 2;
-    // Large items get a block each.
-    const int64_t fewest = work > items * warp_size * work_per_lane ? 1 : block_size / lanes;
-    return {
-        call.count, call.load.most_keys, lanes,
-        static_cast<int>(std::clamp<int64_t>(items * block_size / threads, fewest, block_size))};
+constexpr int work_per_lane = 3;      // of a mean item
+constexpr int work_per_ring_cell = 8; // so that the ring takes 10 bytes for each 32 of a pattern
+constexpr int shared_bytes_per_lane = cells_per_lane * (sizeof(spri_cell) + sizeof(int32_t) / 2);
+
+Grid grid_of(int64_t blocks, int threads, const spri_workload &load) {
+    Grid grid{blocks, threads,
+              static_cast<size_t>(load.most_keys > 0 ? threads * shared_bytes_per_lane : 0)};
+    grid.starts_early = true;
+    return grid;
 }
 
-GiantRoom::GiantRoom(const Device &device, const spri_loop_call &call) {
-    if (2 * call.load.most_keys <= shared_cells)
+} // namespace
+
+TeamLaunch::TeamLaunch(const Device &device, const spri_workload &load) {
+    const int64_t resident = device.limits().resident_threads();
+    const int64_t wanted = std::max(spri_likely_work(load) / work_per_lane, resident);
+    teams = {load.items, load.most_keys, fewest_lanes, 0, nullptr, {}};
+    while (teams.lanes < warp_size && load.items * teams.lanes < wanted)
+        teams.lanes *= 2;
+    teams.items_per_block = static_cast<int>(std::clamp<int64_t>(
+        load.items * block_size / resident, block_size / teams.lanes, block_size));
+    of_teams = grid_of(spri_ceil_div(load.items, teams.items_per_block), block_size, load);
+    if (teams.fits(load.most_work, warp_size))
         return;
-    // Their cells take about a byte for each unit of work.
-    const int bits = spri_tally_bits(call.load.most_keys);
-    blocks = std::clamp<int64_t>(call.load.work / static_cast<int64_t>(sizeof(spri_cell)) >> bits,
-                                 1, device.limits().resident_threads() / block_size);
-    zeroed_ = Array<spri_cell>(device, 1 + (blocks << bits));
-    used_ = Array<int32_t>(device, blocks << bits >> 1);
-    tasks_ = Array<Task>(device, 2 * call.load.work / shared_cells + 1);
-    device.fill_bytes(zeroed_.data(), 0, zeroed_.bytes());
-    giants = {&zeroed_.data()->sum, tasks_.data(), bits, zeroed_.data() + 1, used_.data()};
+
+    int lanes = 2 * warp_size;
+    while (lanes < most_lanes && !teams.fits(load.most_work, lanes) &&
+           2 * lanes * shared_bytes_per_lane <= device.limits().dynamic_shared_bytes())
+        lanes *= 2;
+    const int64_t tasks = std::min(load.items, load.work / (cells_per_lane * warp_size / 2));
+    of_blocks = grid_of(std::min(resident / lanes, tasks), lanes, load);
+
+    const int64_t largest = int64_t{1} << spri_tally_bits(std::min(load.most_keys, load.most_work));
+    Ring &ring = teams.ring;
+    ring.size = largest * spri_ceil_div(spri_likely_work(load) + 1, work_per_ring_cell * largest);
+    const int64_t cells = largest > cells_per_lane * lanes ? ring.size + largest : 0;
+    const size_t zeroed = sizeof *ring.counters + cells * sizeof *ring.cells;
+    memory_ = Array<char>(device, zeroed + tasks * sizeof(Task) + cells / 2 * sizeof *ring.used);
+    device.fill_bytes(memory_.data(), 0, zeroed);
+    ring.counters = reinterpret_cast<Ring::Counters *>(memory_.data());
+    ring.cells = reinterpret_cast<spri_cell *>(ring.counters + 1);
+    teams.large = reinterpret_cast<Task *>(ring.cells + cells);
+    ring.used = reinterpret_cast<int32_t *>(teams.large + tasks);
 }
 
 } // namespace spri

@@ -1,8 +1,8 @@
 // The GPU's side of core/team.h. Include it before any team loop.
 //
-// A block asks for the work of a stretch of items, and queues those that have some. Its teams take
-// the small ones, and then the whole block takes each large one. An item whose tally would outgrow
-// shared memory is left to a second launch, whose blocks have tallies in global memory.
+// A block asks for the work of a stretch of items, and queues those that have some. A few lanes
+// take each small one, and a warp each medium one. Large ones tend to lie together, so they go to
+// one queue for the whole grid. A second launch gives each of them a block.
 #pragma once
 
 #include "cuda/core/loop.cuh"
@@ -23,136 +23,173 @@
 
 namespace spri {
 
-// Cells for each lane, so that six blocks share a Hopper multiprocessor.
-constexpr int cells_per_lane = 8;
-constexpr int shared_cells = cells_per_lane * block_size;
+constexpr int cells_per_lane = 8; // in shared memory, which then never limits the resident blocks
 constexpr int fewest_lanes = 4;
-constexpr int work_per_lane = 3;       // of a mean item
-constexpr int most_work_per_lane = 32; // beyond which a team would hold up its block
+constexpr int most_lanes = 1024;
+constexpr int most_work_per_lane = 16; // beyond which a team would hold up its block
 
 struct Task {
     int64_t item;
     int64_t work;
 };
 
-// The items whose tallies need global memory, with a tally of 2^bits cells for each block.
-struct Giants {
-    unsigned *count;
-    Task *tasks;
-    int bits;
+// Tallies that outgrow shared memory are stretches of a ring in global memory. They are taken and
+// given back in the same order, and a block waits until its stretch is free. Those that it waits
+// for are already running.
+struct Ring {
+    struct Counters {
+        unsigned long long taken, returned; // cells, since the launch
+        unsigned long long large;           // the tasks in the queue
+    } * counters;
+    int64_t size; // the last stretch may run past it
     spri_cell *cells;
     int32_t *used;
+
+    __device__ int64_t take(int64_t count) const {
+        const auto at = static_cast<int64_t>(atomicAdd(&counters->taken, count));
+        wait_for(at + count - size);
+        return at;
+    }
+
+    __device__ void give_back(int64_t at, int64_t count) const {
+        wait_for(at);
+        atomicAdd(&counters->returned, count);
+    }
+
+    __device__ void wait_for(int64_t returned) const {
+        while (static_cast<int64_t>(atomicAdd(&counters->returned, 0)) < returned)
+            __nanosleep(most_lanes);
+        __threadfence();
+    }
 };
 
-struct TeamGrid {
+struct Teams {
     int64_t items;
     int64_t most_keys;
     int lanes;
     int items_per_block;
+    Task *large;
+    Ring ring;
+
+    __host__ __device__ bool fits(int64_t work, int team_lanes) const {
+        return 2 * spri_min(work, most_keys) <= cells_per_lane * team_lanes &&
+               work <= most_work_per_lane * team_lanes;
+    }
+
+    __device__ int bits_for(const Task &task) const {
+        return spri_tally_bits(spri_max(spri_min(task.work, most_keys), 1));
+    }
 };
 
-__device__ inline int bits_for(const Task &task, int64_t most_keys) {
-    return spri_tally_bits(spri_max(spri_min(task.work, most_keys), 1));
+// A team of the block's, with its share of the cells.
+__device__ inline spri_team join_team(int lanes, int32_t *counts, uint64_t *of_warps) {
+    spri_cell *const cells = dynamic_shared<spri_cell>();
+    const int number = threadIdx.x / lanes, first = number * lanes * cells_per_lane;
+    return {static_cast<int>(threadIdx.x % lanes),
+            lanes,
+            0,
+            cells + first,
+            reinterpret_cast<int32_t *>(cells + blockDim.x * cells_per_lane) + first / 2,
+            counts + number * lanes / fewest_lanes,
+            of_warps};
+}
+
+__device__ inline void clear_cells(const Teams &teams) {
+    for (int i = 0; i < cells_per_lane && teams.most_keys > 0; i++)
+        dynamic_shared<spri_cell>()[i * blockDim.x + threadIdx.x] = {};
 }
 
 template <class Loop>
-__global__ void __launch_bounds__(block_size)
-    team_kernel(typename Loop::In in, TeamGrid grid, Giants giants) {
-    __shared__ Task queue[block_size]; // the small ones from its front, the large from its back
-    __shared__ int small, large;
+__global__ void __launch_bounds__(block_size) team_kernel(typename Loop::In in, Teams teams) {
+    __shared__ Task queue[block_size]; // the small ones from its front, the medium from its back
+    __shared__ int queued[2];
     __shared__ int32_t counts[block_size / fewest_lanes];
-    __shared__ uint64_t of_warps[block_size / warp_size];
-    spri_cell *const cells = dynamic_shared<spri_cell>();
-    int32_t *const used = reinterpret_cast<int32_t *>(cells + shared_cells);
-    const int thread = static_cast<int>(threadIdx.x), team_number = thread / grid.lanes;
-    const int team_cells = cells_per_lane * grid.lanes;
+    const int thread = static_cast<int>(threadIdx.x);
     if (thread < block_size / fewest_lanes)
         counts[thread] = 0;
-    if (thread == 0)
-        small = large = 0;
+    if (thread < 2)
+        queued[thread] = 0;
+    clear_cells(teams);
     __syncthreads();
     wait_for_earlier_kernels();
     let_later_kernels_start();
 
-    Task task{int64_t{blockIdx.x} * grid.items_per_block + thread, 0};
-    if (thread < grid.items_per_block && task.item < grid.items)
+    Task task{int64_t{blockIdx.x} * teams.items_per_block + thread, 0};
+    if (thread < teams.items_per_block && task.item < teams.items)
         task.work = Loop::work(&in, task.item);
-    const int64_t keys = spri_min(task.work, grid.most_keys);
-    if (2 * keys > shared_cells)
-        giants.tasks[atomicAdd(giants.count, 1U)] = task;
-    else if (2 * keys > team_cells || task.work > most_work_per_lane * grid.lanes)
-        queue[block_size - 1 - atomicAdd(&large, 1)] = task;
+    if (!teams.fits(task.work, warp_size))
+        teams.large[atomicAdd(&teams.ring.counters->large, 1)] = task;
+    else if (!teams.fits(task.work, teams.lanes))
+        queue[block_size - 1 - atomicAdd(queued + 1, 1)] = task;
     else if (task.work > 0)
-        queue[atomicAdd(&small, 1)] = task;
-    if (!__syncthreads_or(task.work > 0))
-        return;
-    for (int i = thread; i < shared_cells && grid.most_keys > 0; i += block_size)
-        cells[i] = {};
+        queue[atomicAdd(queued, 1)] = task;
     __syncthreads();
 
-    spri_team team{thread % grid.lanes,
-                   grid.lanes,
-                   0,
-                   cells + team_number * team_cells,
-                   used + team_number * team_cells / 2,
-                   counts + team_number,
-                   of_warps};
-    const auto run = [&](const Task &next) {
-        team.bits = bits_for(next, grid.most_keys);
-        Loop::at(&in, next.item, next.work, &team);
-        spri_team_wait(&team);
-    };
-    for (int i = team_number; i < small; i += block_size / grid.lanes)
-        run(queue[i]);
-    __syncthreads();
-    team = {thread, block_size, 0, cells, used, counts, of_warps};
-    for (int i = 0; i < large; i++)
-        run(queue[block_size - 1 - i]);
-}
-
-template <class Loop>
-__global__ void __launch_bounds__(block_size)
-    giant_kernel(typename Loop::In in, int64_t most_keys, Giants giants) {
-    __shared__ int32_t count;
-    __shared__ uint64_t of_warps[block_size / warp_size];
-    const int64_t first = int64_t{blockIdx.x} << giants.bits;
-    spri_team team{static_cast<int>(threadIdx.x), block_size, 0,       giants.cells + first,
-                   giants.used + first / 2,       &count,     of_warps};
-    if (threadIdx.x == 0)
-        count = 0;
-    for (unsigned i = blockIdx.x; i < *giants.count; i += gridDim.x) {
-        __syncthreads();
-        team.bits = bits_for(giants.tasks[i], most_keys);
-        Loop::at(&in, giants.tasks[i].item, giants.tasks[i].work, &team);
+#pragma unroll 1
+    for (int is_medium = 0; is_medium < 2; is_medium++) {
+        spri_team team = join_team(is_medium ? warp_size : teams.lanes, counts, nullptr);
+        __builtin_assume(team.lanes <= warp_size);
+        for (int i = thread / team.lanes; i < queued[is_medium]; i += block_size / team.lanes) {
+            task = queue[is_medium ? block_size - 1 - i : i];
+            team.bits = teams.bits_for(task);
+            Loop::at(&in, task.item, task.work, &team);
+            spri_team_wait(&team);
+        }
+        __syncwarp();
     }
 }
 
-TeamGrid plan_teams(const Device &device, const spri_loop_call &call);
+template <class Loop>
+__global__ void __launch_bounds__(most_lanes) block_team_kernel(typename Loop::In in, Teams teams) {
+    __shared__ int32_t count;
+    __shared__ int64_t stretch;
+    __shared__ uint64_t of_warps[most_lanes / warp_size];
+    const Ring &ring = teams.ring;
+    if (threadIdx.x == 0)
+        count = 0;
+    clear_cells(teams);
+    wait_for_earlier_kernels();
+    let_later_kernels_start();
+    for (uint64_t i = blockIdx.x, end = ring.counters->large; i < end; i += gridDim.x) {
+        const Task task = teams.large[i];
+        spri_team team = join_team(blockDim.x, &count, of_warps);
+        team.bits = teams.bits_for(task);
+        const int64_t cells = int64_t{1} << team.bits;
+        const bool is_in_ring = cells > cells_per_lane * blockDim.x;
+        if (is_in_ring && threadIdx.x == 0)
+            stretch = ring.take(cells);
+        __syncthreads();
+        if (is_in_ring) {
+            team.cells = ring.cells + stretch % ring.size;
+            team.used = ring.used + stretch % ring.size / 2;
+        }
+        Loop::at(&in, task.item, task.work, &team);
+        if (is_in_ring)
+            __threadfence();
+        __syncthreads();
+        if (is_in_ring && threadIdx.x == 0)
+            ring.give_back(stretch, cells);
+    }
+}
 
-// The memory of the giants, if a loop can have any.
-class GiantRoom {
+// The grids of a loop's two launches, and the memory of the second.
+class TeamLaunch {
 public:
-    GiantRoom(const Device &device, const spri_loop_call &call);
-    int64_t blocks = 0;
-    Giants giants{};
+    TeamLaunch(const Device &device, const spri_workload &load);
+    Teams teams{};
+    Grid of_teams{};
+    Grid of_blocks{};
 
 private:
-    Array<spri_cell> zeroed_;
-    Array<int32_t> used_;
-    Array<Task> tasks_;
+    Array<char> memory_;
 };
 
 template <class Loop>
 void launch_teams(const Device &device, const spri_loop_call &call) {
     const auto &in = *static_cast<const typename Loop::In *>(call.arguments);
-    const TeamGrid teams = plan_teams(device, call);
-    const GiantRoom room(device, call);
-    Grid grid{spri_ceil_div(call.count, teams.items_per_block), block_size,
-              call.load.most_keys > 0 ? shared_cells * (sizeof(spri_cell) + sizeof(int32_t) / 2)
-                                      : 0};
-    grid.starts_early = true;
-    device.launch(team_kernel<Loop>, grid, in, teams, room.giants);
-    device.launch(giant_kernel<Loop>, {room.blocks}, in, call.load.most_keys, room.giants);
+    const TeamLaunch launch(device, call.load);
+    device.launch(team_kernel<Loop>, launch.of_teams, in, launch.teams);
+    device.launch(block_team_kernel<Loop>, launch.of_blocks, in, launch.teams);
 }
 
 } // namespace spri

@@ -49,8 +49,9 @@ spr_status spri_split_blocks(spr_context *context, spri_blocks *blocks, int trie
 
 typedef struct spri_refining {
     int steps;
-    double bearable; /* the share of the cut that an overload may cost, before it is put right */
-    int64_t counted; /* on the finest level, the first vertices, of which no part may have none */
+    double bearable;   /* the share of the cut that an overload may cost, before it is put right */
+    int64_t counted;   /* on the finest level, the first vertices, of which no part may have none */
+    bool is_of_volume; /* and not of the cut; the vertices past `counted` are columns */
     spri_progress progress;
 } spri_refining;
 

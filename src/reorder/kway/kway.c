@@ -1,6 +1,6 @@
 /* Deep multilevel partitioning, after Gottesbüren, Heuer, Sanders, Schulz and Seemaier.
  *
- *     graph -> coarser -> ... -> a hundred vertices in one block
+ *     graph -> coarser -> ... -> some dozens of vertices in one block
  *     parts <- refine, split <- ... <- refine, split
  *
  * The graph is coarsened whatever the number of parts. On the way back, the blocks are halved
@@ -14,8 +14,9 @@
 #include <math.h>
 
 enum {
-    COARSEST_SIZE = 200,
-    SPLIT_SIZE = 24, /* the vertices of a mean block that is halved; 12 to 48 do equally well */
+    COARSEST_SIZE = 100, /* passes of single moves cannot shift a larger graph's communities */
+    SPLIT_SIZE = 24,     /* the vertices of a mean block that is halved; 12 to 48 do equally well */
+    VOLUME_STEPS = 2,    /* for each other step, as only half of the candidates move in one */
     TRIED_SIZE = 3000
 };
 static const double LEAST_SHRINKING = 0.9;
@@ -24,7 +25,7 @@ typedef struct care {
     int first_members; /* of a cluster, on the finest level and on the others */
     int members;
     int passes;
-    int steps;
+    int steps; /* these two as in an spri_refining */
     double bearable;
     int split_tries; /* for each block, and at least for all together */
     int fewest_split_tries;
@@ -37,14 +38,15 @@ typedef struct care {
 // clang-format off
 static const care CARE[] = {
     [SPR_EFFORT_QUICK] =  {48, 48, 1,  2, 0.1,  2, 8,  1, 0},
-    [SPR_EFFORT_NORMAL] = {24, 16, 1,  4, 0.05, 3, 12, 3, 16},
-    [SPR_EFFORT_HIGH] =   {12, 8,  2, 24, 0.01, 8, 32, 8, 512}};
+    [SPR_EFFORT_NORMAL] = {24, 16, 1,  4, 0.05, 3, 24, 3, 16},
+    [SPR_EFFORT_HIGH] =   {12, 8,  2, 16, 0.01, 8, 32, 8, 512}};
 // clang-format on
 
 typedef struct search {
     const spri_kway_problem *problem;
     const care *care;
     spri_progress progress;
+    bool parts_fringe;
     double cost; /* of the last refinement */
     spr_error *error;
 } search;
@@ -62,13 +64,14 @@ static spr_status take_room(spri_blocks *blocks, spri_scratch *scratch) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level is smaller by a fixed share
-static spr_status try_again(search *self, const spri_blocks *best, spri_scratch *scratch) {
+static spr_status try_again(search *self, const spri_blocks *best, int times,
+                            spri_scratch *scratch) {
     spri_blocks other = *best;
     other.loads =
         spri_scratch_take(scratch, best->count * best->g.constraints, sizeof *other.loads);
     SPRI_TRY(take_room(&other, scratch));
     double best_cost = self->cost;
-    for (int attempt = 1; attempt < self->care->tries && best_cost > 0; attempt++) {
+    for (int attempt = 1; attempt <= times && best_cost > 0; attempt++) {
         other.count = 1;
         other.seed = spri_shuffle(attempt, ~best->seed);
         SPRI_TRY(cut_level(self, &other));
@@ -84,7 +87,7 @@ static spr_status try_again(search *self, const spri_blocks *best, spri_scratch 
 static spr_status cut_coarser(search *self, spri_blocks *blocks, spri_scratch *scratch) {
     const bool finest = is_finest(self, blocks);
     const spri_coarsening how = {finest ? self->care->first_members : self->care->members,
-                                 self->care->passes, blocks->seed};
+                                 self->care->passes, blocks->seed, self->parts_fringe};
     spri_blocks coarse = *blocks;
     int32_t *clusters;
     SPRI_TRY(spri_progress_tell(self->progress, "partitioning", -1, self->error));
@@ -96,7 +99,7 @@ static spr_status cut_coarser(search *self, spri_blocks *blocks, spri_scratch *s
     SPRI_TRY(cut_level(self, &coarse));
     if (coarse.count > 1 && coarse.parts <= self->care->tried_parts &&
         coarse.g.size <= TRIED_SIZE && (finest || blocks->g.size > TRIED_SIZE))
-        SPRI_TRY(try_again(self, &coarse, scratch));
+        SPRI_TRY(try_again(self, &coarse, self->care->tries - 1, scratch));
     blocks->count = coarse.count;
     return spri_queue_project_blocks(scratch->context, blocks->g.size,
                                      (spri_projection){*blocks, coarse, clusters}, self->error);
@@ -121,10 +124,15 @@ static spr_status cut_level(search *self, spri_blocks *blocks) {
         SPRI_TRY(spri_progress_tell(self->progress, "partitioning", -1, self->error));
         SPRI_TRY(spri_split_blocks(context, blocks, (int)tries, self->error));
     }
-    const spri_refining how = {self->care->steps, self->care->bearable,
-                               finest ? self->problem->counted : 0, self->progress};
-    return blocks->count > 1 ? spri_refine_blocks(context, blocks, how, &self->cost, self->error)
-                             : SPR_OK;
+    spri_refining how = {self->care->steps, self->care->bearable,
+                         finest ? self->problem->counted : 0, .progress = self->progress};
+    if (blocks->count == 1)
+        return SPR_OK;
+    SPRI_TRY(spri_refine_blocks(context, blocks, how, &self->cost, self->error));
+    how.is_of_volume = finest && how.counted < size;
+    how.steps *= VOLUME_STEPS;
+    return how.is_of_volume ? spri_refine_blocks(context, blocks, how, &self->cost, self->error)
+                            : SPR_OK;
 }
 
 /* A vertex that outweighs a part's limit is made to fill one part exactly, and the others share
@@ -187,5 +195,8 @@ spr_status spri_kway(const spri_call *call, const spri_kway_problem *problem, in
     search self = {problem, &CARE[problem->effort], call->progress, .error = call->error};
     if (scratch.status == SPR_OK)
         scratch.status = cut_level(&self, &blocks);
+    self.parts_fringe = problem->effort == SPR_EFFORT_HIGH;
+    if (scratch.status == SPR_OK && self.parts_fringe)
+        scratch.status = try_again(&self, &blocks, 1, &scratch);
     return spri_scratch_release(&scratch);
 }

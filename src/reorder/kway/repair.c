@@ -138,7 +138,8 @@ static void trade_away_overloads(const repair *self) {
         for (int64_t part = 0; part < self->b.parts && !has_gained; part++)
             self->blames[part] += fullness(self, part) > 1;
     }
-    memcpy(self->b.of, self->waiting, bytes);
+    for (int64_t v = 0; v < size; v++)
+        move(self, v, self->waiting[v]);
 }
 
 static void fill_empty_parts(const repair *self) {
@@ -147,10 +148,11 @@ static void fill_empty_parts(const repair *self) {
         sizes[self->b.of[v]]++;
     for (int64_t part = 0, i = self->b.g.size - 1; part < self->b.parts; part++)
         for (; sizes[part] == 0; i--) {
-            int32_t *home = self->b.of + self->order[i].item;
-            if (sizes[*home] > 1) {
-                sizes[*home]--;
-                sizes[ *home = (int32_t)part]++;
+            const int64_t v = self->order[i].item;
+            if (sizes[self->b.of[v]] > 1) {
+                sizes[self->b.of[v]]--;
+                sizes[part]++;
+                move(self, v, (int32_t)part);
             }
         }
 }
@@ -195,5 +197,8 @@ spr_status spri_repair_parts(spr_context *context, const spri_blocks *blocks,
     fill_empty_parts(&self);
     host.status =
         spri_copy(context, blocks->of, host.context, b->of, (size_t)counted * sizeof *b->of, error);
+    if (host.status == SPR_OK)
+        host.status = spri_copy(context, blocks->loads, host.context, b->loads,
+                                (size_t)(b->parts * constraints) * sizeof *b->loads, error);
     return spri_scratch_release(&host);
 }

@@ -11,7 +11,8 @@ static spr_status split(spri_splitting *in, spri_scratch *scratch) {
     SPRI_TRY(spri_list_members(in->b.of, g->size, in->b.count, scratch, &in->members));
     SPRI_TRY(spri_queue_prepare_split(context, g->size, *in, error));
     const spri_workload load = {in->b.count * in->tries,
-                                .work = (g->size + g->edges) * in->tries * SPRI_SPLIT_PASSES};
+                                .work = (g->size + g->edges) * in->tries * SPRI_SPLIT_PASSES,
+                                .most_work = 1};
     SPRI_TRY(spri_queue_bisect(context, load, *in, error));
     return spri_queue_take_sides(context, g->size, *in, error);
 }

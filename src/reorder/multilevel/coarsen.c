@@ -65,9 +65,14 @@ static spr_status find_clusters(const spri_graph *graph, spri_coarsening how, in
     spr_context *context = scratch->context;
     spr_error *error = scratch->error;
     const int64_t size = graph->size;
-    spri_propagation in = {*graph, SPRI_MEAN_SIZE * (double)size / SPRI_WHOLE_BULK,
-                           SPRI_MEAN_SIZE * how.members, how.seed, .wishes = clusters};
+    spri_propagation in = {*graph,
+                           SPRI_MEAN_SIZE * (double)size / SPRI_WHOLE_BULK,
+                           SPRI_MEAN_SIZE * how.members,
+                           how.seed,
+                           .parts_fringe = how.parts_fringe,
+                           .wishes = clusters};
     in.members = spri_scratch_take(scratch, size, sizeof *in.members);
+    in.seen = spri_scratch_take(scratch, spri_ceil_div(size, SPRI_ROUNDS), sizeof *in.seen);
     in.numbers = spri_scratch_take(scratch, size + 1, sizeof *in.numbers);
     SPRI_TRY(scratch->status);
     SPRI_TRY(spri_queue_start_propagation(context, size, in, error));
@@ -77,7 +82,6 @@ static spr_status find_clusters(const spri_graph *graph, spri_coarsening how, in
     for (int step = 0; step < how.passes * SPRI_ROUNDS; step++) {
         in.round = step % SPRI_ROUNDS;
         SPRI_TRY(spri_queue_choose_cluster(context, load, in, error));
-        SPRI_TRY(spri_queue_draw_members(context, load.items, in, error));
         SPRI_TRY(spri_queue_join_clusters(context, load.items, in, error));
     }
     SPRI_TRY(count_clusters(context, &in, count, error));
@@ -110,8 +114,8 @@ static spr_status contract(spri_contraction *in, spri_scratch *memory, spri_scra
     SPRI_TRY(spri_list_members(in->clusters, fine->size, size, scratch, &in->members));
     spri_totals totals;
     SPRI_TRY(spri_weigh_clusters(context, size, *in, &totals, error));
-    const spri_workload load = {size, fine->size + fine->edges,
-                                .most_keys = spri_min((int64_t)totals.maxima[0], size)};
+    const spri_workload load = {size, fine->size + fine->edges, (int64_t)totals.maxima[0],
+                                .most_keys = size};
     SPRI_TRY(count_edges(context, load, in, error));
     const int64_t budget = spri_max(fine->edges / 2, SAMPLED_DEGREE * size);
     coarse->is_sampled = coarse->edges > budget && budget >= FEWEST_SAMPLED_EDGES;

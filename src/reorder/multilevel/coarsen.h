@@ -13,6 +13,9 @@ typedef struct spri_coarsening {
     int members; /* a cluster may weigh as much as this many vertices of mean weight */
     int passes;  /* over the edges; a second makes the clusters more compact */
     uint32_t seed;
+    /* Keeps a network's dense core apart from its fringe. That halves the cut of some, and adds a
+     * quarter to that of others. */
+    bool parts_fringe;
 } spri_coarsening;
 
 /* Takes `*clusters`, which says where each vertex went, and all of `coarse` from `memory`. */

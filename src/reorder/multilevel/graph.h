@@ -72,8 +72,8 @@ SPRI_PORTABLE bool spri_wins(uint32_t lot, int64_t winners, int64_t entrants) {
 
 /* Teams that take a vertex each, and tally its edges under at most `most_keys` keys. */
 static inline spri_workload spri_over_vertices(const spri_graph *g, int64_t most_keys) {
-    const spri_workload load = {g->size, g->size + g->edges, spri_min(most_keys, g->most_degree),
-                                0};
+    const spri_workload load = {g->size, g->size + g->edges, 1 + g->most_degree,
+                                spri_min(most_keys, g->most_degree), 0};
     return load;
 }
 

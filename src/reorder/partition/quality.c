@@ -5,7 +5,8 @@
 spr_status spri_sum_by_part(const spri_partition_problem *p, const spri_graph *weighted,
                             spri_members members, int64_t *loads) {
     return spri_queue_sum_loads(
-        p->a->context, (spri_workload){p->parts, .work = p->parts + weighted->size},
+        p->a->context,
+        (spri_workload){p->parts, p->parts + weighted->size, .most_work = 1 + weighted->size},
         (spri_judging){*weighted, .members = members, .sums = loads}, p->call->error);
 }
 

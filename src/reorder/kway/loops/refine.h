@@ -17,6 +17,7 @@ enum {
     SPRI_LOSS_CLASSES = 10, /* by powers of two */
     SPRI_CLASSES = SPRI_GAIN_CLASSES + 1 + SPRI_LOSS_CLASSES,
     SPRI_BLOCK_PROBES = 12, /* by a vertex that is evicted with no neighbour to go to */
+    SPRI_FULL_TIE = 64,     /* of a row to a part, by one column */
     SPRI_MARGINS = 4        /* in the slack between a block's due and its limit */
 };
 
@@ -39,6 +40,7 @@ typedef struct spri_refinement {
     bool is_coarse;    /* a block may then pass its due by a mean vertex, whatever its limit */
     double tolerance;  /* the share of its ties to its own block that a candidate may lose */
     double loss_scale; /* puts a mean vertex that loses all its edges in the last class but one */
+    bool is_best;      /* the present state, which is therefore kept */
     bool evicts;
     bool evicts_inside; /* and not only from the borders */
     spri_option *options;
@@ -48,6 +50,10 @@ typedef struct spri_refinement {
     uint8_t *ranks; /* 1 + the class of an applicant, or 0 */
     int32_t *best;  /* the best partition so far */
     spri_ledger *ledgers;
+    /* Set while it is the volume that is refined, as in volume.h. */
+    int64_t rows;
+    spri_cell *pins; /* in the place of each column's edges: its parts, with its rows in each */
+    int32_t *spans;  /* the number of those parts */
 } spri_refinement;
 
 SPRI_FOR_EACH(start_refining, spri_refinement, v) {
@@ -80,11 +86,9 @@ SPRI_PORTABLE void spri_prefetch_blocks(const spri_refinement *in, int64_t v) {
     spri_prefetch_neighbours(&in->b.g, v, in->b.of, sizeof *in->b.of);
 }
 
-/* In an eviction only blocks with room count, which leaves the option stale for other steps. */
-SPRI_FOR_EACH_TEAM(find_options, spri_refinement, v, spri_work_if_stale, spri_prefetch_blocks) {
-    const spri_graph *g = &in->b.g;
-    SPRI_SHARE_EDGES (team, k, g, v)
-        spri_tally_add(team, in->b.of[g->neighbours[k]], spri_edge_weight(g, v, k));
+/* From a tally of the vertex's ties by block. In an eviction only blocks with room count, which
+ * leaves the option stale for other steps. */
+SPRI_PORTABLE void spri_keep_option(const spri_refinement *in, int64_t v, const spri_team *team) {
     const int32_t own = in->b.of[v];
     const uint32_t salt = spri_shuffle(v, in->b.seed);
     uint64_t best = 0, sums = 0; /* inside above outside */
@@ -108,6 +112,13 @@ SPRI_FOR_EACH_TEAM(find_options, spri_refinement, v, spri_work_if_stale, spri_pr
     in->b.is_stale[v] = in->evicts;
 }
 
+SPRI_FOR_EACH_TEAM(find_options, spri_refinement, v, spri_work_if_stale, spri_prefetch_blocks) {
+    const spri_graph *g = &in->b.g;
+    SPRI_SHARE_EDGES (team, k, g, v)
+        spri_tally_add(team, in->b.of[g->neighbours[k]], spri_edge_weight(g, v, k));
+    spri_keep_option(in, v, team);
+}
+
 /* These sums are of whole numbers, so their order changes nothing. */
 enum { SPRI_TWICE_THE_CUT, SPRI_OVERLOAD, SPRI_WEIGHTLESS_BLOCKS, SPRI_VERDICT_SUMS };
 
@@ -115,7 +126,9 @@ SPRI_PORTABLE void spri_open_ledger(const spri_refinement *in, int64_t block, sp
     const spri_blocks *b = &in->b;
     const int64_t parts = spri_parts_in(block, b->count, b->parts);
     spri_ledger *ledger = in->ledgers + block;
-    memset(ledger, 0, sizeof *ledger);
+    ledger->outflow = 0;
+    for (int i = 0; i < SPRI_CLASSES; i++)
+        ledger->leaving[i] = ledger->arriving[i] = 0;
     bool is_weightless = ledger->is_light = true;
     for (int c = 0; c < b->g.constraints; c++) {
         const spri_constraint of_all = b->constraints[c];
@@ -142,8 +155,11 @@ SPRI_REDUCE(judge_blocks, spri_refinement, v, SPRI_VERDICT_SUMS, 0) {
         const int64_t loss = -(int64_t)in->options[v].gain;
         const bool is_willing = (loss <= 0) | (loss < (int64_t)(in->tolerance * in->inside[v]));
         in->moods[v] = (uint8_t)((in->moods[v] & ~SPRI_IS_WILLING) | is_willing);
-        totals->sums[SPRI_TWICE_THE_CUT] += in->outside[v];
+        totals->sums[SPRI_TWICE_THE_CUT] += in->pins ? 0 : in->outside[v];
     }
+    if (in->pins && v >= in->rows)
+        totals->sums[SPRI_TWICE_THE_CUT] +=
+            2.0 * SPRI_FULL_TIE * (double)spri_max(in->spans[v - in->rows] - 1, 0);
     if (v < in->b.count)
         spri_open_ledger(in, v, totals);
 }
@@ -166,6 +182,14 @@ SPRI_PORTABLE void spri_apply_to_move(const spri_refinement *in, int64_t v, int 
     const int32_t to = in->options[v].block;
     in->ranks[v] = (uint8_t)(1 + rank);
     spri_add_64(in->ledgers[to].arriving + rank, spri_weight_in(in, v, to));
+}
+
+SPRI_PORTABLE void spri_apply_if_it_gains(const spri_refinement *in, int64_t v, int64_t gain) {
+    const int32_t from = in->b.of[v];
+    if (gain < 0 || in->ledgers[from].is_light)
+        return;
+    spri_add_64(&in->ledgers[from].outflow, spri_weight_in(in, v, from));
+    spri_apply_to_move(in, v, spri_class_of(in, -gain, spri_bulk(&in->b.g, v)));
 }
 
 /* One that has just applied waits a step, so that no two swap for ever. */
@@ -195,10 +219,8 @@ SPRI_FOR_EACH_TEAM(confirm_moves, spri_refinement, v, spri_work_if_candidate,
                      (in->b.of[u] == own.block) + (in->b.of[u] == from));
     }
     gain = own.gain + spri_team_sum(team, gain);
-    if (team->lane == 0 && gain >= 0 && !in->ledgers[from].is_light) {
-        spri_add_64(&in->ledgers[from].outflow, spri_weight_in(in, v, from));
-        spri_apply_to_move(in, v, spri_class_of(in, -gain, spri_bulk(g, v)));
-    }
+    if (team->lane == 0)
+        spri_apply_if_it_gains(in, v, gain);
 }
 
 SPRI_FOR_EACH(class_losses, spri_refinement, v) {
@@ -211,6 +233,8 @@ SPRI_FOR_EACH(class_losses, spri_refinement, v) {
     const int64_t relief = spri_min(weight, ledger->margin - ledger->room);
     const int rank = spri_class_of(in, -(int64_t)in->options[v].gain,
                                    spri_to_bulk(&in->b.g, relief, ledger->constraint));
+    if (rank == SPRI_CLASSES - 1 && !in->evicts_inside) /* any vertex inside would lose less */
+        return;
     in->ranks[v] = (uint8_t)(1 + rank);
     spri_add_64(ledger->leaving + rank, weight);
 }
@@ -251,6 +275,8 @@ SPRI_PORTABLE void spri_move_vertex(const spri_blocks *b, int64_t v, int32_t to)
 }
 
 SPRI_PORTABLE int64_t spri_work_if_applied(const spri_refinement *in, int64_t v) {
+    if (in->is_best)
+        in->best[v] = in->b.of[v];
     return in->ranks[v] ? spri_work_of(&in->b.g, v)
                         : !in->evicts && (in->moods[v] & SPRI_HAS_APPLIED);
 }
@@ -277,12 +303,8 @@ SPRI_FOR_EACH_TEAM(make_moves, spri_refinement, v, spri_work_if_applied, SPRI_PR
         spri_move_vertex(&in->b, v, in->options[v].block);
 }
 
-SPRI_FOR_EACH(keep_best, spri_refinement, v) {
-    in->best[v] = in->b.of[v];
-}
-
 SPRI_FOR_EACH(return_to_best, spri_refinement, v) {
-    if (in->best[v] != in->b.of[v])
+    if (!in->is_best && in->best[v] != in->b.of[v])
         spri_move_vertex(&in->b, v, in->best[v]);
     in->b.is_stale[v] = (in->moods[v] & SPRI_WAS_ON_BORDER) != 0;
 }

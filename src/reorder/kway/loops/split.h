@@ -18,7 +18,7 @@ enum {
     SPRI_SPLIT_WINDOW =
         1024, /* words that a move looks at, so that a huge block takes linear time */
     SPRI_SPLIT_PASSES = 4,
-    SPRI_SPLIT_PATIENCE = 30, /* moves without a gain, after which a pass ends */
+    SPRI_SPLIT_PATIENCE = 30, /* moves without a gain, after which a pass of a large block ends */
     SPRI_SPLIT_SLACK = 100    /* a side may miss its due by the block over this, or half a vertex */
 };
 
@@ -27,7 +27,7 @@ typedef struct spri_splitting {
     int64_t next_count;
     int tries;
     spri_members members;
-    int32_t *places;   /* of each vertex, in its block */
+    int32_t *places;   /* of each vertex, among all members */
     uint64_t *words;   /* for each try and member */
     int32_t *moves;    /* likewise */
     uint64_t *winners; /* of each block: the complement of its cost, and its try */
@@ -37,6 +37,7 @@ typedef struct spri_bisection {
     const spri_splitting *in;
     const spri_team *team;
     int32_t block;
+    int32_t first; /* of its members */
     int32_t size;
     const int32_t *vertices;
     uint64_t *words;
@@ -53,7 +54,7 @@ SPRI_PORTABLE int64_t spri_first_child(const spri_splitting *in, int64_t block) 
 
 SPRI_FOR_EACH(prepare_split, spri_splitting, at) {
     const int32_t v = in->members.vertices[at];
-    in->places[v] = (int32_t)at - in->members.starts[in->b.of[v]];
+    in->places[v] = (int32_t)at;
     if (at < in->b.count)
         in->winners[at] = 0;
     for (int c = 0; at < in->next_count && c < in->b.g.constraints; c++)
@@ -87,10 +88,10 @@ SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
     self->surplus += side ? spri_bulk(g, v) : -spri_bulk(g, v);
     spri_team_wait(self->team);
     SPRI_SHARE_EDGES (self->team, k, g, v) {
-        const int32_t u = g->neighbours[k];
-        if (u == v || in->b.of[u] != self->block)
+        const int32_t at = in->places[g->neighbours[k]] - self->first;
+        if (at == place || (uint32_t)at >= (uint32_t)self->size)
             continue;
-        uint64_t *other = self->words + in->places[u];
+        uint64_t *other = self->words + at;
         const uint64_t change = (uint64_t)spri_edge_weight(g, v, k) << (SPRI_PLACE_BITS + 1);
         *other = ((*other & SPRI_SECOND_SIDE) == side ? *other + change : *other - change) |
                  SPRI_REACHED;
@@ -144,8 +145,9 @@ SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) 
         self->words[at] |= SPRI_UNLOCKED;
     spri_team_wait(self->team);
     uint64_t best = spri_bisection_cost(self);
+    const int64_t patience = spri_min(self->size / 4 + 2, SPRI_SPLIT_PATIENCE);
     int32_t count = 0, kept = 0;
-    while (count < self->size && count < kept + SPRI_SPLIT_PATIENCE) {
+    while (count < self->size && count < kept + patience) {
         const int32_t place = spri_best_move(self, self->surplus < 0);
         if (place < 0)
             break;
@@ -175,6 +177,7 @@ SPRI_FOR_EACH_TEAM(bisect, spri_splitting, item, spri_work_if_split, SPRI_PREPAR
     spri_bisection self = {in,
                            team,
                            block,
+                           first,
                            in->members.starts[block + 1] - first,
                            in->members.vertices + first,
                            in->words + own,
@@ -192,8 +195,7 @@ SPRI_FOR_EACH_TEAM(bisect, spri_splitting, item, spri_work_if_split, SPRI_PREPAR
 SPRI_FOR_EACH(take_sides, spri_splitting, v) {
     const int32_t block = in->b.of[v];
     const uint64_t winner = in->winners[block];
-    const int64_t at =
-        (int64_t)(winner & 0xffff) * in->b.g.size + in->members.starts[block] + in->places[v];
+    const int64_t at = (int64_t)(winner & 0xffff) * in->b.g.size + in->places[v];
     in->b.of[v] =
         (int32_t)spri_first_child(in, block) + (winner && (in->words[at] & SPRI_SECOND_SIDE));
     in->b.is_stale[v] = true;

@@ -16,8 +16,8 @@ enum {
     /* A vertex whose best cluster is full joins none that it is this many times less tied to. That
      * would bury the small cuts. */
     SPRI_WEAK_TIE = 10,
-    /* Nor one whose leader's density, its edge weight over its size, differs by more bits. This
-     * keeps a network's core apart from its fringe, and halves the cut of some. */
+    /* On request, nor one whose leader's density, its edge weight over its size, differs by more
+     * bits. */
     SPRI_DENSITY_GAP = 2,
     SPRI_NO_CLUSTER = -1
 };
@@ -29,7 +29,7 @@ enum { SPRI_IS_JOINED = SPRI_ROUNDS, SPRI_DENSITY_SHIFT = 4, SPRI_SIZE_SHIFT = 1
 typedef struct spri_member {
     int32_t leader;
     int32_t state;
-    int32_t demand; /* the size of those that ask to join it in this round */
+    int32_t demand; /* its size, with all that have asked to join it */
 } spri_member;
 
 typedef struct spri_propagation {
@@ -38,8 +38,10 @@ typedef struct spri_propagation {
     int32_t most_size;
     uint32_t seed;
     int round;
+    bool parts_fringe;
     spri_member *members;
     int32_t *wishes;   /* of a round's vertices; later each vertex's host, and then its cluster */
+    int32_t *seen;     /* the state of the cluster that each wished for */
     int64_t *guests;   /* the size that hangs on each host, and on one more for the isolated */
     uint64_t *ballots; /* a hash table */
     int32_t *numbers;  /* of the leaders' clusters */
@@ -63,10 +65,11 @@ SPRI_PORTABLE int64_t spri_in_turn(const spri_propagation *in, int64_t run, int 
 SPRI_FOR_EACH(start_propagation, spri_propagation, v) {
     const int32_t size = spri_own_size(in, v);
     const int64_t strength = in->g.strengths ? in->g.strengths[v] : spri_edges_of(&in->g, v);
-    const int density = spri_bits_below((strength + 1) * in->most_size / size);
+    const int density =
+        in->parts_fringe ? spri_bits_below((strength + 1) * in->most_size / size) : 0;
     const int turn = (int)((spri_in_turn(in, v / SPRI_ROUNDS, 0) ^ v) % SPRI_ROUNDS);
-    const spri_member member = {(int32_t)v,
-                                size << SPRI_SIZE_SHIFT | density << SPRI_DENSITY_SHIFT | turn, 0};
+    const spri_member member = {
+        (int32_t)v, size << SPRI_SIZE_SHIFT | density << SPRI_DENSITY_SHIFT | turn, size};
     in->members[v] = member;
     in->wishes[v] = SPRI_NO_CLUSTER;
 }
@@ -118,36 +121,25 @@ SPRI_FOR_EACH_TEAM(choose_cluster, spri_propagation, run, spri_work_in_turn,
     if (spri_team_max(team, best) == best && chosen.key != own &&
         (uint64_t)chosen.sum * SPRI_WEAK_TIE >= strongest) {
         in->wishes[run] = chosen.key;
+        in->seen[run] = in->members[chosen.key].state;
         spri_add_32(&in->members[chosen.key].demand, own_size);
     }
 }
 
-/* A cluster that too many ask for admits them by lot, so it keeps its limit only on average. The
- * wish of a loser becomes negative. */
-SPRI_FOR_EACH(draw_members, spri_propagation, run) {
-    const int32_t wish = in->wishes[run];
-    if (wish != SPRI_NO_CLUSTER &&
-        !spri_wins(spri_shuffle(run, in->seed + 1 + (uint32_t)in->round),
-                   in->most_size - (in->members[wish].state >> SPRI_SIZE_SHIFT),
-                   (uint32_t)in->members[wish].demand))
-        in->wishes[run] = -2 - wish;
-}
-
+/* A cluster that too many ask for admits them by lot, so it keeps its limit only on average. It is
+ * then full. All that asked write the same state. */
 SPRI_FOR_EACH(join_clusters, spri_propagation, run) {
     const int32_t wish = in->wishes[run];
     if (wish == SPRI_NO_CLUSTER)
         return;
     in->wishes[run] = SPRI_NO_CLUSTER;
-    in->members[wish < 0 ? -2 - wish : wish].demand = 0;
-    if (wish < 0)
-        return;
-    const int64_t v = spri_in_turn(in, run, in->round);
-    const int32_t size = spri_own_size(in, v) << SPRI_SIZE_SHIFT, left = in->members[v].leader;
-    if (left != v)
-        spri_add_32(&in->members[left].state, -size);
-    spri_add_32(&in->members[wish].state, size);
-    spri_set_bits(&in->members[wish].state, SPRI_IS_JOINED);
-    in->members[v].leader = wish;
+    const int64_t before = in->seen[run] >> SPRI_SIZE_SHIFT,
+                  after = (uint32_t)in->members[wish].demand;
+    in->members[wish].state = (int32_t)spri_min(after, in->most_size) << SPRI_SIZE_SHIFT |
+                              in->seen[run] % (1 << SPRI_SIZE_SHIFT) | SPRI_IS_JOINED;
+    if (spri_wins(spri_shuffle(run, in->seed + 1 + (uint32_t)in->round), in->most_size - before,
+                  after - before))
+        in->members[spri_in_turn(in, run, in->round)].leader = wish;
 }
 
 /* The leaves of a hub find no room, and isolated vertices no neighbour. Those that hang on the same
