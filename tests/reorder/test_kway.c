@@ -100,6 +100,20 @@ TEST(kway_balances_weights_that_allow_it, EVERYWHERE, 24) {
                             LOAD * (1 + options.imbalance));
 }
 
+/* Each column of weights lies in its own stripes, so every part must reach across several. */
+TEST(several_weights_still_leave_a_small_cut, EVERYWHERE, 2) {
+    enum { SIDE = 120, N = SIDE * SIDE, PARTS = 8 };
+    const int columns = 2 + _i;
+    double complex *weights = temporary((int64_t)columns * N, sizeof *weights);
+    for (int v = 0; v < columns * N; v++)
+        weights[v] = v % N / SIDE * columns / SIDE == v / N ? 9 : 2;
+    spr_partition_options options = DEFAULTS;
+    options.vertex_weights = array_of(SPR_I64, SPR_COLUMN_MAJOR, N, columns, weights);
+    cut(generated("star5", SIDE, false), PARTS, options);
+    ck_assert_double_le(quality.imbalance, 1.03);
+    ck_assert_double_le(quality.edge_cut, 1.4 * SIDE * (PARTS - 1));
+}
+
 TEST(a_vertex_too_heavy_for_any_part_is_alone_and_the_rest_are_even, EVERYWHERE, 1) {
     enum { N = 900, PARTS = 10 };
     double complex weights[N];

@@ -16,7 +16,9 @@
 enum {
     COARSEST_SIZE = 100, /* passes of single moves cannot shift a larger graph's communities */
     SPLIT_SIZE = 24,     /* the vertices of a mean block that is halved; 12 to 48 do equally well */
-    VOLUME_STEPS = 2,    /* for each other step, as only half of the candidates move in one */
+    STRICTNESS =
+        4, /* several constraints need so many times the vertices, and bear less overload */
+    VOLUME_STEPS = 2, /* for each other step, as only half of the candidates move in one */
     TRIED_SIZE = 3000
 };
 static const double LEAST_SHRINKING = 0.9;
@@ -110,6 +112,7 @@ static spr_status cut_level(search *self, spri_blocks *blocks) {
     spr_context *context = self->problem->context;
     const int64_t size = blocks->g.size;
     const bool finest = is_finest(self, blocks);
+    const int64_t strictness = blocks->g.constraints > 1 ? STRICTNESS : 1;
     if (size > COARSEST_SIZE && blocks->parts > 1) {
         spri_scratch scratch = spri_scratch_on(context, self->error);
         scratch.status = cut_coarser(self, blocks, &scratch);
@@ -118,13 +121,14 @@ static spr_status cut_level(search *self, spri_blocks *blocks) {
     if (blocks->count == 1)
         SPRI_TRY(context->backend->zero(context, blocks->of, (size_t)size * sizeof *blocks->of,
                                         self->error));
-    while (blocks->count < blocks->parts && (finest || size >= SPLIT_SIZE * blocks->count)) {
+    while (blocks->count < blocks->parts &&
+           (finest || size >= SPLIT_SIZE * strictness * blocks->count)) {
         const int64_t tries =
             spri_max(self->care->split_tries, self->care->fewest_split_tries / blocks->count);
         SPRI_TRY(spri_progress_tell(self->progress, "partitioning", -1, self->error));
         SPRI_TRY(spri_split_blocks(context, blocks, (int)tries, self->error));
     }
-    spri_refining how = {self->care->steps, self->care->bearable,
+    spri_refining how = {self->care->steps, self->care->bearable / (double)strictness,
                          finest ? self->problem->counted : 0, .progress = self->progress};
     if (blocks->count == 1)
         return SPR_OK;

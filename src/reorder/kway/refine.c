@@ -125,6 +125,9 @@ spr_status spri_refine_blocks(spr_context *context, const spri_blocks *blocks, s
     in.ranks = spri_scratch_take(&scratch, size, sizeof *in.ranks);
     in.best = spri_scratch_take(&scratch, size, sizeof *in.best);
     in.ledgers = spri_scratch_take(&scratch, blocks->count, sizeof *in.ledgers);
+    if (in.b.g.constraints > 1)
+        in.flows =
+            spri_scratch_take(&scratch, blocks->count * in.b.g.constraints, sizeof *in.flows);
     if (how.is_of_volume) {
         in.rows = how.counted;
         in.b.g.edge_weight = SPRI_FULL_TIE * in.b.g.edges / 2;

@@ -35,6 +35,12 @@ typedef struct spri_ledger {
     int64_t arriving[SPRI_CLASSES];
 } spri_ledger;
 
+typedef struct spri_flow {
+    int64_t room;
+    int64_t in;
+    int64_t out;
+} spri_flow;
+
 typedef struct spri_refinement {
     spri_blocks b;
     bool is_coarse;    /* a block may then pass its due by a mean vertex, whatever its limit */
@@ -50,6 +56,7 @@ typedef struct spri_refinement {
     uint8_t *ranks; /* 1 + the class of an applicant, or 0 */
     int32_t *best;  /* the best partition so far */
     spri_ledger *ledgers;
+    spri_flow *flows; /* a row of constraints for each block, if there are several */
     /* Set while it is the volume that is refined, as in volume.h. */
     int64_t rows;
     spri_cell *pins; /* in the place of each column's edges: its parts, with its rows in each */
@@ -66,8 +73,35 @@ SPRI_PORTABLE int64_t spri_weight_in(const spri_refinement *in, int64_t v, int32
     return spri_weight(&in->b.g, v, in->ledgers[block].constraint);
 }
 
+SPRI_PORTABLE int64_t spri_due(const spri_blocks *b, int64_t block, int c) {
+    return (int64_t)((double)b->constraints[c].total / (double)b->parts *
+                     (double)spri_parts_in(block, b->count, b->parts));
+}
+
+SPRI_PORTABLE int64_t spri_room(const spri_refinement *in, int64_t block, int c) {
+    const spri_blocks *b = &in->b;
+    const int64_t limit = spri_parts_in(block, b->count, b->parts) * b->constraints[c].limit;
+    const int64_t coarse_limit = spri_due(b, block, c) + b->constraints[c].total / b->g.size;
+    return spri_max(limit, in->is_coarse ? coarse_limit : 0) -
+           b->loads[block * b->g.constraints + c];
+}
+
+/* With several constraints, all blocks may be overloaded in one or another. A block then takes a
+ * vertex whose weights meet more room there than where it is. */
 SPRI_PORTABLE bool spri_has_room(const spri_refinement *in, int64_t v, int32_t block) {
-    return in->ledgers[block].room - in->ledgers[block].margin >= spri_weight_in(in, v, block);
+    const spri_graph *g = &in->b.g;
+    if (g->constraints == 1)
+        return in->ledgers[block].room - in->ledgers[block].margin >= spri_weight(g, v, 0);
+    const int32_t own = in->b.of[v];
+    const int tightest = in->ledgers[own].constraint;
+    double relief = 0;
+    for (int c = 0; c < g->constraints; c++) {
+        const int64_t weight = spri_weight(g, v, c);
+        const int64_t more =
+            spri_min(spri_room(in, block, c) - weight, 0) - spri_min(spri_room(in, own, c), 0);
+        relief = fma((double)spri_to_bulk(g, weight, c), (double)spri_to_bulk(g, more, c), relief);
+    }
+    return relief > 0 && spri_room(in, block, tightest) >= spri_weight(g, v, tightest);
 }
 
 SPRI_PORTABLE bool spri_needs_refuge(const spri_refinement *in, int64_t v) {
@@ -124,20 +158,20 @@ enum { SPRI_TWICE_THE_CUT, SPRI_OVERLOAD, SPRI_WEIGHTLESS_BLOCKS, SPRI_VERDICT_S
 
 SPRI_PORTABLE void spri_open_ledger(const spri_refinement *in, int64_t block, spri_totals *totals) {
     const spri_blocks *b = &in->b;
-    const int64_t parts = spri_parts_in(block, b->count, b->parts);
     spri_ledger *ledger = in->ledgers + block;
     ledger->outflow = 0;
     for (int i = 0; i < SPRI_CLASSES; i++)
         ledger->leaving[i] = ledger->arriving[i] = 0;
     bool is_weightless = ledger->is_light = true;
     for (int c = 0; c < b->g.constraints; c++) {
-        const spri_constraint of_all = b->constraints[c];
         const int64_t load = b->loads[block * b->g.constraints + c];
-        const int64_t due = (int64_t)((double)of_all.total / (double)b->parts * (double)parts);
-        const int64_t limit =
-            spri_max(parts * of_all.limit, in->is_coarse ? due + of_all.total / b->g.size : 0);
+        const int64_t due = spri_due(b, block, c), limit = load + spri_room(in, block, c);
         if (load > limit)
             totals->sums[SPRI_OVERLOAD] += (double)(spri_to_bulk(&b->g, load - limit, c) + 1);
+        if (in->flows) {
+            const spri_flow flow = {limit - load, 0, 0};
+            in->flows[block * b->g.constraints + c] = flow;
+        }
         is_weightless &= load == 0;
         ledger->is_light &= 5 * load <= 3 * due || load == 1;
         if (c == 0 || spri_to_bulk(&b->g, limit - load, c) <
@@ -182,6 +216,30 @@ SPRI_PORTABLE void spri_apply_to_move(const spri_refinement *in, int64_t v, int 
     const int32_t to = in->options[v].block;
     in->ranks[v] = (uint8_t)(1 + rank);
     spri_add_64(in->ledgers[to].arriving + rank, spri_weight_in(in, v, to));
+    for (int64_t c = 0, count = in->b.g.constraints; in->flows && c < count; c++) {
+        spri_add_64(&in->flows[to * count + c].in, spri_weight(&in->b.g, v, (int)c));
+        spri_add_64(&in->flows[in->b.of[v] * count + c].out, spri_weight(&in->b.g, v, (int)c));
+    }
+}
+
+/* An overload in several constraints is slow to mend, so a block then admits only what fits in
+ * each, and counts on half of its own applicants to leave. */
+SPRI_PORTABLE bool spri_is_admitted(const spri_refinement *in, int64_t v, int rank) {
+    const int64_t block = in->options[v].block;
+    const spri_ledger *to = in->ledgers + block;
+    const uint32_t lot = spri_shuffle(v, ~in->b.seed);
+    if (!in->flows)
+        return spri_is_taken(
+            to->arriving, rank,
+            to->room + (in->evicts ? -to->margin / 2 : to->outflow + 2 * to->margin), lot);
+    bool fits = true;
+    for (int c = 0; c < in->b.g.constraints; c++) {
+        const spri_flow flow = in->flows[block * in->b.g.constraints + c];
+        fits &= spri_weight(&in->b.g, v, c) == 0 ||
+                spri_wins(lot, (in->evicts ? spri_max(flow.room, 0) : flow.room) + flow.out / 2,
+                          flow.in);
+    }
+    return fits;
 }
 
 SPRI_PORTABLE void spri_apply_if_it_gains(const spri_refinement *in, int64_t v, int64_t gain) {
@@ -245,7 +303,8 @@ SPRI_PORTABLE int32_t spri_find_refuge(const spri_refinement *in, int64_t v, uin
     int64_t rooms = 0;
     for (int probe = 0; probe < SPRI_BLOCK_PROBES; probe++) {
         const int32_t block = (int32_t)(spri_shuffle(probe, lot) * (uint64_t)in->b.count >> 32);
-        const int64_t room = spri_has_room(in, v, block) ? in->ledgers[block].room + 1 : 0;
+        const int64_t room =
+            spri_has_room(in, v, block) ? spri_max(in->ledgers[block].room, 0) + 1 : 0;
         refuge = spri_wins(spri_shuffle(probe, ~lot), room, rooms += room) ? block : refuge;
     }
     return refuge;
@@ -284,10 +343,7 @@ SPRI_PORTABLE int64_t spri_work_if_applied(const spri_refinement *in, int64_t v)
 SPRI_FOR_EACH_TEAM(make_moves, spri_refinement, v, spri_work_if_applied, SPRI_PREPARE_NOTHING) {
     const spri_graph *g = &in->b.g;
     const int rank = in->ranks[v] - 1;
-    const spri_ledger *to = in->ledgers + (rank < 0 ? 0 : in->options[v].block);
-    const int64_t room = to->room + (in->evicts ? -to->margin / 2 : to->outflow + 2 * to->margin);
-    const bool moves =
-        rank >= 0 && spri_is_taken(to->arriving, rank, room, spri_shuffle(v, ~in->b.seed));
+    const bool moves = rank >= 0 && spri_is_admitted(in, v, rank);
     spri_team_wait(team);
     if (moves)
         SPRI_SHARE_EDGES (team, k, g, v)

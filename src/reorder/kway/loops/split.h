@@ -6,17 +6,22 @@
 #include "reorder/kway/blocks.h"
 #include "reorder/multilevel/coarsen.h"
 
-/* A vertex's whole state is one word, from the top: these three bits, the gain of moving it, and
- * its place in the block. So the greatest word is the next move, and no queue is needed. */
+#include <stdlib.h>
+
+/* A vertex's whole state is one word, from the top: these three bits, the constraint in which it
+ * weighs most, the gain of moving it, and its place in its window. So the greatest word is the next
+ * move, and no queue is needed. */
 #define SPRI_UNLOCKED (UINT64_C(1) << 63)
 #define SPRI_SECOND_SIDE (UINT64_C(1) << 62)
 #define SPRI_REACHED (UINT64_C(1) << 61)
-#define SPRI_NO_GAIN (INT64_C(1) << 29)
+#define SPRI_NO_GAIN (INT64_C(1) << 40)
 
 enum {
-    SPRI_PLACE_BITS = 31,
+    SPRI_AXES = 8, /* further constraints are added to these, and left to the refinement */
+    SPRI_AXIS_SHIFT = 58,
+    SPRI_PLACE_BITS = 10,
     SPRI_SPLIT_WINDOW =
-        1024, /* words that a move looks at, so that a huge block takes linear time */
+        1 << SPRI_PLACE_BITS, /* a move looks at one, so a huge block takes linear time */
     SPRI_SPLIT_PASSES = 4,
     SPRI_SPLIT_PATIENCE = 30, /* moves without a gain, after which a pass of a large block ends */
     SPRI_SPLIT_SLACK = 100    /* a side may miss its due by the block over this, or half a vertex */
@@ -42,7 +47,8 @@ typedef struct spri_bisection {
     const int32_t *vertices;
     uint64_t *words;
     int32_t window;
-    int64_t surplus; /* the first side's bulk over its due */
+    int axes;
+    int64_t surpluses[SPRI_AXES]; /* the first side's bulk over its due */
     int64_t slack;
     int64_t cut;
 } spri_bisection;
@@ -61,17 +67,48 @@ SPRI_FOR_EACH(prepare_split, spri_splitting, at) {
         in->b.loads[at * in->b.g.constraints + c] = 0;
 }
 
-/* The place of the best unlocked vertex on a side, or -1. */
-SPRI_PORTABLE int32_t spri_best_move(spri_bisection *self, bool from_second) {
-    const uint64_t flip = from_second ? 0 : SPRI_SECOND_SIDE;
+#define SPRI_EACH_AXIS(self, axis)                                                                 \
+    for (int axis = 0; axis < SPRI_AXES && axis < (self)->axes; axis++)
+
+SPRI_PORTABLE int64_t spri_bulk_along(const spri_graph *g, int64_t v, int axis) {
+    int64_t bulk = 0;
+    for (int c = axis; c < g->constraints; c += SPRI_AXES)
+        bulk += spri_to_bulk(g, spri_weight(g, v, c), c);
+    return bulk;
+}
+
+/* The axis that is furthest from its due, and by how much. */
+SPRI_PORTABLE int spri_worst_axis(const spri_bisection *self, int64_t *surplus) {
+    int worst = 0;
+    *surplus = 0;
+    SPRI_EACH_AXIS (self, axis)
+        if (llabs(self->surpluses[axis]) > llabs(*surplus)) {
+            *surplus = self->surpluses[axis];
+            worst = axis;
+        }
+    return worst;
+}
+
+/* The place of the best unlocked vertex on the side that is too heavy, or -1. Where one constraint
+ * of several is out of balance, a vertex that weighs most in it comes first. */
+SPRI_PORTABLE int32_t spri_best_move(spri_bisection *self, bool is_growing) {
+    int64_t surplus;
+    const uint64_t axis = (uint64_t)spri_worst_axis(self, &surplus), all_axes = SPRI_AXES - 1;
+    const uint64_t flip =
+        (is_growing || surplus < 0 ? 0 : SPRI_SECOND_SIDE) | (axis ^ all_axes) << SPRI_AXIS_SHIFT;
+    const uint64_t ignored = is_growing || self->axes == 1 || llabs(surplus) <= self->slack
+                                 ? all_axes << SPRI_AXIS_SHIFT
+                                 : SPRI_REACHED;
     for (int64_t seen = 0; seen < self->size; seen += SPRI_SPLIT_WINDOW) {
         const int64_t end = spri_min((int64_t)self->window + SPRI_SPLIT_WINDOW, self->size);
         uint64_t best = 0;
-        SPRI_SHARE (self->team, at, self->window, end)
-            best = (self->words[at] ^ flip) > best ? self->words[at] ^ flip : best;
+        SPRI_SHARE (self->team, at, self->window, end) {
+            const uint64_t rated = (self->words[at] ^ flip) & ~ignored;
+            best = rated > best ? rated : best;
+        }
         best = spri_team_max(self->team, best);
         if (best >= (SPRI_UNLOCKED | SPRI_SECOND_SIDE))
-            return (int32_t)(best & INT32_MAX);
+            return self->window + (int32_t)(best % SPRI_SPLIT_WINDOW);
         self->window = end < self->size ? (int32_t)end : 0;
     }
     return -1;
@@ -83,9 +120,11 @@ SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
     const spri_graph *g = &in->b.g;
     const int32_t v = self->vertices[place];
     const uint64_t word = self->words[place], side = word & SPRI_SECOND_SIDE;
-    const int64_t gain = (int64_t)(word << 3 >> (3 + SPRI_PLACE_BITS)) - SPRI_NO_GAIN;
+    const int64_t gain =
+        (int64_t)(word % (UINT64_C(1) << SPRI_AXIS_SHIFT) >> SPRI_PLACE_BITS) - SPRI_NO_GAIN;
     self->cut -= gain;
-    self->surplus += side ? spri_bulk(g, v) : -spri_bulk(g, v);
+    SPRI_EACH_AXIS (self, axis)
+        self->surpluses[axis] += (side ? 1 : -1) * spri_bulk_along(g, v, axis);
     spri_team_wait(self->team);
     SPRI_SHARE_EDGES (self->team, k, g, v) {
         const int32_t at = in->places[g->neighbours[k]] - self->first;
@@ -97,44 +136,60 @@ SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
                  SPRI_REACHED;
     }
     if (self->team->lane == 0)
-        self->words[place] = (side ^ SPRI_SECOND_SIDE) | SPRI_REACHED |
-                             (uint64_t)(SPRI_NO_GAIN - gain) << SPRI_PLACE_BITS | (uint32_t)place;
+        self->words[place] = (((word & ~SPRI_UNLOCKED) ^ SPRI_SECOND_SIDE) | SPRI_REACHED) -
+                             ((uint64_t)gain << (SPRI_PLACE_BITS + 1));
     spri_team_wait(self->team);
 }
 
 /* Balance comes first, in 16 bits above the cut. */
 SPRI_PORTABLE uint64_t spri_bisection_cost(const spri_bisection *self) {
-    const int64_t off = self->surplus < 0 ? -self->surplus : self->surplus;
-    return (uint64_t)spri_min(spri_max(off - self->slack, 0) * 64 / (self->slack + 1), 0xffff)
-               << 32 |
-           (uint32_t)self->cut;
+    int64_t excess = 0;
+    SPRI_EACH_AXIS (self, axis)
+        excess += spri_max(llabs(self->surpluses[axis]) - self->slack, 0);
+    return (uint64_t)spri_min(excess * 64 / (self->slack + 1), 0xffff) << 32 | (uint32_t)self->cut;
 }
 
-SPRI_PORTABLE void spri_grow_side(spri_bisection *self, uint32_t seed) {
+/* Puts all on the second side. */
+SPRI_PORTABLE void spri_start_bisection(spri_bisection *self) {
     const spri_splitting *in = self->in;
     const spri_graph *g = &in->b.g;
-    int64_t bulk = 0;
+    const int64_t first =
+        spri_parts_in(spri_first_child(in, self->block), in->next_count, in->b.parts);
+    const double share =
+        (double)first / (double)spri_parts_in(self->block, in->b.count, in->b.parts);
+    int64_t totals[SPRI_AXES] = {0}, mean = 0;
+    SPRI_EACH_AXIS (self, axis) {
+        SPRI_SHARE (self->team, at, 0, self->size)
+            totals[axis] += spri_bulk_along(g, self->vertices[at], axis);
+        totals[axis] = spri_team_sum(self->team, totals[axis]);
+        self->surpluses[axis] = -(int64_t)((double)totals[axis] * share);
+        mean += totals[axis] / self->axes;
+    }
+    self->slack = spri_max(mean / SPRI_SPLIT_SLACK, mean / self->size / 2);
     SPRI_SHARE (self->team, at, 0, self->size) {
         const int32_t v = self->vertices[at];
         int64_t gain = 0;
         for (int64_t k = spri_first_edge(g, v); k < spri_first_edge(g, v + 1); k++)
-            if (in->b.of[g->neighbours[k]] == self->block)
-                gain -= spri_edge_weight(g, v, k);
-        self->words[at] = SPRI_UNLOCKED | SPRI_SECOND_SIDE |
-                          (uint64_t)(SPRI_NO_GAIN + gain) << SPRI_PLACE_BITS | (uint32_t)at;
-        bulk += spri_bulk(g, v);
+            gain -= in->b.of[g->neighbours[k]] == self->block ? spri_edge_weight(g, v, k) : 0;
+        uint64_t heaviest = 0; /* its bulk, above its axis */
+        SPRI_EACH_AXIS (self, axis)
+            heaviest = (uint64_t)spri_max((int64_t)heaviest,
+                                          spri_bulk_along(g, v, axis) * SPRI_AXES + axis);
+        self->words[at] =
+            SPRI_UNLOCKED | SPRI_SECOND_SIDE | heaviest % SPRI_AXES << SPRI_AXIS_SHIFT |
+            (uint64_t)(SPRI_NO_GAIN + gain) << SPRI_PLACE_BITS | (uint64_t)at % SPRI_SPLIT_WINDOW;
     }
-    bulk = spri_team_sum(self->team, bulk);
-    const int64_t first =
-        spri_parts_in(spri_first_child(in, self->block), in->next_count, in->b.parts);
-    const int64_t all = spri_parts_in(self->block, in->b.count, in->b.parts);
-    self->surplus = -(int64_t)((double)bulk * (double)first / (double)all);
-    self->slack = spri_max(bulk / SPRI_SPLIT_SLACK, bulk / self->size / 2);
     spri_team_wait(self->team);
+}
+
+SPRI_PORTABLE void spri_grow_side(spri_bisection *self, uint32_t seed) {
     int32_t place = (int32_t)((uint64_t)seed * (uint32_t)self->size >> 32);
     for (int32_t moved = 1; place >= 0 && moved < self->size; moved++) {
         spri_flip(self, place);
-        place = self->surplus < 0 ? spri_best_move(self, true) : -1;
+        int64_t surplus = 0;
+        SPRI_EACH_AXIS (self, axis)
+            surplus += self->surpluses[axis];
+        place = surplus < 0 ? spri_best_move(self, true) : -1;
     }
 }
 
@@ -148,7 +203,7 @@ SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) 
     const int64_t patience = spri_min(self->size / 4 + 2, SPRI_SPLIT_PATIENCE);
     int32_t count = 0, kept = 0;
     while (count < self->size && count < kept + patience) {
-        const int32_t place = spri_best_move(self, self->surplus < 0);
+        const int32_t place = spri_best_move(self, false);
         if (place < 0)
             break;
         if (self->team->lane == 0)
@@ -182,9 +237,11 @@ SPRI_FOR_EACH_TEAM(bisect, spri_splitting, item, spri_work_if_split, SPRI_PREPAR
                            in->members.vertices + first,
                            in->words + own,
                            0,
-                           0,
+                           in->b.g.constraints < SPRI_AXES ? in->b.g.constraints : SPRI_AXES,
+                           {0},
                            0,
                            0};
+    spri_start_bisection(&self);
     spri_grow_side(&self, spri_shuffle(item, in->b.seed));
     for (int pass = 0; pass < SPRI_SPLIT_PASSES && spri_improve_bisection(&self, in->moves + own);)
         pass++;
