@@ -44,7 +44,7 @@ def test_any_array_is_permuted():
 def test_every_method_gives_a_permutation(method):
     o = spr.reorder(laplacian(9, scramble=True), method)
     assert sorted(o.old_of_new) == list(range(81))
-    assert (o.groups is not None) == (method in ("nd", "color", "btf", "components"))
+    assert (o.groups is not None) == (method in ("nd", "color", "btf", "components", "kway"))
     assert (o.tree is not None, o.scaling is not None) == (method == "nd", method == "matching")
 
 

@@ -44,7 +44,7 @@ SPRI_PORTABLE int spri_tally_bits(int64_t keys) {
 }
 
 #define SPRI_SHARE(team, k, begin, end)                                                            \
-    for (int64_t k = (begin) + (team)->lane, k##_end = (end); k < k##_end; k += (team)->lanes)
+    for (int64_t k = (begin) + (team)->lane, k##_end = (end); (k) < k##_end; (k) += (team)->lanes)
 
 #ifdef __CUDA_ARCH__
 SPRI_PORTABLE unsigned spri_team_mask(const spri_team *team) {

@@ -183,7 +183,7 @@ spr_status spri_repair_parts(spr_context *context, const spri_blocks *blocks,
     self.waiting = spri_scratch_take(&host, counted, sizeof *self.waiting);
     self.tree = spri_scratch_take(&host, 2 * b->parts, sizeof *self.tree);
     spri_keyed *keys = spri_scratch_take(&host, 2 * counted, sizeof *keys);
-    if (host.status != SPR_OK)
+    if (host.status != SPR_OK || !self.options)
         return spri_scratch_release(&host);
     for (int64_t v = 0; v < counted; v++) {
         const uint64_t lightness = (uint64_t)(64 - spri_bits_below(spri_bulk(&b->g, v) + 1));

@@ -160,8 +160,6 @@ SPRI_PORTABLE void spri_open_ledger(const spri_refinement *in, int64_t block, sp
     const spri_blocks *b = &in->b;
     spri_ledger *ledger = in->ledgers + block;
     ledger->outflow = 0;
-    for (int i = 0; i < SPRI_CLASSES; i++)
-        ledger->leaving[i] = ledger->arriving[i] = 0;
     bool is_weightless = ledger->is_light = true;
     for (int c = 0; c < b->g.constraints; c++) {
         const int64_t load = b->loads[block * b->g.constraints + c];
@@ -196,6 +194,10 @@ SPRI_REDUCE(judge_blocks, spri_refinement, v, SPRI_VERDICT_SUMS, 0) {
             2.0 * SPRI_FULL_TIE * (double)spri_max(in->spans[v - in->rows] - 1, 0);
     if (v < in->b.count)
         spri_open_ledger(in, v, totals);
+    for (int64_t i = v; i < in->b.count * SPRI_CLASSES; i += in->b.g.size) {
+        spri_ledger *ledger = in->ledgers + i / SPRI_CLASSES;
+        ledger->leaving[i % SPRI_CLASSES] = ledger->arriving[i % SPRI_CLASSES] = 0;
+    }
 }
 
 /* By the loss for each unit of bulk. */

@@ -67,8 +67,8 @@ SPRI_FOR_EACH(prepare_split, spri_splitting, at) {
         in->b.loads[at * in->b.g.constraints + c] = 0;
 }
 
-#define SPRI_EACH_AXIS(self, axis)                                                                 \
-    for (int axis = 0; axis < SPRI_AXES && axis < (self)->axes; axis++)
+/* The constant bound lets a GPU keep the axes in registers. */
+#define SPRI_EACH_AXIS(self) for (int axis = 0; axis < SPRI_AXES && axis < (self)->axes; axis++)
 
 SPRI_PORTABLE int64_t spri_bulk_along(const spri_graph *g, int64_t v, int axis) {
     int64_t bulk = 0;
@@ -81,7 +81,7 @@ SPRI_PORTABLE int64_t spri_bulk_along(const spri_graph *g, int64_t v, int axis) 
 SPRI_PORTABLE int spri_worst_axis(const spri_bisection *self, int64_t *surplus) {
     int worst = 0;
     *surplus = 0;
-    SPRI_EACH_AXIS (self, axis)
+    SPRI_EACH_AXIS (self)
         if (llabs(self->surpluses[axis]) > llabs(*surplus)) {
             *surplus = self->surpluses[axis];
             worst = axis;
@@ -123,7 +123,7 @@ SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
     const int64_t gain =
         (int64_t)(word % (UINT64_C(1) << SPRI_AXIS_SHIFT) >> SPRI_PLACE_BITS) - SPRI_NO_GAIN;
     self->cut -= gain;
-    SPRI_EACH_AXIS (self, axis)
+    SPRI_EACH_AXIS (self)
         self->surpluses[axis] += (side ? 1 : -1) * spri_bulk_along(g, v, axis);
     spri_team_wait(self->team);
     SPRI_SHARE_EDGES (self->team, k, g, v) {
@@ -144,7 +144,7 @@ SPRI_PORTABLE void spri_flip(spri_bisection *self, int32_t place) {
 /* Balance comes first, in 16 bits above the cut. */
 SPRI_PORTABLE uint64_t spri_bisection_cost(const spri_bisection *self) {
     int64_t excess = 0;
-    SPRI_EACH_AXIS (self, axis)
+    SPRI_EACH_AXIS (self)
         excess += spri_max(llabs(self->surpluses[axis]) - self->slack, 0);
     return (uint64_t)spri_min(excess * 64 / (self->slack + 1), 0xffff) << 32 | (uint32_t)self->cut;
 }
@@ -158,7 +158,7 @@ SPRI_PORTABLE void spri_start_bisection(spri_bisection *self) {
     const double share =
         (double)first / (double)spri_parts_in(self->block, in->b.count, in->b.parts);
     int64_t totals[SPRI_AXES] = {0}, mean = 0;
-    SPRI_EACH_AXIS (self, axis) {
+    SPRI_EACH_AXIS (self) {
         SPRI_SHARE (self->team, at, 0, self->size)
             totals[axis] += spri_bulk_along(g, self->vertices[at], axis);
         totals[axis] = spri_team_sum(self->team, totals[axis]);
@@ -172,7 +172,7 @@ SPRI_PORTABLE void spri_start_bisection(spri_bisection *self) {
         for (int64_t k = spri_first_edge(g, v); k < spri_first_edge(g, v + 1); k++)
             gain -= in->b.of[g->neighbours[k]] == self->block ? spri_edge_weight(g, v, k) : 0;
         uint64_t heaviest = 0; /* its bulk, above its axis */
-        SPRI_EACH_AXIS (self, axis)
+        SPRI_EACH_AXIS (self)
             heaviest = (uint64_t)spri_max((int64_t)heaviest,
                                           spri_bulk_along(g, v, axis) * SPRI_AXES + axis);
         self->words[at] =
@@ -187,7 +187,7 @@ SPRI_PORTABLE void spri_grow_side(spri_bisection *self, uint32_t seed) {
     for (int32_t moved = 1; place >= 0 && moved < self->size; moved++) {
         spri_flip(self, place);
         int64_t surplus = 0;
-        SPRI_EACH_AXIS (self, axis)
+        SPRI_EACH_AXIS (self)
             surplus += self->surpluses[axis];
         place = surplus < 0 ? spri_best_move(self, true) : -1;
     }
