@@ -11,9 +11,9 @@
  *     }
  *
  * This defines spri_queue_add_rows(context, workload, arguments, error). One thread first asks
- * `length` for an item's `work`, and an item with none is skipped. The host calls the last argument
- * a few items ahead, to prefetch. All lanes must reach each function that takes the team, but for
- * the tally's add and take.
+ * `length`, once, for an item's `work`, and an item with none is skipped. The host calls the last
+ * argument a few items ahead, to prefetch. All lanes must reach each function that takes the team,
+ * but for the tally's add and take.
  *
  * A team also has a *tally*, which adds up weights by key. It lists its sums in no fixed order. */
 #ifndef SPRI_CORE_TEAM_H

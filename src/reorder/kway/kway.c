@@ -16,12 +16,12 @@
 enum {
     COARSEST_SIZE = 100, /* passes of single moves cannot shift a larger graph's communities */
     SPLIT_SIZE = 24,     /* the vertices of a mean block that is halved; 12 to 48 do equally well */
-    STRICTNESS =
-        4, /* several constraints need so many times the vertices, and bear less overload */
+    /* Several constraints need so many times those vertices, and bear that much less overload. */
+    STRICTNESS = 4,
     VOLUME_STEPS = 2, /* for each other step, as only half of the candidates move in one */
-    TRIED_SIZE = 3000
+    TRIED_SIZE = 3000 /* such levels cost little beside a large graph's first */
 };
-static const double LEAST_SHRINKING = 0.9;
+static const double LEAST_SHRINKING = 0.9; /* a level that keeps more is not worth its time */
 
 typedef struct care {
     int first_members; /* of a cluster, on the finest level and on the others */

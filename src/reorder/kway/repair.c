@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* A vertex of an overloaded part looks at so many others to swap with. The search gives up at so
- * many dead ends, or after so many looks beside those of two whole sweeps. */
-enum { PARTNERS = 256, DEAD_ENDS = 100, LOOKS = 1 << 22 };
+ * many dead ends, or after about a tenth of a second's looks and a few more for each vertex. */
+enum { PARTNERS = 256, DEAD_ENDS = 100, LOOKS = 1 << 22, LOOKS_TO_A_VERTEX = 32 };
 
 typedef struct repair {
     spri_blocks b; /* on the host, with only the counted vertices */
@@ -117,11 +117,10 @@ static bool trade(const repair *self, int64_t v, int64_t *looks) {
 
 /* At a dead end, overloads come to cost more where they are, so that they move on. */
 static void trade_away_overloads(const repair *self) {
-    const int64_t size = self->b.g.size, most_looks = LOOKS + 4 * size * PARTNERS;
+    const int64_t size = self->b.g.size, most_looks = LOOKS + LOOKS_TO_A_VERTEX * size;
     const size_t bytes = (size_t)size * sizeof *self->b.of;
     double least = INFINITY;
-    for (int64_t looks = 0, dead_ends = 0; dead_ends < DEAD_ENDS && looks < most_looks;
-         looks += size) {
+    for (int64_t looks = 0, dead_ends = 0;; looks += size) {
         bool has_gained = false;
         double fullest = 0;
         for (int64_t part = 0; part < self->b.parts; part++)
@@ -131,7 +130,9 @@ static void trade_away_overloads(const repair *self) {
         if (fullest < least)
             memcpy(self->waiting, self->b.of, bytes);
         least = fmin(least, fullest);
-        for (int64_t i = size - 1; i >= 0; i--)
+        if (dead_ends == DEAD_ENDS || looks >= most_looks)
+            break;
+        for (int64_t i = size - 1; i >= 0 && looks < most_looks; i--)
             if (fullness(self, self->b.of[self->order[i].item]) > 1)
                 has_gained |= trade(self, self->order[i].item, &looks);
         dead_ends += !has_gained;
