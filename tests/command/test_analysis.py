@@ -83,6 +83,7 @@ class Analysis(CommandTest):
         self.assertEqual(self.result("partition g.graph --parts 2 --effort high")["edge_cut"], 2)
         self.assertEqual(self.result("partition g.graph --most-rows 1")["parts"], 4)
         self.assert_fails("partition g.graph --parts 2 --partitioner kway --tries 2", "--tries goes with", status=2)
+        self.assert_fails("partition g.graph --parts 2 --recursive --effort high", "--partitioner kway does", status=2)
 
     def test_partition_of_a_rectangular_matrix(self):
         self.write("r.mtx", "%%MatrixMarket matrix coordinate pattern general\n4 3 6\n1 1\n3 1\n2 2\n4 2\n1 3\n4 3\n")

@@ -119,5 +119,5 @@ int main() {
     count_wrong_rows<<<n / 256, 256>>>(x, y, wrong);
     cudaMemcpy(&wrong_rows, wrong, sizeof *wrong, cudaMemcpyDefault);
     printf("%d rows are wrong\n", wrong_rows);
-    return wrong_rows != 0 || excess > 2 || quality.imbalance > 1.03;
+    return wrong_rows != 0 || excess > 1.5 || quality.imbalance > 1.03;
 }

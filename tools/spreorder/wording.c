@@ -23,6 +23,7 @@ static const struct {
               {"row_names", {"--keep-ids"}},
               {"column_names", {"--keep-ids"}},
               {"block_size", {"--block-size"}},
+              {"partitioner", {"--partitioner"}},
               {"kind", {"--solver"}},
               {"wide_indices", {"--petsc-indices 64"}},
               {"mat_7_3", {"--mat-version 7.3"}}};

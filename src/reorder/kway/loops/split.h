@@ -22,7 +22,8 @@ enum {
     SPRI_PLACE_BITS = 10,
     SPRI_SPLIT_WINDOW =
         1 << SPRI_PLACE_BITS, /* a move looks at one, so a huge block takes linear time */
-    SPRI_SPLIT_PASSES = 4,
+    SPRI_SPLIT_PASSES = 4,    /* at most; a block this small has settled by then */
+    SPRI_SLACK_STEPS = 64,    /* an imbalance finer than the slack over this is not worth any cut */
     SPRI_SPLIT_PATIENCE = 30, /* moves without a gain, after which a pass of a large block ends */
     SPRI_SPLIT_SLACK = 100    /* a side may miss its due by the block over this, or half a vertex */
 };
@@ -146,7 +147,8 @@ SPRI_PORTABLE uint64_t spri_bisection_cost(const spri_bisection *self) {
     int64_t excess = 0;
     SPRI_EACH_AXIS (self)
         excess += spri_max(llabs(self->surpluses[axis]) - self->slack, 0);
-    return (uint64_t)spri_min(excess * 64 / (self->slack + 1), 0xffff) << 32 | (uint32_t)self->cut;
+    return (uint64_t)spri_min(excess * SPRI_SLACK_STEPS / (self->slack + 1), 0xffff) << 32 |
+           (uint32_t)self->cut;
 }
 
 /* Puts all on the second side. */
@@ -200,6 +202,7 @@ SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) 
         self->words[at] |= SPRI_UNLOCKED;
     spri_team_wait(self->team);
     uint64_t best = spri_bisection_cost(self);
+    /* Each fruitless move is also undone, so a small block tries only a quarter of its vertices. */
     const int64_t patience = spri_min(self->size / 4 + 2, SPRI_SPLIT_PATIENCE);
     int32_t count = 0, kept = 0;
     while (count < self->size && count < kept + patience) {

@@ -8,6 +8,7 @@
 #ifndef SPRI_SOLVE_DRIVER_LOOPS_ISLANDS_H
 #define SPRI_SOLVE_DRIVER_LOOPS_ISLANDS_H
 
+#include "core/atomic.h"
 #include "formats/sets.h"
 #include "solve/driver/loops/shifts.h"
 
@@ -37,19 +38,11 @@ typedef struct spri_islands {
 enum { SPRI_STIFFEST_BALANCED_ROW, SPRI_SOFTEST_ROW };
 enum { SPRI_LOOSEST_ISLAND, SPRI_ISLANDS_ARE_LINKED }; /* a size over an anchoring, and a flag */
 
-SPRI_PORTABLE void spri_add_atomically(int64_t *sum, int64_t term) {
-#ifdef __CUDA_ARCH__
-    atomicAdd((unsigned long long *)sum, (unsigned long long)term);
-#else
-    __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
-#endif
-}
-
 /* A sum that has reached a good anchoring needs no more, and so cannot overflow either. */
 SPRI_PORTABLE void spri_add_anchoring(const spri_islands *in, int64_t *sum, double share) {
     const double enough = SPRI_WELL_ANCHORED * (double)in->a.rows / SPRI_ANCHORING_UNIT;
     if (share > 0 && (double)spri_parent_of(sum, 0) < enough)
-        spri_add_atomically(sum, (int64_t)((share < 1 ? share : 1) / SPRI_ANCHORING_UNIT) + 1);
+        spri_add_64(sum, (int64_t)((share < 1 ? share : 1) / SPRI_ANCHORING_UNIT) + 1);
 }
 
 typedef struct spri_row_sizes {
@@ -110,7 +103,7 @@ SPRI_FOR_EACH(anchor_islands, spri_islands, row) {
             outside += spri_magnitude(value);
     }
     if (row == root || spri_mix((uint64_t)row) % SPRI_COUNTED_ROW == 0)
-        spri_add_atomically(in->sizes + root, row == root ? 1 : SPRI_COUNTED_ROW);
+        spri_add_64(in->sizes + root, row == root ? 1 : SPRI_COUNTED_ROW);
     /* A weak link can vanish from the diagonal by rounding. The row then sums to zero inside the
      * island, but the link still anchors it. */
     const double excess =
