@@ -4,13 +4,13 @@ An operator takes only tensors, numbers and strings, so that a traced or exporte
 The C plans are a cache, which lasts as long as the memory of the pairs.
 """
 
-import enum
 import weakref
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C import _functorch
+from torch._functorch.utils import enable_single_level_autograd_function
+from torch.autograd.function import _SingleLevelFunction
 
 from . import _core
 from ._devices import context_on
@@ -23,14 +23,6 @@ from ._torch import forward_derivatives, library, split_dual
 Dims = tuple[int | None, ...]  # the axis of each input that vmap goes over
 
 
-class Change(enum.IntEnum):
-    """How values that a C plan already holds can have changed."""
-
-    ALWAYS = 0  # as a parameter's do in training
-    COUNTED = 1  # they are a plan's own, so their version tells
-    UNSEEN = 2  # they are a model's, which may have written to their `data`
-
-
 class Pattern(Locked):
     """A list of pairs, and a C plan for each type that its values have had."""
 
@@ -41,27 +33,24 @@ class Pattern(Locked):
         ends = [library.lend_now(self.context, each, "i64") for each in pairs.long().contiguous()]
         self.assembly = _core.Assembly(self.context, rows, cols, *ends)
         self.plans: dict[str, _core.Plan] = {}
-        self.contents: dict[str, tuple[Tensor, int]] = {}  # each plan's values, and their version
+        self.contents: dict[str, Tensor | None] = {}  # a copy of each plan's values; None for ones
 
-    def _holds(self, type: str, values: Tensor | None, change: int) -> bool:
-        if type not in self.contents or change == Change.ALWAYS:
+    def _holds(self, type: str, values: Tensor | None) -> bool:
+        """Compares, since a write through `data` leaves a tensor's version as it was."""
+        if type not in self.contents:
             return False
-        held, version = self.contents[type]
-        if values is None or version == _ONES:
-            return values is None and version == _ONES
-        if change == Change.COUNTED:
-            return held.is_set_to(values) and version == values._version
+        held = self.contents[type]
+        if values is None or held is None:
+            return values is held
         if values.is_cuda and torch.cuda.is_current_stream_capturing():
             return True
-        return version == _COPIED and held.dtype == values.dtype and torch.equal(held, values)
+        return held.dtype == values.dtype and torch.equal(held, values)
 
     def plan_with(
-        self, type: str, pairs: Tensor, values: Tensor | None, change: int, **first: Any
+        self, type: str, pairs: Tensor, values: Tensor | None, may_repeat: bool, **first: Any
     ) -> _core.Plan:
         """`first` has the options of a plan that must be made."""
-        if values is not None and change == Change.COUNTED and values.is_inference():
-            change = Change.UNSEEN
-        if self._holds(type, values, change):
+        if may_repeat and self._holds(type, values):
             return self.plans[type]
         self.contents.pop(type, None)
         given = pairs.new_ones(pairs.shape[1]) if values is None else values
@@ -71,16 +60,11 @@ class Pattern(Locked):
         else:
             matrix = self.assembly.assemble(lent)
             self.plans[type] = create_plan(matrix, self.context, method=self.method, **first)
-        if values is None:
-            self.contents[type] = pairs.new_empty(0), _ONES
-        elif change == Change.COUNTED:
-            self.contents[type] = values.detach(), values._version
-        elif change == Change.UNSEEN:
-            self.contents[type] = values.detach().clone(), _COPIED
+        if may_repeat:
+            self.contents[type] = None if values is None else values.detach().clone()
         return self.plans[type]
 
 
-_ONES, _COPIED = -1, -2  # in place of a version
 _patterns: dict[tuple[Any, ...], Pattern] = {}
 
 
@@ -107,29 +91,30 @@ def _floating_type(pairs: Tensor, x: Tensor, *others: Tensor | None) -> str:
     return type
 
 
-@torch.library.custom_op("spreorder::spmm", mutates_args=())
-def _spmm(
+def _multiply(
     pairs: Tensor,
     values: Tensor | None,
     x: Tensor,
     rows: int,
     adjoint: bool,
     method: str,
-    change: int,
+    may_repeat: bool,
 ) -> Tensor:
-    """A x, or A^H x, which has `rows` rows. With no values, A has ones."""
+    """A x, or A^H x, which has `rows` rows. With no values, A has ones.
+
+    `may_repeat` says that the last product may have had the same values.
+    """
     type = _floating_type(pairs, x, values)
     shape = (x.shape[0], rows) if adjoint else (rows, x.shape[0])
     pattern = pattern_of(pairs, *shape, method)
     y = x.new_empty((rows, x.shape[1]))
     first = {"operation": "adjoint" if adjoint else "plain", "columns": max(x.shape[1], 1)}
     with pattern.lock:
-        plan = pattern.plan_with(type, pairs, values, change, **first)
+        plan = pattern.plan_with(type, pairs, values, may_repeat, **first)
         multiply(plan, pattern.context, library, ADJOINT if adjoint else PLAIN, x, y, type)
     return y
 
 
-@torch.library.custom_op("spreorder::sample", mutates_args=())
 def _sample(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
     """The entries of left right^H at the pairs. `method` is for the products of its gradient."""
     type = _floating_type(pairs, left, right)
@@ -141,16 +126,6 @@ def _sample(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
     if left.is_cuda:
         pairs.record_stream(torch.cuda.current_stream(left.device))
     return values
-
-
-@_spmm.register_fake
-def _(pairs: Tensor, values: Tensor | None, x: Tensor, rows: int, *settings: Any) -> Tensor:
-    return x.new_empty((rows, x.shape[1]))
-
-
-@_sample.register_fake
-def _(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
-    return left.new_empty(pairs.shape[1])
 
 
 def _one_by_one(call: Any, info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
@@ -173,21 +148,32 @@ def _batched_sample(info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
     return _one_by_one(sample, info, dims, *inputs)
 
 
+def _below_autograd(operator: Any, inputs: tuple[Any, ...]) -> Tensor:
+    """A function's forward turns derivatives off, which would lose those of outer transforms."""
+    with torch.enable_grad(), forward_derivatives(), torch._C._AutoDispatchBelowAutograd():
+        result: Tensor = operator(*inputs)
+    return result
+
+
 def _primals(ctx: Any) -> list[Any]:
     """What was saved for a jvp, without the tangents that it is given apart."""
     return [each if each is None else split_dual(each).primal for each in ctx.saved_tensors]
 
 
-class _Product(torch.autograd.Function):
-    vmap = staticmethod(_batched_product)
+class _Product(_SingleLevelFunction):
+    compute, batched = staticmethod(_multiply), staticmethod(_batched_product)
 
     @staticmethod
-    def forward(*inputs: Any) -> Any:
-        return _spmm(*inputs)
+    def fake(pairs: Tensor, values: Tensor | None, x: Tensor, rows: int, *settings: Any) -> Tensor:
+        return x.new_empty((rows, x.shape[1]))
+
+    @staticmethod
+    def forward(*inputs: Any) -> Tensor:
+        return _below_autograd(product, inputs)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        pairs, values, x, ctx.rows, ctx.adjoint, ctx.method, ctx.change = inputs
+        pairs, values, x, ctx.rows, ctx.adjoint, ctx.method, ctx.may_repeat = inputs
         ctx.cols = x.shape[0]
         ctx.save_for_backward(pairs, values, x if ctx.needs_input_grad[1] else None)
         ctx.save_for_forward(pairs, values, x)
@@ -200,7 +186,9 @@ class _Product(torch.autograd.Function):
             left, right = (x, grad) if ctx.adjoint else (grad, x)
             of_values = sample(pairs, left, right, ctx.method)
         if ctx.needs_input_grad[2]:
-            of_x = product(pairs, values, grad, ctx.cols, not ctx.adjoint, ctx.method, ctx.change)
+            of_x = product(
+                pairs, values, grad, ctx.cols, not ctx.adjoint, ctx.method, ctx.may_repeat
+            )
         return None, of_values, of_x, None, None, None, None
 
     @staticmethod
@@ -208,18 +196,22 @@ class _Product(torch.autograd.Function):
         with forward_derivatives():
             pairs, values, x = _primals(ctx)
             settings = ctx.rows, ctx.adjoint, ctx.method
-            found: Tensor = product(pairs, values, of_x, *settings, ctx.change)
+            found: Tensor = product(pairs, values, of_x, *settings, ctx.may_repeat)
             if of_values is not None:
-                found = found + product(pairs, of_values, x, *settings, Change.ALWAYS)
+                found = found + product(pairs, of_values, x, *settings, False)
             return found
 
 
-class _Sample(torch.autograd.Function):
-    vmap = staticmethod(_batched_sample)
+class _Sample(_SingleLevelFunction):
+    compute, batched = staticmethod(_sample), staticmethod(_batched_sample)
 
     @staticmethod
-    def forward(*inputs: Any) -> Any:
-        return _sample(*inputs)
+    def fake(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
+        return left.new_empty(pairs.shape[1])
+
+    @staticmethod
+    def forward(*inputs: Any) -> Tensor:
+        return _below_autograd(sample, inputs)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -230,8 +222,8 @@ class _Sample(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         pairs, left, right = ctx.saved_tensors
-        of_left = product(pairs, grad, right, left.shape[0], False, ctx.method, Change.ALWAYS)
-        of_right = product(pairs, grad, left, right.shape[0], True, ctx.method, Change.ALWAYS)
+        of_left = product(pairs, grad, right, left.shape[0], False, ctx.method, False)
+        of_right = product(pairs, grad, left, right.shape[0], True, ctx.method, False)
         return None, of_left, of_right, None
 
     @staticmethod
@@ -242,32 +234,24 @@ class _Sample(torch.autograd.Function):
             return first + sample(pairs, left, of_right, ctx.method)
 
 
-_spmm.register_vmap(_batched_product)
-_sample.register_vmap(_batched_sample)
-_spmm.register_autograd(_Product.backward, setup_context=_Product.setup_context)
-_sample.register_autograd(_Sample.backward, setup_context=_Sample.setup_context)
-
-_DIFFERENTIATING = (_functorch.TransformType.Grad, _functorch.TransformType.Jvp)
+_OPERATORS = torch.library.Library("spreorder", "DEF")  # type: ignore[no-untyped-call]
 
 
-def _is_transforming(*inputs: Any) -> bool:
-    """An operator's own autograd serves only plain backward passes, and gives zeros for a jvp."""
-    if transforms := _functorch.get_interpreter_stack():
-        return any(each.key() in _DIFFERENTIATING for each in transforms)
-    tensors = (each for each in inputs[1:3] if each is not None)
-    return any(split_dual(each).tangent is not None for each in tensors)
+def _define(name: str, function: Any) -> Any:
+    """An operator that is differentiated as PyTorch's own are. A `custom_op` has a zero jvp."""
+
+    def differentiate(*inputs: Any) -> Any:
+        with enable_single_level_autograd_function():
+            return function.apply(*inputs)
+
+    full_name = f"spreorder::{name}"
+    schema = torch.library.infer_schema(function.compute, mutates_args=())
+    torch.library.define(full_name, schema, lib=_OPERATORS, tags=torch.Tag.pt2_compliant_tag)
+    torch.library.register_kernel(full_name, None, function.compute, lib=_OPERATORS)
+    torch.library.register_fake(full_name, function.fake, lib=_OPERATORS)
+    torch.library.register_vmap(full_name, function.batched, lib=_OPERATORS)
+    torch.library.impl(full_name, "Autograd", differentiate, lib=_OPERATORS)
+    return getattr(torch.ops.spreorder, name).default
 
 
-def _call(function: Any, operator: Any, inputs: tuple[Any, ...]) -> Tensor:
-    result: Tensor = (function.apply if _is_transforming(*inputs) else operator)(*inputs)
-    return result
-
-
-@torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
-def product(*inputs: Any) -> Tensor:
-    """Takes the arguments of the operator spmm."""
-    return _call(_Product, _spmm, inputs)
-
-
-def sample(*inputs: Any) -> Tensor:
-    return _call(_Sample, _sample, inputs)
+product, sample = _define("spmm", _Product), _define("sample", _Sample)

@@ -15,7 +15,7 @@ from torch.nn.modules import module as hooks
 from ._entries import pairs_of, refuse_costly_gradient, values_at
 from ._errors import ArgumentError, WrongTypeError
 from ._library import INTEGERS, take, whole
-from ._operators import Change, pattern_of, product
+from ._operators import pattern_of, product
 from ._torch import library
 
 __all__ = ["Plan", "plan"]
@@ -40,7 +40,6 @@ class Plan(nn.Module):
         self._method = method
         self._is_sparse = is_sparse  # it was made from a sparse tensor
         self._transposed = False
-        self._is_copy = False
         self._owner: tuple[nn.Module, str] | None = None
         self._source: weakref.ref[Tensor] | None = None  # by which an owner is recognised
         self._buffers["values"] = None
@@ -62,13 +61,13 @@ class Plan(nn.Module):
         values = self._values_in(source)
         if self._owner and getattr(*self._owner) is source:
             return self
-        self._is_copy = not (source.requires_grad or isinstance(source, nn.Parameter))
-        if self._is_copy:
+        is_copy = not (source.requires_grad or isinstance(source, nn.Parameter))
+        if is_copy:
             with torch.inference_mode(False):
                 values = values.clone(memory_format=torch.contiguous_format)
             library.wait(library.device_of(values))  # any stream may read them from now on
         self._owner, self._source = None, weakref.ref(source)
-        self._register(values if self._is_copy else source)
+        self._register(values if is_copy else source)
         return self
 
     def _values_in(self, source: Tensor) -> Tensor:
@@ -92,11 +91,10 @@ class Plan(nn.Module):
             raise ArgumentError(
                 f"X has shape {tuple(x.shape)}, but must have shape ({cols},) or ({cols}, k)"
             )
-        change = Change.ALWAYS
+        may_repeat = values is None
         if values is None:
             values = getattr(*self._owner) if self._owner else self.values
-            if values is None or not values.requires_grad:
-                change = Change.COUNTED if self._is_copy else Change.UNSEEN
+            may_repeat = values is None or not values.requires_grad
         dtype = x.dtype
         if values is not None:
             values = self._values_in(values)
@@ -105,9 +103,9 @@ class Plan(nn.Module):
         # Half precision, as under autocast, is computed in single.
         wide = torch.promote_types(dtype, torch.float32)
         block = (x if x.ndim == 2 else x[:, None]).to(wide)
-        if values is not None and change == Change.ALWAYS:
+        if values is not None and not may_repeat:
             values = values.to(wide)
-        settings = rows, self._transposed, self._method, int(change)
+        settings = rows, self._transposed, self._method, may_repeat
         if self._transposed:
             y = product(self._pairs, values, block.conj(), *settings).conj()
         else:
@@ -151,7 +149,7 @@ class Plan(nn.Module):
     def T(self) -> "Plan":
         """The transpose, which shares this plan's memory."""
         view = Plan(self._pairs, (self.shape[1], self.shape[0]), self._method, self._is_sparse)
-        view._transposed, view._is_copy = not self._transposed, self._is_copy
+        view._transposed = not self._transposed
         view._owner = self._owner
         view._source = None if torch.compiler.is_compiling() else self._source
         view._parameters, view._buffers = {**self._parameters}, {**self._buffers}
@@ -200,7 +198,7 @@ def _link(plans: Iterable[nn.Module], tensors: Iterable[tuple[nn.Module, str, An
     for module, name, tensor in tensors if sources else ():
         for each, source in sources:
             if tensor is source is not None and not isinstance(module, Plan):
-                each._owner, each._source, each._is_copy = (module, name), None, False
+                each._owner, each._source = (module, name), None
                 each._register(None)
 
 

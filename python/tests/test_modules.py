@@ -97,7 +97,7 @@ def test_a_plan_moves_with_its_model(kind, torch_home):
     model = Model(kind).to(torch_home.device, torch.float64)
     x = X.to(torch_home.device)
     assert_close(model(x).cpu(), expected(WEIGHTS).double())
-    (model.held() if kind == "plan's buffer" else model.held().data).mul_(2)
+    model.held().data.mul_(2)
     assert_close(model(x).cpu(), expected(2 * WEIGHTS).double())
     assert_close(model.cpu().half()(X.half()), expected(2 * WEIGHTS).half())
 

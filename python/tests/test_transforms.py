@@ -79,6 +79,15 @@ def test_each_transform(torch_home, name):
         torch.testing.assert_close(found, TRANSFORMS[name](theirs, *primals))
 
 
+@pytest.mark.parametrize("name", ["forward_ad", "jvp", "hessian", "jacfwd twice", "vmap of grad"])
+def test_transforms_of_an_exported_program(torch_home, name):
+    _, p, w, dense = graph(torch_home)
+    x = torch_home.dense(values((4, 2)) + 0.5)
+    program = torch.export.export(p, (x, w.clone())).module()
+    expected = TRANSFORMS[name](lambda x, w: dense(w) @ x, x, w)
+    torch.testing.assert_close(TRANSFORMS[name](program, x, w), expected)
+
+
 @pytest.mark.parametrize("name", ["forward_ad", "jvp", "vjp", "grad", "vmap of grad"])
 def test_complex_transforms(torch_home, name):
     _, p, w, dense = graph(torch_home, "c16")
