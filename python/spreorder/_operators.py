@@ -231,7 +231,8 @@ class _Sample(_SingleLevelFunction):
         with forward_derivatives():
             pairs, left, right = _primals(ctx)
             first = sample(pairs, of_left, right, ctx.method)
-            return first + sample(pairs, left, of_right, ctx.method)
+            found: Tensor = first + sample(pairs, left, of_right, ctx.method)
+            return found
 
 
 _OPERATORS = torch.library.Library("spreorder", "DEF")  # type: ignore[no-untyped-call]

@@ -44,7 +44,6 @@ static inline int64_t spri_first(const spri_totals *totals, int which) {
 /* Where a GPU adds up a reduction. */
 enum { SPRI_MOST_BLOCKS = 1024 };
 typedef struct spri_reduction_room {
-    spri_totals totals;
     unsigned arrivals; /* of the blocks; 0 between loops */
     double of_blocks[SPRI_MOST_BLOCKS * SPRI_SUMS];
 } spri_reduction_room;
@@ -82,7 +81,7 @@ struct spri_loop_call {
     spri_indices offsets; /* of the rows, for a loop over entries */
     int64_t rows;
     spri_totals *totals;       /* on the host; with none, the loop is only queued */
-    spri_reduction_room *room; /* zeroed, on the device; with none, a reduction takes its own */
+    spri_reduction_room *room; /* zeroed, on the device, for a reduction that is only queued */
     spri_workload load;        /* for a loop of teams */
 };
 

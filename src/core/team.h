@@ -46,6 +46,13 @@ SPRI_PORTABLE int spri_tally_bits(int64_t keys) {
 #define SPRI_SHARE(team, k, begin, end)                                                            \
     for (int64_t k = (begin) + (team)->lane, k##_end = (end); (k) < k##_end; (k) += (team)->lanes)
 
+/* Before a loop that seldom runs, whose unrolling would take a GPU's registers. */
+#ifdef __CUDA_ARCH__
+#define SPRI_ROLLED _Pragma("unroll 1")
+#else
+#define SPRI_ROLLED
+#endif
+
 #ifdef __CUDA_ARCH__
 SPRI_PORTABLE unsigned spri_team_mask(const spri_team *team) {
     return team->lanes >= 32 ? ~0U : ((1U << team->lanes) - 1) << (threadIdx.x % 32 - team->lane);
@@ -72,6 +79,12 @@ SPRI_PORTABLE void spri_team_wait(SPRI_UNUSED const spri_team *team) {
 SPRI_PORTABLE uint64_t spri_team_combine(SPRI_UNUSED const spri_team *team, uint64_t own,
                                          SPRI_UNUSED bool adds) {
 #ifdef __CUDA_ARCH__
+#if __CUDA_ARCH__ >= 800
+    if (team->lanes == 32 && !adds) {
+        const unsigned high = __reduce_max_sync(~0U, (unsigned)(own >> 32));
+        return (uint64_t)high << 32 | __reduce_max_sync(~0U, own >> 32 == high ? (unsigned)own : 0);
+    }
+#endif
     for (int step = min(team->lanes, 32) / 2; step > 0; step /= 2) {
         const uint64_t other = __shfl_xor_sync(spri_team_mask(team), own, step);
         own = adds ? own + other : max(own, other);

@@ -13,9 +13,12 @@ struct State {
     cudaMemPool_t pool = nullptr; // null on a device without stream-ordered allocation
     Staging staging;
     Attachment attachment;
+    Reductions reductions;
 
     ~State() {
         attachment.object.reset();
+        cudaFree(reductions.room);
+        cudaFreeHost(reductions.totals);
         if (pool)
             cudaMemPoolDestroy(pool);
         if (own_stream)
@@ -185,6 +188,10 @@ void attach(const Device &device, spr_context *context, void *stream) {
 
 Attachment &Device::attachment() const {
     return state_of(context).attachment;
+}
+
+Reductions &Device::reductions() const {
+    return state_of(context).reductions;
 }
 
 void Device::download(void *host, const void *data, size_t bytes) const {

@@ -90,7 +90,7 @@ struct Totals {
             return false;
 #pragma unroll
         for (int i = 0; i < count; i++)
-            place(room.totals, i) = place(totals, i) = numbers[i];
+            place(totals, i) = numbers[i];
         return true;
     }
 };
@@ -112,8 +112,11 @@ __global__ void __launch_bounds__(loop_threads)
              i += int64_t{gridDim.x} * loop_threads)
             Loop::at(&in, 0, i, &totals);
     if constexpr (Loop::Totals::count > 0)
-        if (typename Loop::Totals{}.combine_over_grid(totals, *call.room))
+        if (typename Loop::Totals{}.combine_over_grid(totals, *call.room)) {
             Loop::end(&in, &totals);
+            if (call.totals)
+                *call.totals = totals;
+        }
 }
 
 // Blocks that have a start to repay, or totals to leave, are no more than run at once.

@@ -16,30 +16,40 @@ auto &launchers() {
     return *all;
 }
 
+void prepare(const Device &device, Reductions &kept) {
+    if (!kept.totals)
+        device.check(cudaMallocHost(&kept.totals, sizeof *kept.totals), "pinning memory");
+    if (kept.room)
+        return;
+    device.check(cudaMalloc(&kept.room, sizeof *kept.room), "allocating memory");
+    device.fill_bytes(kept.room, 0, sizeof *kept.room);
+}
+
 } // namespace
 
 bool add_loop(const char *name, void (*launch)(const Device &, const spri_loop_call &)) noexcept {
     return launchers().emplace(name, launch).second;
 }
 
-void run_loop(const Device &device, spr_context *context, const spri_loop_call *given) {
-    spri_loop_call call = *given;
-    const bool reduces = call.loop->sums + call.loop->maxima > 0;
-    Array<spri_reduction_room> room;
-    if (reduces && !call.room) {
-        room = Array<spri_reduction_room>(device, 1);
-        device.fill_bytes(call.room = room.data(), 0, offsetof(spri_reduction_room, of_blocks));
-    }
-    const auto found = launchers().find(call.loop->name);
+void run_loop(const Device &device, spr_context *, const spri_loop_call *given) {
+    const auto found = launchers().find(given->loop->name);
     device.check(found == launchers().end() ? cudaErrorSymbolNotFound : cudaSuccess,
-                 call.loop->name);
+                 given->loop->name);
+    spri_loop_call call = *given;
+    if (!call.totals || call.loop->sums + call.loop->maxima == 0) {
+        found->second(device, call);
+        if (call.totals)
+            device.wait();
+        return;
+    }
+    Reductions &kept = device.reductions();
+    const std::lock_guard<std::mutex> lock(kept.mutex);
+    prepare(device, kept);
+    call.room = kept.room;
+    call.totals = &(*kept.totals = {});
     found->second(device, call);
-    if (call.totals && reduces)
-        Device::require(context->backend->copy(context, SPRI_TO_HOST, call.totals,
-                                               &call.room->totals, sizeof *call.totals,
-                                               device.error));
-    else if (call.totals)
-        device.wait();
+    device.wait();
+    *given->totals = *kept.totals;
 }
 
 } // namespace spri

@@ -94,14 +94,16 @@ SPRI_PORTABLE bool spri_has_room(const spri_refinement *in, int64_t v, int32_t b
         return in->ledgers[block].room - in->ledgers[block].margin >= spri_weight(g, v, 0);
     const int32_t own = in->b.of[v];
     const int tightest = in->ledgers[own].constraint;
+    const spri_flow *there = in->flows + (int64_t)block * g->constraints;
+    const spri_flow *here = in->flows + (int64_t)own * g->constraints;
     double relief = 0;
+    SPRI_ROLLED
     for (int c = 0; c < g->constraints; c++) {
         const int64_t weight = spri_weight(g, v, c);
-        const int64_t more =
-            spri_min(spri_room(in, block, c) - weight, 0) - spri_min(spri_room(in, own, c), 0);
+        const int64_t more = spri_min(there[c].room - weight, 0) - spri_min(here[c].room, 0);
         relief = fma((double)spri_to_bulk(g, weight, c), (double)spri_to_bulk(g, more, c), relief);
     }
-    return relief > 0 && spri_room(in, block, tightest) >= spri_weight(g, v, tightest);
+    return relief > 0 && there[tightest].room >= spri_weight(g, v, tightest);
 }
 
 SPRI_PORTABLE bool spri_needs_refuge(const spri_refinement *in, int64_t v) {
@@ -120,12 +122,13 @@ SPRI_PORTABLE void spri_prefetch_blocks(const spri_refinement *in, int64_t v) {
     spri_prefetch_neighbours(&in->b.g, v, in->b.of, sizeof *in->b.of);
 }
 
-/* From a tally of the vertex's ties by block. In an eviction only blocks with room count, which
- * leaves the option stale for other steps. */
-SPRI_PORTABLE void spri_keep_option(const spri_refinement *in, int64_t v, const spri_team *team) {
+/* From a tally of the vertex's ties by block, and what each lane found `inside` besides. In an
+ * eviction only blocks with room count, which leaves the option stale for other steps. */
+SPRI_PORTABLE void spri_keep_option(const spri_refinement *in, int64_t v, uint32_t inside,
+                                    const spri_team *team) {
     const int32_t own = in->b.of[v];
     const uint32_t salt = spri_shuffle(v, in->b.seed);
-    uint64_t best = 0, sums = 0; /* inside above outside */
+    uint64_t best = 0, sums = (uint64_t)inside << 32; /* inside above outside */
     SPRI_SHARE (team, i, 0, spri_tally_close(team)) {
         const spri_cell tie = spri_tally_take(team, i);
         const uint64_t rated = (uint64_t)tie.sum << 32 | ((uint32_t)tie.key ^ salt);
@@ -148,9 +151,16 @@ SPRI_PORTABLE void spri_keep_option(const spri_refinement *in, int64_t v, const 
 
 SPRI_FOR_EACH_TEAM(find_options, spri_refinement, v, spri_work_if_stale, spri_prefetch_blocks) {
     const spri_graph *g = &in->b.g;
-    SPRI_SHARE_EDGES (team, k, g, v)
-        spri_tally_add(team, in->b.of[g->neighbours[k]], spri_edge_weight(g, v, k));
-    spri_keep_option(in, v, team);
+    const int32_t own = in->b.of[v];
+    uint32_t inside = 0;
+    SPRI_SHARE_EDGES (team, k, g, v) {
+        const int32_t block = in->b.of[g->neighbours[k]];
+        if (block == own)
+            inside += spri_edge_weight(g, v, k);
+        else
+            spri_tally_add(team, block, spri_edge_weight(g, v, k));
+    }
+    spri_keep_option(in, v, inside, team);
 }
 
 /* These sums are of whole numbers, so their order changes nothing. */

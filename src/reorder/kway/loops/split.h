@@ -51,6 +51,7 @@ typedef struct spri_bisection {
     int axes;
     int64_t surpluses[SPRI_AXES]; /* the first side's bulk over its due */
     int64_t slack;
+    double steps_in_bulk; /* SPRI_SLACK_STEPS over the slack */
     int64_t cut;
 } spri_bisection;
 
@@ -147,7 +148,7 @@ SPRI_PORTABLE uint64_t spri_bisection_cost(const spri_bisection *self) {
     int64_t excess = 0;
     SPRI_EACH_AXIS (self)
         excess += spri_max(llabs(self->surpluses[axis]) - self->slack, 0);
-    return (uint64_t)spri_min(excess * SPRI_SLACK_STEPS / (self->slack + 1), 0xffff) << 32 |
+    return (uint64_t)spri_min((int64_t)((double)excess * self->steps_in_bulk), 0xffff) << 32 |
            (uint32_t)self->cut;
 }
 
@@ -168,6 +169,7 @@ SPRI_PORTABLE void spri_start_bisection(spri_bisection *self) {
         mean += totals[axis] / self->axes;
     }
     self->slack = spri_max(mean / SPRI_SPLIT_SLACK, mean / self->size / 2);
+    self->steps_in_bulk = SPRI_SLACK_STEPS / (double)(self->slack + 1);
     SPRI_SHARE (self->team, at, 0, self->size) {
         const int32_t v = self->vertices[at];
         int64_t gain = 0;
@@ -196,12 +198,14 @@ SPRI_PORTABLE void spri_grow_side(spri_bisection *self, uint32_t seed) {
 }
 
 /* Moves vertices from the heavier side until that has long brought nothing, and then goes back to
- * the best state. False if that was the first. */
-SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) {
+ * the best state, whose cost it puts in `*best`. False if no pass is to follow; only the sides are
+ * then put back. */
+SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves, bool is_last,
+                                          uint64_t *best) {
     SPRI_SHARE (self->team, at, 0, self->size)
         self->words[at] |= SPRI_UNLOCKED;
     spri_team_wait(self->team);
-    uint64_t best = spri_bisection_cost(self);
+    *best = spri_bisection_cost(self);
     /* Each fruitless move is also undone, so a small block tries only a quarter of its vertices. */
     const int64_t patience = spri_min(self->size / 4 + 2, SPRI_SPLIT_PATIENCE);
     int32_t count = 0, kept = 0;
@@ -213,14 +217,18 @@ SPRI_PORTABLE bool spri_improve_bisection(spri_bisection *self, int32_t *moves) 
             moves[count] = place;
         spri_flip(self, place);
         count++;
-        if (spri_bisection_cost(self) < best) {
-            best = spri_bisection_cost(self);
-            kept = count;
-        }
+        const uint64_t cost = spri_bisection_cost(self);
+        kept = cost < *best ? count : kept;
+        *best = cost < *best ? cost : *best;
+    }
+    if (is_last || kept == 0) {
+        SPRI_SHARE (self->team, at, kept, count)
+            self->words[moves[at]] ^= SPRI_SECOND_SIDE;
+        return false;
     }
     while (count > kept)
         spri_flip(self, moves[--count]);
-    return kept > 0;
+    return true;
 }
 
 SPRI_PORTABLE int64_t spri_work_if_split(const spri_splitting *in, int64_t item) {
@@ -243,13 +251,16 @@ SPRI_FOR_EACH_TEAM(bisect, spri_splitting, item, spri_work_if_split, SPRI_PREPAR
                            in->b.g.constraints < SPRI_AXES ? in->b.g.constraints : SPRI_AXES,
                            {0},
                            0,
+                           0,
                            0};
     spri_start_bisection(&self);
     spri_grow_side(&self, spri_shuffle(item, in->b.seed));
-    for (int pass = 0; pass < SPRI_SPLIT_PASSES && spri_improve_bisection(&self, in->moves + own);)
+    uint64_t cost;
+    for (int pass = 1;
+         spri_improve_bisection(&self, in->moves + own, pass == SPRI_SPLIT_PASSES, &cost);)
         pass++;
     if (team->lane == 0)
-        spri_raise_64(in->winners + block, ~spri_bisection_cost(&self) << 16 | (uint64_t)attempt);
+        spri_raise_64(in->winners + block, ~cost << 16 | (uint64_t)attempt);
 }
 
 SPRI_FOR_EACH(take_sides, spri_splitting, v) {

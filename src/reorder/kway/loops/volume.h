@@ -51,7 +51,7 @@ SPRI_FOR_EACH_TEAM(find_options_of_rows, spri_refinement, row, spri_work_of_row,
                                (uint32_t)((float)SPRI_FULL_TIE * others / (others + softness)));
         }
     }
-    spri_keep_option(in, row, team);
+    spri_keep_option(in, row, 0, team);
 }
 
 /* Gains hold only if the rows around stay, so only half of the candidates go. */
