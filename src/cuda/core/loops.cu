@@ -36,7 +36,7 @@ void run_loop(const Device &device, spr_context *, const spri_loop_call *given) 
     device.check(found == launchers().end() ? cudaErrorSymbolNotFound : cudaSuccess,
                  given->loop->name);
     spri_loop_call call = *given;
-    if (!call.totals || call.loop->sums + call.loop->maxima == 0) {
+    if ((call.room && !call.totals) || call.loop->sums + call.loop->maxima == 0) {
         found->second(device, call);
         if (call.totals)
             device.wait();
@@ -49,7 +49,8 @@ void run_loop(const Device &device, spr_context *, const spri_loop_call *given) 
     call.totals = &(*kept.totals = {});
     found->second(device, call);
     device.wait();
-    *given->totals = *kept.totals;
+    if (given->totals)
+        *given->totals = *kept.totals;
 }
 
 } // namespace spri
