@@ -99,11 +99,13 @@ KINDS: dict[str, Callable[[Random], sp.csr_array]] = {
 }
 
 
-def write(folder: Path, name: str) -> None:
+def write(folder: Path, is_symmetric: bool, name: str) -> None:
     random = np.random.default_rng(1)
     matrix = sp.csr_array(KINDS[name](random))
     matrix.sum_duplicates()
     matrix.data = random.uniform(-1, 1, matrix.nnz)
+    if is_symmetric:
+        matrix = sp.csr_array(matrix + matrix.T)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     sp.save_npz(folder / f"{name}.npz", matrix, compressed=False)
 
@@ -112,12 +114,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help=f"default all: {' '.join(KINDS)}")
+    parser.add_argument("--symmetric", action="store_true", help="in their values too")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(KINDS):
         parser.error(f"unknown kinds: {' '.join(sorted(unknown))}")
     arguments.folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(write, arguments.folder), arguments.names or KINDS))
+        list(
+            pool.map(
+                partial(write, arguments.folder, arguments.symmetric), arguments.names or KINDS
+            )
+        )
 
 
 if __name__ == "__main__":

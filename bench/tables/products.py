@@ -22,7 +22,7 @@ def measure(given: Any, machine: Machine) -> Row:
     cold_peer, _ = best_product(a, x, y, machine, cold=True)
     set_up = machine.wall_seconds(lambda: spr.plan(a, storage=storage))
     plan, ordering = spr.plan(a, storage=storage), spr.reorder(a)
-    reordered = spr.plan(ordering.permute(a), method="none", storage=storage)
+    reordered = spr.plan(ordering.permute(a), storage=storage)
     permuted = ordering.permute(x, "columns"), ordering.permute(y, "rows")
     return {
         "Drop-in": Race(time_plan(plan, x, y, machine), peer),

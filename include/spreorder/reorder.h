@@ -71,13 +71,14 @@ typedef struct spr_reorder_options {
 
     int64_t kway_parts;     /**< 0: one part for about every 4,096 rows */
     spr_effort kway_effort; /**< quick, normal or high */
+    bool kway_by_entries;   /**< the parts get equal shares of the entries, not of the rows */
 } spr_reorder_options;
 /** The initial value of an spr_reorder_options. */
 #define SPR_REORDER_OPTIONS_INIT                                                                   \
     {                                                                                              \
         sizeof(spr_reorder_options), SPR_BOTH_SIDES, 1, SPR_EFFORT_NORMAL, 32, 32, 32, false, 0,   \
             false, SPR_METIS_CUT, false, 0, 0, 0, NULL, 10.0, false, 0, 0, NULL, 0,                \
-            SPR_EFFORT_NORMAL                                                                      \
+            SPR_EFFORT_NORMAL, false                                                               \
     }
 
 /** Makes a new `ordering` of `matrix`. `method` is one that spr_method_name lists, such as "rcm",

@@ -34,6 +34,10 @@ static const double GRID_SKEW = 1.02, EVEN_MESH_SKEW = 1.1;
 static const double DIAGONAL_BYTES = 0.3, WINDOW_BYTES = 1.2;
 static const double SLICING_GAIN = 1.0 / 6; /* of a product's time, at most */
 
+/* Rows that read x this seldom for each entry have small cuts. kway then leaves about this share of
+ * the entries outside its parts, or on the diagonal. */
+static const double SEPARABLE_COLUMNS = 0.6, UNPAIRED_IN_PARTS = 0.15;
+
 static const char GATHERS_READS[] = "cuts the reads of x that miss the cache";
 
 typedef struct chooser {
@@ -41,7 +45,8 @@ typedef struct chooser {
     spri_workload work;
     spri_locality given;
     spri_locality best_locality;
-    double best_cost; /* of a product */
+    double best_cost;      /* of a product */
+    double fewest_columns; /* under any order that was measured */
     spr_ordering *best;
     spr_choice choice;
 } chooser;
@@ -87,6 +92,8 @@ static spr_status try_method(chooser *self, const char *method, spri_locality ho
     SPRI_TRY(find(self, method, &ordering));
     const spr_status status =
         spri_measure_locality(&self->work, ordering, &found, self->call->error);
+    if (status == SPR_OK)
+        self->fewest_columns = fmin(self->fewest_columns, found.columns);
     if (status == SPR_OK && reordered_cost(self, found) < WORTH_KEEPING * self->best_cost) {
         keep(self, method, ordering);
         self->best_locality = found;
@@ -125,11 +132,50 @@ static bool suits_rcm(const chooser *self) {
     const bool is_even =
         self->given.skew < EVEN_MESH_SKEW && work->options.order == SPR_PERMUTED_ORDER;
     spri_request hoped = spri_request_for(a, &work->options);
+    hoped.may_pair = false;
     hoped.is_reordered = hoped.has_many_values = true;
     hoped.sliced_code_bytes = is_grid ? DIAGONAL_BYTES : WINDOW_BYTES;
     hoped.share_of_runs = is_grid ? 0 : 1;
     return a->rows == a->cols && (is_grid || is_even) &&
            spri_choose_format(SPR_CUDA, &hoped, &a->context->card) == spri_find_format("slices");
+}
+
+/* The bytes of a product that pairs would save, were the table of formats to take them. */
+static double saved_by_pairs(const chooser *self, spri_request request) {
+    const spri_card *card = &self->work.a->context->card;
+    const spri_format *pairs = spri_find_format("pairs");
+    if (spri_choose_format(SPR_CUDA, &request, card) != pairs)
+        return 0;
+    request.calls = INT64_MAX;
+    const double plain = spri_find_format("patches")->cost(&request, card);
+    return (double)request.nnz * (plain - pairs->cost(&request, card));
+}
+
+/* A symmetric matrix stores the pairs inside a part once, so for it the cut is what counts. */
+static spr_status try_parts(chooser *self) {
+    const spri_workload *work = &self->work;
+    const spr_matrix csr = spri_as_csr(work->a);
+    spri_request request = spri_request_for(&csr, &work->options);
+    if (self->fewest_columns > SEPARABLE_COLUMNS ||
+        spri_multipliers(csr.context)->device != SPR_CUDA || saved_by_pairs(self, request) == 0)
+        return SPR_OK;
+    SPRI_TRY(spri_find_format("pairs")->survey(&csr, &request, self->call->error));
+    const double given = spri_product_cost(work, self->given) - saved_by_pairs(self, request);
+    const double best = fmin(given, self->best_cost);
+    request.unpaired_share = 1 - (1 - request.unmirrored_share) * (1 - UNPAIRED_IN_PARTS);
+    const double saved = saved_by_pairs(self, request);
+    const double hoped = reordered_cost(self, spri_hoped_locality(work, self->given)) - saved;
+    spr_reorder_options options = SPR_REORDER_OPTIONS_INIT;
+    options.kway_parts = request.ideal_parts;
+    options.kway_effort = SPR_EFFORT_QUICK;
+    options.kway_by_entries = true;
+    if (saved == 0 || hoped > WORTH_TRYING * best || !repays(self, "kway", best - hoped))
+        return SPR_OK;
+    spr_ordering *ordering;
+    SPRI_TRY(spri_reorder(self->call, work->a, "kway", &options, &ordering));
+    keep(self, "kway", ordering);
+    EXPLAIN(self, "kway keeps most mirrored entries in one part, which stores each pair once");
+    return SPR_OK;
 }
 
 static bool clustering_has_failed(const chooser *self) {
@@ -145,6 +191,10 @@ static spr_status try_gpu_methods(chooser *self) {
         SPRI_TRY(try_for_locality(self, "degree"));
     SPRI_TRY(try_for_locality(self, "cluster"));
     if (work->options.columns > 1)
+        return SPR_OK;
+    if (!is_power_law)
+        SPRI_TRY(try_parts(self));
+    if (strcmp(self->choice.method, "kway") == 0)
         return SPR_OK;
     if (clustering_has_failed(self)) {
         if (work->options.order == SPR_ORIGINAL_ORDER)
@@ -169,6 +219,7 @@ static spr_status choose(chooser *self) {
     }
     SPRI_TRY(spri_measure_locality(work, NULL, &self->given, self->call->error));
     self->best_locality = self->given;
+    self->fewest_columns = self->given.columns;
     self->best_cost = spri_product_cost(work, self->given);
     if (spri_product_cost(work, spri_hoped_locality(work, self->given)) >
         WORTH_TRYING * self->best_cost)
@@ -189,8 +240,7 @@ static spr_status choose_ordering(const spri_call *call, const spri_workload *wo
      * one ordering, which is A's. */
     spr_matrix *by_rows = NULL;
     if (work->options.order == SPR_PERMUTED_ORDER && work->a->layout != SPR_CSR) {
-        const spr_matrix pattern = spri_pattern_of(work->a);
-        SPRI_TRY(spri_convert(&here, &pattern, SPR_CSR, pattern.context, &by_rows));
+        SPRI_TRY(spri_convert(&here, work->a, SPR_CSR, work->a->context, &by_rows));
         self.work.a = by_rows;
     }
     spr_status status = choose(&self);
@@ -213,7 +263,9 @@ spr_status spri_choose_ordering(const spri_call *call, const spr_matrix *matrix,
     SPRI_TRY(spri_resolve_plan_options(matrix, options, &work.options, call->error));
     const unsigned layout = 1U << spri_layout_for(work.options.operation);
     spr_matrix *a;
-    SPRI_TRY(spri_match_pattern(call, matrix, (spri_implementations){"auto", layout, layout}, &a));
+    const bool values_count = matrix->rows == matrix->cols && work.options.columns == 1;
+    SPRI_TRY((values_count ? spri_match : spri_match_pattern)(
+        call, matrix, (spri_implementations){"auto", layout, layout}, &a));
     work.a = a;
     const spr_status status = choose_ordering(call, &work, ordering, choice);
     spr_matrix_free(a);

@@ -17,8 +17,9 @@ typedef struct machine {
     double near_move, far_move; /* of a value between the two orders, in a short or long vector */
     double mapped_read;         /* of x, through the map between the orders */
     double cluster_start, cluster_row; /* finding that ordering, apart from its entries */
-    double rcm_level;                  /* of a level of RCM's searches */
-    int windows;                       /* in a survey */
+    double kway_start;
+    double rcm_level; /* of a level of RCM's searches */
+    int windows;      /* in a survey */
 } machine;
 
 /* Both machines are fitted to the times of four orderings on the benchmarks' matrices. This one is
@@ -33,6 +34,7 @@ static const machine GPU = {.start = 1.2e7,
                             .mapped_read = 10,
                             .cluster_start = 7.5e8,
                             .cluster_row = 1400,
+                            .kway_start = 1.8e10,
                             .rcm_level = 3e7,
                             .windows = 128};
 
@@ -61,6 +63,7 @@ static const double USUAL_CACHE_BYTES = 32e6;
 
 /* Finding and applying an ordering, for each entry. Degree and RCM first make a symmetric graph. */
 static const double CLUSTER_ENTRY = 100;
+static const double KWAY_ENTRY = 900; /* with the pairing that it is for */
 static const double DEGREE_ENTRY = 400;
 static const double RCM_ENTRY = 700;
 
@@ -179,6 +182,8 @@ double spri_ordering_cost(const spri_workload *work, const char *method) {
     const double rows = (double)work->a->rows;
     if (strcmp(method, "cluster") == 0)
         return on->cluster_start + on->cluster_row * rows + CLUSTER_ENTRY * nnz;
+    if (strcmp(method, "kway") == 0)
+        return on->kway_start + KWAY_ENTRY * nnz;
     if (strcmp(method, "boba") == 0)
         return CLUSTER_ENTRY * nnz;
     if (strcmp(method, "degree") == 0)

@@ -38,7 +38,7 @@ double spri_permuting_cost(const spri_workload *work, spri_locality locality);
 /* Whether x and y then need passes of their own. */
 bool spri_vectors_are_long(const spri_workload *work);
 
-/* Of finding and applying an ordering: "cluster", "boba", "degree" or "rcm". */
+/* Of finding and applying an ordering: "cluster", "kway", "boba", "degree" or "rcm". */
 double spri_ordering_cost(const spri_workload *work, const char *method);
 
 #endif

@@ -10,34 +10,69 @@ static spri_indices sources_of(const spr_plan *plan, const spri_binding *binding
     return spri_indices_of(binding->sources.data, spri_max(binding->count, plan->nnz) > INT32_MAX);
 }
 
-/* Finds where each entry's value comes from, by converting their positions as the plan would. */
+void spri_release_binding(spri_binding *binding) {
+    spri_buffer_release(&binding->sources);
+    spri_buffer_release(&binding->assembly);
+    spr_matrix_free(binding->entries);
+    binding->entries = NULL;
+}
+
+/* Sets the binding's `entries`, by converting the values' positions as the plan would. */
 static spr_status trace(const spr_plan *plan, const spr_matrix *matrix, const spr_policy *policy,
                         spri_binding *binding, spr_error *error) {
-    spr_matrix like = *matrix;
+    spr_matrix like = *matrix, *positions;
     like.type = SPR_I64;
     like.parts[SPR_VALUES] = (spri_buffer){0};
-    spr_matrix *positions, *matched = NULL;
     SPRI_TRY(spri_matrix_create(&like, &positions, error));
     spr_status status = spri_formats(like.context)
                             ->shift(like.context, spri_indices_of(spri_values(positions), true),
                                     spri_no_map(), binding->count, 0, error);
     if (status == SPR_OK)
         status = spr_matrix_convert(positions, spri_layout_for(plan->options.operation),
-                                    plan->context, policy, &matched, error);
+                                    plan->context, policy, &binding->entries, error);
     spr_matrix_free(positions);
-    if (status == SPR_OK)
-        status = spri_buffer_create(plan->context, plan->first.slots.count,
-                                    spri_index_size(sources_of(plan, binding).wide),
-                                    &binding->sources, error);
-    if (status == SPR_OK)
-        status = spri_compose_maps(
-            plan->context, plan->first.slots.count,
-            (spri_compose_maps_args){
-                spri_indices_of(plan->first.slots.sources.data, plan->nnz > INT32_MAX),
-                spri_indices_of(spri_values(matched), true), sources_of(plan, binding)},
-            error);
-    spr_matrix_free(matched);
     return status;
+}
+
+/* The same for values in the plan's order. The caller may take back what the matrix borrows. */
+static spr_status keep_pattern(const spr_plan *plan, const spr_matrix *matrix,
+                               const spr_policy *policy, spri_binding *binding, spr_error *error) {
+    const spr_matrix pattern = spri_pattern_of(matrix);
+    SPRI_TRY(spr_matrix_convert(&pattern, spri_layout_for(plan->options.operation), plan->context,
+                                policy, &binding->entries, error));
+    for (int part = 0; part < SPR_MAX_BUFFERS; part++) {
+        spri_buffer *held = &binding->entries->parts[part];
+        if (held->data && !held->owner)
+            SPRI_TRY(spri_buffer_import(plan->context, held->data,
+                                        (int64_t)spri_bytes_of_part(binding->entries, part), 1,
+                                        held, error));
+    }
+    return SPR_OK;
+}
+
+static spr_status find_order(const spr_plan *plan, const spr_matrix *matrix,
+                             const spr_policy *policy, spri_binding *binding, spr_error *error) {
+    const spri_value_slots *slots = &plan->first.slots;
+    const spr_layout own = spri_layout_for(plan->options.operation);
+    const bool is_in_order =
+        matrix->layout == own || (matrix->layout == SPR_COO && own == SPR_CSR) || plan->nnz == 0;
+    if (slots->mirrors.data)
+        return (is_in_order ? keep_pattern : trace)(plan, matrix, policy, binding, error);
+    if (is_in_order) {
+        binding->sources = spri_buffer_share(slots->sources);
+        return SPR_OK;
+    }
+    SPRI_TRY(trace(plan, matrix, policy, binding, error));
+    SPRI_TRY(spri_buffer_create(plan->context, slots->count,
+                                spri_index_size(sources_of(plan, binding).wide), &binding->sources,
+                                error));
+    const spri_compose_maps_args maps = {
+        spri_indices_of(slots->sources.data, plan->nnz > INT32_MAX),
+        spri_indices_of(spri_values(binding->entries), true), sources_of(plan, binding)};
+    SPRI_TRY(spri_compose_maps(plan->context, slots->count, maps, error));
+    spr_matrix_free(binding->entries);
+    binding->entries = NULL;
+    return SPR_OK;
 }
 
 spr_status spr_plan_bind(spr_plan *plan, const spr_matrix *matrix, const spr_policy *policy,
@@ -50,15 +85,8 @@ spr_status spr_plan_bind(spr_plan *plan, const spr_matrix *matrix, const spr_pol
                          spr_layout_name(matrix->layout));
     SPRI_TRY(spr_plan_update(plan, matrix, policy, error));
     spri_binding binding = {true, .count = spri_size_of_part(matrix, SPR_VALUES).count};
-    const spr_layout own = spri_layout_for(plan->options.operation);
-    spr_status status = SPR_OK;
-    if (matrix->layout == own || (matrix->layout == SPR_COO && own == SPR_CSR) || plan->nnz == 0)
-        binding.sources = spri_buffer_share(plan->first.slots.sources);
-    else
-        status = trace(plan, matrix, policy, &binding, error);
-    spri_binding *dropped = status == SPR_OK ? &plan->binding : &binding;
-    spri_buffer_release(&dropped->sources);
-    spri_buffer_release(&dropped->assembly);
+    const spr_status status = find_order(plan, matrix, policy, &binding, error);
+    spri_release_binding(status == SPR_OK ? &plan->binding : &binding);
     if (status == SPR_OK)
         plan->binding = binding;
     return status;
@@ -76,6 +104,27 @@ static spr_status cast(spri_scratch *scratch, int64_t count, spr_type from, spr_
                             scratch->error);
 }
 
+/* `values` are of the plan's storage type. */
+static spr_status store(spr_plan *plan, void *values, spri_scratch *scratch) {
+    const spri_binding *binding = &plan->binding;
+    if (!binding->entries)
+        return spri_store_values(plan, values, binding->count, sources_of(plan, binding),
+                                 scratch->error);
+    spr_matrix a = *binding->entries;
+    a.type = plan->first.storage;
+    a.parts[SPR_VALUES] = (spri_buffer){values, NULL};
+    if (binding->entries->type != SPR_PATTERN) {
+        a.parts[SPR_VALUES].data = spri_scratch_take(scratch, a.nnz, spr_type_size(a.type));
+        SPRI_TRY(scratch->status);
+        SPRI_TRY(
+            spri_formats(a.context)->gather(a.context, spri_row_major(spri_values(&a), a.nnz, 1),
+                                            spri_row_major(values, binding->count, 1),
+                                            spri_indices_of(spri_values(binding->entries), true),
+                                            spr_type_size(a.type), scratch->error));
+    }
+    return spri_store_matrix(plan, &a, scratch->error);
+}
+
 /* `values` are on the plan's context. */
 static spr_status refill(spr_plan *plan, spr_type type, void *values, spr_error *error) {
     const int64_t count = plan->binding.count;
@@ -86,8 +135,7 @@ static spr_status refill(spr_plan *plan, spr_type type, void *values, spr_error 
     if (scratch.status == SPR_OK)
         scratch.status = cast(&scratch, count, rounded, stored, false, &values);
     if (scratch.status == SPR_OK)
-        scratch.status =
-            spri_store_values(plan, values, count, sources_of(plan, &plan->binding), error);
+        scratch.status = store(plan, values, &scratch);
     return spri_scratch_release(&scratch);
 }
 

@@ -1,4 +1,5 @@
 /* Finding, adding and dropping a plan's encodings. */
+#include "formats/array.h"
 #include "multiply/loops/values.h"
 #include "multiply/plan.h"
 #include "reorder/permute.h"
@@ -17,7 +18,8 @@ spri_request spri_request_for(const spr_matrix *csr, const spr_plan_options *opt
                           .rows = csr->rows,
                           .cols = csr->cols,
                           .nnz = csr->nnz,
-                          .has_wide_indices = spri_max(csr->rows, csr->cols) > INT32_MAX};
+                          .has_wide_indices = spri_max(csr->rows, csr->cols) > INT32_MAX,
+                          .may_pair = csr->rows == csr->cols && csr->type != SPR_PATTERN};
 }
 
 static spr_plan_options options_for(const spr_plan *plan, spri_use use) {
@@ -48,21 +50,33 @@ static spr_status arrange(const spr_plan *plan, const spri_encoding *encoding, c
     return status;
 }
 
-/* A survey can only raise a format's cost, so only the cheapest format's is needed. */
+/* A survey can only raise a format's cost, so it is needed only while that is the cheapest. */
 static spr_status choose_format(const spr_plan *plan, const spr_matrix *csr, spri_request *request,
                                 spri_encoding *encoding, spr_error *error) {
     const spr_device_kind device = spri_multipliers(plan->context)->device;
-    encoding->format = plan->extras.format;
-    if (encoding == &plan->first && encoding->format && encoding->format->supports(request))
-        return SPR_OK;
-    encoding->format = spri_choose_format(device, request, &plan->context->card);
-    if (!encoding->format)
-        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "%s has no %s kernel", plan->context->name,
-                         spr_kernel_name(request->kernel));
-    if (encoding->format->survey)
+    const spri_format *forced = plan->extras.format;
+    if (encoding != &plan->first || !forced || !forced->supports(request))
+        forced = NULL;
+    for (const spri_format *surveyed = NULL;; surveyed = encoding->format) {
+        encoding->format =
+            forced ? forced : spri_choose_format(device, request, &plan->context->card);
+        if (!encoding->format)
+            return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "%s has no %s kernel",
+                             plan->context->name, spr_kernel_name(request->kernel));
+        if (encoding->format == surveyed || !encoding->format->survey)
+            return SPR_OK;
         SPRI_TRY(encoding->format->survey(csr, request, error));
-    encoding->format = spri_choose_format(device, request, &plan->context->card);
-    return SPR_OK;
+    }
+}
+
+static void describe_ordering(const spr_ordering *ordering, spr_operation operation,
+                              spri_request *request) {
+    const spr_array *groups = ordering->found ? ordering->found->groups[0] : NULL;
+    request->row_map = spri_map_of(ordering, spri_side_of_y(operation), SPR_OLD_OF_NEW);
+    request->col_map = spri_map_of(ordering, spri_side_of_x(operation), SPR_OLD_OF_NEW);
+    request->is_reordered = request->col_map.data;
+    request->group_starts = groups ? groups->buffer.data : NULL;
+    request->groups = groups ? groups->rows - 1 : 0;
 }
 
 static spr_status make_multiplier(const spr_plan *plan, spri_encoding *encoding,
@@ -70,13 +84,10 @@ static spr_status make_multiplier(const spr_plan *plan, spri_encoding *encoding,
     const spri_use use = encoding->use;
     const spr_plan_options options = options_for(plan, use);
     spri_request request = spri_request_for(csr, &options);
-    if (encoding->ordering) {
-        request.row_map =
-            spri_map_of(encoding->ordering, spri_side_of_y(use.operation), SPR_OLD_OF_NEW);
-        request.col_map =
-            spri_map_of(encoding->ordering, spri_side_of_x(use.operation), SPR_OLD_OF_NEW);
-        request.is_reordered = request.col_map.data;
-    }
+    /* After an update the other encodings copy the first's values, with no check of their pairs. */
+    request.may_pair &= !spri_is_open(plan);
+    if (encoding->ordering)
+        describe_ordering(encoding->ordering, use.operation, &request);
     SPRI_TRY(choose_format(plan, csr, &request, encoding, error));
     /* For several columns, a second order would take a second copy of the indices. */
     request.serves_one_order = encoding->serves_one_order =
@@ -113,15 +124,22 @@ spr_status spri_encode(spr_plan *plan, spri_encoding *encoding, const spr_matrix
     return status;
 }
 
+static void release_slots(spri_value_slots *slots) {
+    spri_buffer_release(&slots->sources);
+    spri_buffer_release(&slots->mirrors);
+    *slots = (spri_value_slots){0};
+}
+
 spr_status spri_open_slots(const spr_plan *plan, spri_encoding *encoding,
-                           const spr_matrix *positions, spr_error *error) {
+                           const spr_matrix *positions, const void *coming, spr_error *error) {
     spr_matrix *csr;
+    spri_value_slots slots = {.coming = coming};
     SPRI_TRY(arrange(plan, encoding, positions, &csr, error));
-    const spr_status status =
-        encoding->multiplier->open(encoding->multiplier, csr, &encoding->slots, error);
+    const spr_status status = encoding->multiplier->open(encoding->multiplier, csr, &slots, error);
     spr_matrix_free(csr);
-    if (status != SPR_OK)
-        spri_buffer_release(&encoding->slots.sources);
+    release_slots(status == SPR_OK ? &encoding->slots : &slots);
+    if (status == SPR_OK)
+        encoding->slots = slots;
     return status;
 }
 
@@ -133,11 +151,12 @@ spr_status spri_refresh(const spr_plan *plan, const spri_encoding *encoding, spr
         spri_indices_of(slots->sources.data, first->slots.count > INT32_MAX);
     const bool conjugates = (first->use.operation == SPR_CONJUGATE_TRANSPOSE) !=
                             (encoding->use.operation == SPR_CONJUGATE_TRANSPOSE);
-    if (conjugates || encoding->storage != first->storage)
+    if (conjugates || encoding->storage != first->storage || spri_changes(first->slots.mirroring))
         return spri_queue_convert_slots(
             context, slots->count,
-            (spri_convert_slots_args){first->storage, first->slots.values, sources, conjugates,
-                                      encoding->storage, slots->values},
+            (spri_convert_slots_args){first->storage, first->slots.values, sources,
+                                      first->slots.mirroring, conjugates, encoding->storage,
+                                      slots->values},
             error);
     return spri_formats(context)->gather(context, spri_row_major(slots->values, slots->count, 1),
                                          spri_row_major(first->slots.values, first->slots.count, 1),
@@ -147,9 +166,8 @@ spr_status spri_refresh(const spr_plan *plan, const spri_encoding *encoding, spr
 static void drop(spri_encoding *encoding) {
     if (encoding->multiplier)
         encoding->multiplier->destroy(encoding->multiplier);
-    spri_buffer_release(&encoding->slots.sources);
     encoding->multiplier = NULL;
-    encoding->slots = (spri_value_slots){0};
+    release_slots(&encoding->slots);
 }
 
 void spri_free_encodings(spr_plan *plan) {
@@ -180,7 +198,8 @@ spr_plan_memory spri_memory_of(const spr_plan *plan) {
     spr_plan_memory memory = {.shares_values = !plan->is_symmetric};
     memory.workspace = spr_matrix_bytes(plan->matrix) + bytes_of_maps(plan->ordering) +
                        bytes_of_maps(plan->ordering_for_many) + plan->scratch_bytes;
-    if (plan->binding.is_set && plan->binding.sources.data != plan->first.slots.sources.data)
+    memory.workspace += spr_matrix_bytes(plan->binding.entries);
+    if (plan->binding.sources.data && plan->binding.sources.data != plan->first.slots.sources.data)
         memory.workspace += (size_t)plan->first.slots.count * index_size;
     count_matrix(plan->matrix, &memory);
     for (const spri_encoding *each = &plan->first; each; each = each->next) {
@@ -191,7 +210,8 @@ spr_plan_memory spri_memory_of(const spr_plan *plan) {
         count_matrix(csr, &memory);
         memory.encodings += each->multiplier->bytes;
         memory.workspace +=
-            each->multiplier->workspace_bytes + (size_t)each->slots.count * index_size;
+            each->multiplier->workspace_bytes +
+            (size_t)each->slots.count * index_size * (each->slots.mirrors.data ? 2 : 1);
     }
     return memory;
 }
@@ -264,7 +284,7 @@ static spr_status build(spr_plan *plan, spri_encoding *encoding, const spr_matri
     if (status == SPR_OK && spri_is_open(plan))
         status = spri_locate_slots(plan, &positions, error);
     if (positions)
-        status = spri_open_slots(plan, encoding, positions, error);
+        status = spri_open_slots(plan, encoding, positions, NULL, error);
     encoding->is_stale = positions;
     spr_matrix_free(positions);
     if (status != SPR_OK)

@@ -17,6 +17,15 @@ static const double UNSUITED_SLICE_BYTES = 3, SEGMENT_BYTES = 3.5;
 /* Ten products repay encoding patches or slices, and three repay listing segments. */
 static const double ENCODING_BYTES = 19, LISTING_BYTES = 1.25;
 
+/* On good parts, about 60 products repay finding and scheduling pairs. Their idle items, and the x
+ * that their larger patches copy all at once, cost as much as a quarter more bytes. */
+static const double PAIRING_BYTES = 150, PAIRING_OVERHEAD = 1.25;
+
+/* Pairs gain only on a matrix that comes from memory, as it does from this share of the cache on.
+ * Their threads must also have rows enough to stay out of each other's way. */
+static const double STREAMED_SHARE = 0.75;
+enum { FEWEST_PAIRED_ROWS = 1500 }; /* for each multiprocessor */
+
 /* A small product takes as long as its slowest warp. Under these entries for each thread that the
  * GPU runs at once, patches share the work out better than slices, and groups of lanes than
  * segments. */
@@ -56,6 +65,10 @@ static bool supports_patches(const spri_request *request) {
            request->nnz + request->rows <= INT32_MAX;
 }
 
+static bool supports_pairs(const spri_request *request) {
+    return supports_patches(request) && request->may_pair;
+}
+
 static bool supports_segments(const spri_request *request) {
     return is_tuned_and_narrow(request) && request->columns > 1;
 }
@@ -91,6 +104,16 @@ static double cost_of_patches(const spri_request *request, const spri_card *card
            ENCODING_BYTES / (double)request->calls;
 }
 
+static double cost_of_pairs(const spri_request *request, const spri_card *card) {
+    const double item = PATCH_BYTES + (double)spr_type_size(request->types.storage);
+    if (request->repeats_values ||
+        request->rows < (int64_t)FEWEST_PAIRED_ROWS * card->multiprocessors ||
+        (double)request->nnz * item < STREAMED_SHARE * card->cache_bytes)
+        return INFINITY;
+    return PAIRING_OVERHEAD * item * (1 + request->unpaired_share) / 2 +
+           (ENCODING_BYTES + PAIRING_BYTES) / (double)request->calls;
+}
+
 static double cost_of_slices(const spri_request *request, const spri_card *card) {
     const size_t x_size = spr_type_size(request->types.operand);
     const bool x_is_long =
@@ -113,7 +136,9 @@ static const spri_format FORMATS[] = {
     {"host CSR", SPR_CPU, is_tuned, cost_of_csr, spri_make_host_csr,
      .narrows_storage = true, .suits_any_width = true},
     {"patches", SPR_CUDA, supports_patches, cost_of_patches, ON_GPU(spri_make_patches),
-     .narrows_storage = true},
+     .narrows_storage = true, .opens_in_place = true},
+    {"pairs", SPR_CUDA, supports_pairs, cost_of_pairs, ON_GPU(spri_make_pairs),
+     .survey = ON_GPU(spri_survey_pairs), .narrows_storage = true, .opens_in_place = true},
     {"slices", SPR_CUDA, supports_slices, cost_of_slices, ON_GPU(spri_make_slices),
      .survey = ON_GPU(spri_survey_slices)},
     {"segments", SPR_CUDA, supports_segments, cost_of_segments, ON_GPU(spri_make_segments),

@@ -5,6 +5,7 @@
 
 #include "formats/kernels.h"
 #include "multiply/arithmetic.h"
+#include "multiply/mirroring.h"
 #include "spreorder/plan.h"
 
 SPR_BEGIN_C
@@ -35,6 +36,9 @@ typedef struct spri_request {
     int64_t nnz;
     bool has_wide_indices;
     bool is_reordered;
+    bool may_pair;               /* it is square, and has values */
+    const int64_t *group_starts; /* of the ordering, on the host; may be NULL */
+    int64_t groups;
     /* The old_of_new maps, which may have no data. They outlive the multiplier. */
     spri_indices row_map;
     spri_indices col_map;
@@ -42,6 +46,11 @@ typedef struct spri_request {
     double sliced_code_bytes; /* for each entry's column */
     double share_of_runs;
     bool has_many_values; /* too many for a byte to index them */
+    bool repeats_values;  /* so often that a patch's dictionary would hold them */
+    spri_mirroring mirroring;
+    double unmirrored_share; /* of the entries */
+    double unpaired_share;   /* with those whose mirror image is in another patch */
+    int64_t ideal_parts;     /* into which an ordering should cut the rows, for pairs */
 } spri_request;
 
 /* For each row i of the matrix: y[rows[i], :] = alpha (A x[cols, :])[i, :] + beta y[rows[i], :].
@@ -71,6 +80,11 @@ typedef struct spri_value_slots {
     void *values;
     spri_buffer sources;
     int64_t count;
+    /* For pairs alone. If mirrors[i] is not negative, that entry has no slot, but is the image of
+     * values[i]. Only entries that are mirrored in `coming`, which the caller sets, get paired. */
+    spri_buffer mirrors;
+    spri_mirroring mirroring;
+    const void *coming;
 } spri_value_slots;
 
 /* A matrix in one format. Each format's own state begins with this. */
@@ -109,6 +123,7 @@ typedef struct spri_format {
     spri_survey_fn *survey; /* fills in what `cost` needs; may be NULL */
     bool narrows_storage;   /* else it holds values in the type of x */
     bool suits_any_width;   /* else it is made for one column, or for several */
+    bool opens_in_place;    /* so that a CUDA graph of its product stays valid */
 } spri_format;
 
 /* The cheapest format that supports the request. Every request of the tuned kernel has one. */
@@ -137,9 +152,9 @@ static inline spr_status spri_open_csr_values(spr_matrix *csr, spr_type type,
  * width. Under this limit, the sum of two row numbers still fits 32 bits. */
 enum { SPRI_CUSPARSE_ROWS = 1 << 30 };
 
-spri_make_fn spri_make_host_csr, spri_make_patches, spri_make_slices, spri_make_segments,
-    spri_make_groups, spri_make_cusparse, spri_make_warp;
-spri_survey_fn spri_survey_slices;
+spri_make_fn spri_make_host_csr, spri_make_patches, spri_make_pairs, spri_make_slices,
+    spri_make_segments, spri_make_groups, spri_make_cusparse, spri_make_warp;
+spri_survey_fn spri_survey_pairs, spri_survey_slices;
 
 SPR_END_C
 #endif

@@ -115,8 +115,7 @@ void spr_plan_free(spr_plan *plan) {
     if (plan->queue)
         spri_multipliers(plan->context)->free_queue(plan->context, plan->queue, NULL);
     spri_free_encodings(plan);
-    spri_buffer_release(&plan->binding.assembly);
-    spri_buffer_release(&plan->binding.sources);
+    spri_release_binding(&plan->binding);
     spri_scratch_release(&plan->scratch);
     spr_matrix_free(plan->matrix);
     spr_ordering_free(plan->ordering_for_many);

@@ -41,7 +41,10 @@ typedef struct spri_encoding {
 typedef struct spri_binding {
     bool is_set;
     int64_t count;
-    spri_buffer sources;  /* for each of the first encoding's slots */
+    spri_buffer sources; /* for each of the first encoding's slots */
+    /* In their place for pairs, whose slots an update may move: the pattern, with each entry's
+     * position for its value unless the orders are the same. */
+    spr_matrix *entries;
     spri_buffer assembly; /* the offsets of the assembly that it is for, if any */
 } spri_binding;
 
@@ -74,6 +77,7 @@ struct spr_plan {
     bool is_symmetric;   /* so A's encodings serve its transpose */
     spri_encoding first; /* for the products of the options */
     int64_t uses;
+    int openings; /* of the first encoding: by the first update, and by those that broke pairs */
     spri_queue *queue;
     bool is_captured;     /* by a graph, so none of its memory may move */
     spri_scratch scratch; /* for a product's partial sums and its packed x */
@@ -113,9 +117,10 @@ void spri_free_encodings(spr_plan *plan);
  * False if one could not be made; its next product then tries again. */
 bool spri_rebuild_encodings(spr_plan *plan, const spr_matrix *a);
 
-/* Opens an encoding's slots. `positions` is like spri_encode's matrix, with indices for values. */
+/* Opens an encoding's slots. `positions` is like spri_encode's matrix, with indices for values.
+ * `coming` is as in spri_value_slots. */
 spr_status spri_open_slots(const spr_plan *plan, spri_encoding *encoding,
-                           const spr_matrix *positions, spr_error *error);
+                           const spr_matrix *positions, const void *coming, spr_error *error);
 
 /* Queues a copy of the first encoding's values to another's slots. */
 spr_status spri_refresh(const spr_plan *plan, const spri_encoding *encoding, spr_context *context,
@@ -139,6 +144,12 @@ spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, i
 /* update.c. Puts `values`, of the first encoding's storage type, into the plan. */
 spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_indices sources,
                              spr_error *error);
+
+/* The same for a matrix in the first encoding's layout. It gives them slots first if need be. */
+spr_status spri_store_matrix(spr_plan *plan, const spr_matrix *a, spr_error *error);
+
+/* bind.c. */
+void spri_release_binding(spri_binding *binding);
 
 static inline spr_status spri_check_order(spr_order order, spr_error *error) {
     if (order != SPR_ORIGINAL_ORDER && order != SPR_PERMUTED_ORDER)

@@ -23,8 +23,8 @@ spr_status spri_locate_slots(const spr_plan *plan, spr_matrix **positions, spr_e
     like.type = spri_type_for_positions(slots->count);
     SPRI_TRY(spri_matrix_create(&like, positions, error));
     const spri_find_slots_args arguments = {
-        spri_indices_of(slots->sources.data, plan->nnz > INT32_MAX),
-        spri_indices_of(spri_values(*positions), slots->count > INT32_MAX)};
+        spri_indices_of(slots->sources.data, plan->nnz > INT32_MAX), slots->mirrors.data,
+        slots->mirroring, spri_indices_of(spri_values(*positions), slots->count > INT32_MAX)};
     return spri_matrix_finish(spri_find_slots(plan->context, slots->count, arguments, error),
                               positions);
 }
@@ -41,7 +41,8 @@ static spr_status recover_from_slots(const spr_plan *plan, spr_matrix **a, spr_e
             (spri_convert_slots_args){
                 first->storage, first->slots.values,
                 spri_indices_of(spri_values(positions), first->slots.count > INT32_MAX),
-                first->use.operation == SPR_CONJUGATE_TRANSPOSE, like.type, spri_values(*a)},
+                first->slots.mirroring, first->use.operation == SPR_CONJUGATE_TRANSPOSE, like.type,
+                spri_values(*a)},
             error);
     spr_matrix_free(positions);
     return spri_matrix_finish(status, a);

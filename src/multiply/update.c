@@ -1,7 +1,11 @@
 /* Putting new values into a plan. */
 #include "analyze/kernels.h"
 #include "formats/match.h"
+#include "multiply/loops/values.h"
 #include "multiply/plan.h"
+
+/* Where other pairs break at each update, as by rounding, finding them anew would never repay. */
+enum { MOST_PAIRINGS = 3 };
 
 static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_error *error) {
     const spr_matrix csr = spri_as_csr(a);
@@ -21,10 +25,15 @@ static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_e
 
 /* Finds where each entry ends up, by sending its position along the way that its value went. */
 static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *error) {
-    if (plan->is_captured)
+    const spri_encoding *first = &plan->first;
+    if (plan->is_captured &&
+        (!first->format->opens_in_place || first->next || first->serves_transpose))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
-                         "a CUDA graph has captured this plan's values, which its first update "
-                         "would move; update a plan once before capturing its products");
+                         "a CUDA graph has captured this plan's values, which %s before capturing "
+                         "its products",
+                         spri_is_open(plan)
+                             ? "a loss of symmetry would move; make a plan of the new values"
+                             : "its first update would move; update a plan once");
     SPRI_TRY(spri_plan_wait(plan, error));
     if (!plan->first.multiplier) {
         spr_matrix *old;
@@ -44,12 +53,14 @@ static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *erro
                 ->shift(a->context, spri_indices_of(spri_values(positions), a->nnz > INT32_MAX),
                         spri_no_map(), a->nnz, 0, error);
     if (status == SPR_OK)
-        status = spri_open_slots(plan, &plan->first, positions, error);
+        status = spri_open_slots(plan, &plan->first, positions,
+                                 plan->openings < MOST_PAIRINGS ? spri_values(a) : NULL, error);
     spr_matrix_free(positions);
     if (status != SPR_OK) {
         spr_matrix_free(pattern);
         return status;
     }
+    plan->openings++;
     spr_matrix_free(plan->matrix);
     plan->matrix = pattern;
     plan->is_trimmed &= spri_rebuild_encodings(plan, a);
@@ -77,6 +88,21 @@ spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_i
     return spr_context_synchronize(plan->context, error);
 }
 
+spr_status spri_store_matrix(spr_plan *plan, const spr_matrix *a, spr_error *error) {
+    const spri_value_slots *slots = &plan->first.slots;
+    spri_totals broken = {{plan->nnz > 0 && !spri_is_open(plan)}, {0}};
+    if (slots->mirrors.data)
+        SPRI_TRY(
+            spri_check_pairs(plan->context, slots->count,
+                             (spri_check_pairs_args){slots->sources.data, slots->mirrors.data,
+                                                     slots->mirroring, a->type, spri_values(a)},
+                             &broken, error));
+    if (broken.sums[0] > 0)
+        SPRI_TRY(open_plan(plan, a, error));
+    return spri_store_values(plan, spri_values(a), a->nnz,
+                             spri_indices_of(slots->sources.data, a->nnz > INT32_MAX), error);
+}
+
 spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_policy *policy,
                            spr_error *error) {
     SPRI_REQUIRE(plan, error);
@@ -96,12 +122,8 @@ spr_status spr_plan_update(spr_plan *plan, const spr_matrix *matrix, const spr_p
     if (status == SPR_OK)
         status =
             spri_matrix_cast(rounded, plan->first.storage, SPR_WIDTHS_AUTO, false, &typed, error);
-    if (status == SPR_OK && plan->nnz > 0 && !spri_is_open(plan))
-        status = open_plan(plan, typed, error);
     if (status == SPR_OK)
-        status = spri_store_values(
-            plan, spri_values(typed), typed->nnz,
-            spri_indices_of(plan->first.slots.sources.data, typed->nnz > INT32_MAX), error);
+        status = spri_store_matrix(plan, typed, error);
     spr_matrix_free(typed);
     spr_matrix_free(rounded);
     spr_matrix_free(matched);

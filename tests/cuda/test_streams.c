@@ -177,11 +177,14 @@ TEST(a_stream_ordered_allocator_is_not_waited_for, ON_GPU, 1) {
 
 TEST(a_captured_product_never_replays_old_values, ON_GPU, 4) {
     const bool is_updated_first = _i % 2;
-    product p = prepare(here, _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.kernel = _i / 2 ? SPR_KERNEL_WARP : SPR_KERNEL_TUNED;
+    const bool is_refused = !is_updated_first && options.kernel == SPR_KERNEL_WARP;
+    product p = prepare(here, options.kernel);
     cudaStream_t stream = spr_context_stream(here);
     if (!is_updated_first) {
         spr_plan_free(p.plan);
-        OK(spr_plan_create(csr_of(p.a), NULL, NULL, NULL, &p.plan, &error));
+        OK(spr_plan_create(csr_of(p.a), NULL, &options, NULL, &p.plan, &error));
     }
     keep_plan(p.plan);
     cudaGraph_t graph;
@@ -192,13 +195,13 @@ TEST(a_captured_product_never_replays_old_values, ON_GPU, 4) {
     CUDA(cudaGraphInstantiate(&replay, graph, 0));
     for (int64_t k = 0; k < p.a.count; k++)
         p.a.entries[k].value *= 2;
-    if (is_updated_first)
+    if (!is_refused)
         OK(spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
     else
         FAILS(SPR_ERROR_ARGUMENT, "before capturing",
               spr_plan_update(p.plan, csr_of(p.a), NULL, &error));
     CUDA(cudaGraphLaunch(replay, stream));
-    assert_values(p.y[0], is_updated_first ? product_of(p.a, values_of(p.x), 1) : p.expected);
+    assert_values(p.y[0], !is_refused ? product_of(p.a, values_of(p.x), 1) : p.expected);
     CUDA(cudaGraphExecDestroy(replay));
     CUDA(cudaGraphDestroy(graph));
 }

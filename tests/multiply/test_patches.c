@@ -1,5 +1,5 @@
 /* Matrices that force the edges of the patch format. A small matrix gets patches of about 2,048
- * items, in shares of 8. */
+ * items, in shares of 8, which split a row only over 1,024 items from both its ends. */
 #include "multiply/formats.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ static model nearly_runs(spr_type type) {
 
 static model forcing(int kind, spr_type type, const char **encoding) {
     const bool has_runs = type < SPR_COMPLEX_F32;
-    *encoding = kind >= 4 && kind <= 7 ? "long rows" : "patches";
+    *encoding = kind >= 4 && kind <= 6 ? "long rows" : "patches";
     if (has_runs && kind >= 8 && kind <= 12)
         *encoding = kind % 2 ? "runs of 2" : "runs of 3";
     switch (kind) {
@@ -29,15 +29,15 @@ static model forcing(int kind, spr_type type, const char **encoding) {
     case 1: return LENGTHS(700, 1, 8);             /* each row ends with its share */
     case 2: return LENGTHS(90, 1, 256, 255, 1, 0); /* and with its warp's */
     case 3: return LENGTHS(9000, 1, 0, 0, 0, 0, 0, 0, 3, 0, 0);
-    case 4: return LENGTHS(1, 1, 9000);
-    case 5: return LENGTHS(6, 1, 3001, 2999); /* a patch ends one long row and starts another */
+    case 4: return LENGTHS(1, 1, 19000);
+    case 5: return LENGTHS(6, 1, 13001, 12999); /* a patch ends one long row and starts another */
     case 6: return LENGTHS(7, 1, 0, 5, 70001, 0, 0, 2, 4500); /* over 32 chunks */
     case 7: return LENGTHS(400, 1, 1, 2, 700, 3, 0, 1, 40);
     case 8: return LENGTHS(900, 3, 14, 0, 9, 21, 1);
     case 9: return LENGTHS(900, 2, 14, 0, 9, 21, 1);
     case 10: return LENGTHS(300, 6, 4, 7);
     case 11: return LENGTHS(300, 4, 4, 7);
-    case 12: return LENGTHS(4, 3, 2, 5000);
+    case 12: return LENGTHS(4, 3, 2, 15000);
     case 13: return nearly_runs(type);
     case 14: return with_a_gap(0, type);
     case 15: return with_a_gap(255, type);

@@ -1,6 +1,7 @@
 // CUDA contexts: a device's stream and its memory.
 #include "cuda/core/device.cuh"
 #include "cuda/core/entry.cuh"
+#include "cuda/core/loops.cuh"
 #include "cuda/core/staging.cuh"
 
 #include <memory>
@@ -13,12 +14,10 @@ struct State {
     cudaMemPool_t pool = nullptr; // null on a device without stream-ordered allocation
     Staging staging;
     Attachment attachment;
-    Reductions reductions;
+    Loops loops;
 
     ~State() {
         attachment.object.reset();
-        cudaFree(reductions.room);
-        cudaFreeHost(reductions.totals);
         if (pool)
             cudaMemPoolDestroy(pool);
         if (own_stream)
@@ -93,6 +92,10 @@ void zero(const Device &device, spr_context *, void *data, size_t bytes) {
 
 void synchronize(const Device &device, spr_context *) {
     device.wait();
+}
+
+void run_loop(const Device &device, spr_context *context, const spri_loop_call *call) {
+    state_of(context).loops.run(device, *call);
 }
 
 void time_work(const Device &device, spr_context *, spr_work_fn work, void *user, double *seconds) {
@@ -188,10 +191,6 @@ void attach(const Device &device, spr_context *context, void *stream) {
 
 Attachment &Device::attachment() const {
     return state_of(context).attachment;
-}
-
-Reductions &Device::reductions() const {
-    return state_of(context).reductions;
 }
 
 void Device::download(void *host, const void *data, size_t bytes) const {

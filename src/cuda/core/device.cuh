@@ -12,9 +12,6 @@
 #include <mutex>
 #include <utility>
 
-struct spri_reduction_room;
-struct spri_totals;
-
 namespace spri {
 
 constexpr int warp_size = 32;
@@ -72,13 +69,6 @@ struct Attachment {
     std::shared_ptr<void> object;
 };
 
-// What a context keeps for the reductions that it waits for, which then need no copy.
-struct Reductions {
-    std::mutex mutex;
-    spri_reduction_room *room = nullptr;
-    spri_totals *totals = nullptr; // pinned, and written by the kernel
-};
-
 // Fails with SPR_ERROR_NO_DEVICE, saying why.
 spr_status check_exists(int device, spr_error *error);
 
@@ -111,7 +101,6 @@ public:
 
     Limits limits() const { return {context->card}; }
     Attachment &attachment() const;
-    Reductions &reductions() const;
     void check(cudaError_t code, const char *doing) const;
     void wait() const { check(cudaStreamSynchronize(stream), "running a kernel"); }
 

@@ -46,8 +46,6 @@ struct Entry<Function, Wait, void(const Device &, First, Rest...)> {
     }
 };
 
-void run_loop(const Device &device, spr_context *, const spri_loop_call *call);
-
 extern const spri_format_kernels format_kernels;
 extern const spri_analyze_kernels analyze_kernels;
 extern const spri_reorder_kernels reorder_kernels;

@@ -1,4 +1,6 @@
 // The kernels of all `loops` folders, and running one by its name.
+#include "cuda/core/loops.cuh"
+
 #include "cuda/core/entry.cuh"
 #include "cuda/core/team.cuh"
 
@@ -16,41 +18,41 @@ auto &launchers() {
     return *all;
 }
 
-void prepare(const Device &device, Reductions &kept) {
-    if (!kept.totals)
-        device.check(cudaMallocHost(&kept.totals, sizeof *kept.totals), "pinning memory");
-    if (kept.room)
-        return;
-    device.check(cudaMalloc(&kept.room, sizeof *kept.room), "allocating memory");
-    device.fill_bytes(kept.room, 0, sizeof *kept.room);
-}
-
 } // namespace
 
 bool add_loop(const char *name, void (*launch)(const Device &, const spri_loop_call &)) noexcept {
     return launchers().emplace(name, launch).second;
 }
 
-void run_loop(const Device &device, spr_context *, const spri_loop_call *given) {
-    const auto found = launchers().find(given->loop->name);
+Loops::~Loops() {
+    cudaFree(room_);
+    cudaFreeHost(totals_);
+}
+
+void Loops::run(const Device &device, const spri_loop_call &given) {
+    const auto found = launchers().find(given.loop->name);
     device.check(found == launchers().end() ? cudaErrorSymbolNotFound : cudaSuccess,
-                 given->loop->name);
-    spri_loop_call call = *given;
-    if ((call.room && !call.totals) || call.loop->sums + call.loop->maxima == 0) {
-        found->second(device, call);
-        if (call.totals)
+                 given.loop->name);
+    if ((given.room && !given.totals) || given.loop->sums + given.loop->maxima == 0) {
+        found->second(device, given);
+        if (given.totals)
             device.wait();
         return;
     }
-    Reductions &kept = device.reductions();
-    const std::lock_guard<std::mutex> lock(kept.mutex);
-    prepare(device, kept);
-    call.room = kept.room;
-    call.totals = &(*kept.totals = {});
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (!totals_)
+        device.check(cudaMallocHost(&totals_, sizeof *totals_), "pinning memory");
+    if (!room_) {
+        device.check(cudaMalloc(&room_, sizeof *room_), "allocating memory");
+        device.fill_bytes(room_, 0, sizeof *room_);
+    }
+    spri_loop_call call = given;
+    call.room = room_;
+    call.totals = &(*totals_ = {});
     found->second(device, call);
     device.wait();
-    if (given->totals)
-        *given->totals = *kept.totals;
+    if (given.totals)
+        *given.totals = *totals_;
 }
 
 } // namespace spri

@@ -35,6 +35,13 @@ public:
     size_t bytes() const { return bytes_; }
     int64_t size() const { return static_cast<int64_t>(bytes_ / sizeof(T)); }
 
+    // Of an array of the same size.
+    void copy(const Device &device, const Array &other) const {
+        device.check(
+            cudaMemcpyAsync(data(), other.data(), bytes_, cudaMemcpyDeviceToDevice, device.stream),
+            "copying on the device");
+    }
+
     std::vector<T> download(const Device &device) const {
         std::vector<T> host(size());
         device.download(host.data(), data(), bytes_);

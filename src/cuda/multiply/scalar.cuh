@@ -20,6 +20,18 @@ __device__ Complex<Real> operator+(Complex<Real> a, Complex<Real> b) {
 }
 
 template <class Real>
+__device__ Complex<Real> operator-(Complex<Real> a, Complex<Real> b) {
+    return {a.real - b.real, a.imag - b.imag};
+}
+
+template <class T>
+__device__ T conjugated(T value, bool conjugates) {
+    if constexpr (!std::is_floating_point_v<T>)
+        value.imag = conjugates ? -value.imag : value.imag;
+    return value;
+}
+
+template <class Real>
 __device__ Complex<Real> operator*(Complex<Real> a, Complex<Real> b) {
     return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
@@ -34,7 +46,6 @@ struct Scalar {
     __device__ static void store(Part *parts, int64_t at, T value) { parts[at] = value; }
     __device__ static T stream(const T *address) { return __ldcs(address); }
     __device__ static T read_only(const T *address) { return __ldg(address); }
-    __device__ static T fresh(const T *address) { return __ldcg(address); }
     __device__ static T shuffle_xor(T value, int mask) {
         return __shfl_xor_sync(all_lanes, value, mask);
     }
@@ -66,9 +77,6 @@ struct Scalar<Complex<Real>> {
     }
     __device__ static T read_only(const T *address) {
         return of(__ldg(reinterpret_cast<const Pair *>(address)));
-    }
-    __device__ static T fresh(const T *address) {
-        return of(__ldcg(reinterpret_cast<const Pair *>(address)));
     }
     __device__ static T shuffle_xor(T value, int mask) {
         return {__shfl_xor_sync(all_lanes, value.real, mask),

@@ -1,5 +1,6 @@
 /* The ordering "kway": the parts one after another, each in its old order. */
 #include "reorder/kway/kway.h"
+#include "reorder/kway/loops/levels.h"
 #include "reorder/method.h"
 #include "reorder/multilevel/coarsen.h"
 #include "spreorder/partition.h"
@@ -19,6 +20,11 @@ spr_status spri_order_kway(const spri_call *call, const spr_matrix *graph,
     SPRI_TRY(spri_view_graph(graph, &problem.graph, call->error));
     spri_scratch scratch = spri_scratch_on(graph->context, call->error);
     int32_t *part_of = spri_scratch_take(&scratch, graph->rows, sizeof *part_of);
+    if (options->kway_by_entries)
+        problem.graph.weights = spri_scratch_take(&scratch, graph->rows, sizeof(int64_t));
+    if (scratch.status == SPR_OK && options->kway_by_entries)
+        scratch.status =
+            spri_queue_weigh_by_edges(graph->context, graph->rows, problem.graph, call->error);
     if (scratch.status == SPR_OK)
         scratch.status = spri_kway(call, &problem, part_of);
     if (scratch.status == SPR_OK)

@@ -2,6 +2,7 @@
 
 #include "formats/kernels.h"
 #include "reorder/kernels.h"
+#include "reorder/loops/groups.h"
 #include "reorder/multilevel/loops/clusters.h"
 #include "reorder/multilevel/loops/contract.h"
 
@@ -34,11 +35,12 @@ spr_status spri_list_members(const int32_t *labels, int64_t vertices, int64_t co
     members->starts = spri_scratch_take(memory, count + 1, sizeof *members->starts);
     members->vertices = spri_scratch_take(memory, vertices, sizeof *members->vertices);
     SPRI_TRY(memory->status);
-    SPRI_TRY(spri_reorderers(context)->argsort(
-        context, spri_indices_of((void *)labels, false), vertices, count,
-        spri_indices_of(members->vertices, false), memory->error));
-    return spri_queue_find_starts(
-        context, vertices + 1, (spri_labelling){labels, vertices, count, *members}, memory->error);
+    const spri_labelling in = {spri_indices_of((void *)labels, false),
+                               spri_indices_of(members->vertices, false), vertices, count,
+                               spri_indices_of(members->starts, false)};
+    SPRI_TRY(spri_reorderers(context)->argsort(context, in.labels, vertices, count, in.order,
+                                               memory->error));
+    return spri_queue_find_starts(context, vertices + 1, in, memory->error);
 }
 
 static spr_status count_clusters(spr_context *context, const spri_propagation *in, int64_t *count,

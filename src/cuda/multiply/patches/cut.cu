@@ -1,7 +1,7 @@
 #include "cuda/multiply/patches/cut.cuh"
 
 #include "cuda/core/algorithms.cuh"
-#include "cuda/multiply/patches/block_set.cuh"
+#include "cuda/multiply/patches/stretch.cuh"
 
 #include <cmath>
 #include <numeric>
@@ -11,8 +11,12 @@ namespace {
 
 using ColumnSet = BlockSet<unsigned>;
 
-// A cut moves back to the start of its row if that costs at most this part of a patch.
+// A cut moves to the nearer end of its row if that is within this part of a patch.
 constexpr int snap_divisor = 8;
+
+// Adding up a row's chunks takes longer than this many more items do. In a single wave, that delay
+// is the product's.
+constexpr int items_in_a_delay = 1024;
 
 // A patch's 16-bit count of batches is then far from overflowing.
 constexpr int most_items = 1 << 20;
@@ -38,13 +42,6 @@ constexpr int most_rounds = 3;
 // That gains 5% to 14% on meshes in the caller's order.
 constexpr double smallest_share = 0.25;
 
-std::vector<double> relative_sizes(int count, int wave) {
-    std::vector<double> sizes(count, 1);
-    for (int i = 0; i < wave && count >= 2 * wave; i++)
-        sizes[i] = sizes[count - 1 - i] = smallest_share + (1 - smallest_share) * (i + 0.5) / wave;
-    return sizes;
-}
-
 double sum_of(const std::vector<double> &numbers) {
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
 }
@@ -69,13 +66,16 @@ std::vector<double> weigh(const std::vector<double> &needs, const std::vector<do
     return weights;
 }
 
-// Before it is placed, a cut's `entry` is how far it may move.
+// Before it is placed, a cut's `entry` is how far it may move. One with no item starts its row.
 void place_cuts(const Device &device, const Items &items, const Array<Cut> &cuts) {
     device.for_each(cuts.size(), [=, cuts = cuts.data()] __device__(int64_t i) {
-        int item = cuts[i].item;
-        const int row = items.row_of(item, 0, static_cast<int>(items.a.rows));
-        if (item - items.starts[row] <= cuts[i].entry)
-            item = items.starts[row];
+        int item = cuts[i].item < 0 ? items.starts[cuts[i].row] : cuts[i].item;
+        int row = items.row_of(item, 0, static_cast<int>(items.a.rows));
+        if (row < items.a.rows) {
+            const int back = item - items.starts[row], on = items.starts[row + 1] - item;
+            if (min(back, on) <= cuts[i].entry)
+                item = items.starts[row += on < back];
+        }
         cuts[i] = {item, row, items.entry_of(item, row), item > items.starts[row]};
     });
 }
@@ -86,11 +86,9 @@ __global__ void __launch_bounds__(max_patch_threads)
     __shared__ int counter;
     if (columns[blockIdx.x] >= 0)
         return;
-    const int first = cuts[blockIdx.x].entry;
-    const int count = (cuts[blockIdx.x + 1].entry - first) / items.run;
-    ColumnSet set(min(limit, count), &counter);
-    for (unsigned i = threadIdx.x; i < count && set.insert(items.col(first + i * items.run));)
-        i += blockDim.x;
+    const Stretch stretch(items, cuts);
+    ColumnSet set(min(limit, (stretch.next.entry - stretch.first.entry) / items.run), &counter);
+    stretch.collect_columns(set);
     const int found = set.count();
     if (threadIdx.x == 0)
         columns[blockIdx.x] = found;
@@ -108,23 +106,36 @@ Array<int> count_items(const Device &device, const Csr &a, int run) {
 }
 
 Patching::Patching(const Device &device, const spr_matrix *csr, int run, size_t value_size,
-                   PatchShape shape)
+                   PatchShape shape, const std::vector<int64_t> &first_rows)
     : a_(csr), run_(run), value_size_(value_size), shape_(shape),
       starts_(count_items(device, a_, run)),
       room_(shape.shared_bytes / static_cast<int>(value_size) - dictionary_room),
       // Counting on past the room tells how finely to cut. A thread holds one group's header.
       most_columns_(std::min({ColumnSet::fitting(device, ColumnSet::room_in(max_places)),
                               2 * room_ / run, shape.threads * group_columns / run})) {
-    const int total = device.read(starts_.data() + csr->rows);
+    cuts_ = {{0, 0, 0, false}, {device.read(starts_.data() + csr->rows), 0, 0, false}};
+    std::vector<Cut> wanted;
+    wanted.reserve(first_rows.size());
+    for (const int64_t row : first_rows)
+        wanted.push_back({-1, static_cast<int>(row), 0, false});
+    if (wanted.empty())
+        cut_evenly(device);
+    else
+        place(device, wanted, std::vector<int>(wanted.size(), -1));
+    while (split_overfull(device)) {
+    }
+}
+
+void Patching::cut_evenly(const Device &device) {
+    const int total = cuts_.back().item, wave = shape_.blocks_at_once;
     // At first, reckon on as many columns as rows.
     const int64_t needed =
-        std::max(spri_ceil_div(total, most_items), spri_ceil_div(2 * csr->rows, room_));
-    const int64_t waves =
-        std::max<int64_t>(spri_ceil_div(needed, shape.blocks_at_once), shape.least_waves);
-    const auto least = static_cast<int>(std::min(
-        waves * shape.blocks_at_once, spri_ceil_div(total, shape.threads * batch_items(run))));
-    cuts_ = {{0, 0, 0, false}, {total, 0, 0, false}};
-    recut(device, {1}, relative_sizes(least, shape.blocks_at_once));
+        std::max(spri_ceil_div(total, most_items), spri_ceil_div(2 * a_.rows, room_));
+    const int64_t waves = std::max<int64_t>(spri_ceil_div(needed, wave), shape_.least_waves);
+    const auto least = static_cast<int>(
+        std::min(waves * wave,
+                 spri_ceil_div(total, int64_t{shape_.threads} * batch_items(run_, shape_.pairs))));
+    recut(device, {1}, relative_sizes(least));
     for (int round = 0; round < most_rounds; round++) {
         bool fit = true;
         for (int patch = 0; patch < count(); patch++)
@@ -133,15 +144,24 @@ Patching::Patching(const Device &device, const spr_matrix *csr, int run, size_t 
             return;
         balance(device, least);
     }
-    while (split_overfull(device)) {
-    }
+}
+
+// Small patches would leave too many entries unpaired.
+std::vector<double> Patching::relative_sizes(int count) const {
+    const int wave = shape_.blocks_at_once;
+    std::vector<double> sizes(count, 1);
+    for (int i = 0; i < wave && count >= 2 * wave && !shape_.pairs; i++)
+        sizes[i] = sizes[count - 1 - i] = smallest_share + (1 - smallest_share) * (i + 0.5) / wave;
+    return sizes;
 }
 
 // Over 1 if the patch does not fit.
 double Patching::fullness(int patch) const {
     const SharedLayout layout(groups_for(columns_[patch], run_),
-                              rows_between(cuts_[patch], cuts_[patch + 1]), run_, value_size_);
-    return std::max({static_cast<double>(layout.dictionary) / room_,
+                              rows_between(cuts_[patch], cuts_[patch + 1]), run_, shape_.pairs,
+                              value_size_);
+    return std::max({static_cast<double>(layout.places) / max_places,
+                     static_cast<double>(layout.dictionary) / room_,
                      static_cast<double>(columns_[patch]) / most_columns_,
                      static_cast<double>(items_in(patch)) / most_items});
 }
@@ -174,9 +194,9 @@ void Patching::balance(const Device &device, int least) {
     const int wave = shape_.blocks_at_once;
     const double need = sum_of(needs);
     int wanted = need <= least ? least : static_cast<int>(std::ceil(need / wave)) * wave;
-    while (sum_of(relative_sizes(wanted, wave)) < need)
+    while (sum_of(relative_sizes(wanted)) < need)
         wanted += wave;
-    const std::vector<double> sizes = relative_sizes(wanted, wave);
+    const std::vector<double> sizes = relative_sizes(wanted);
     recut(device, weigh(needs, costs, sum_of(sizes)), sizes);
 }
 
@@ -186,6 +206,9 @@ void Patching::recut(const Device &device, const std::vector<double> &weights,
                      const std::vector<double> &sizes) {
     const double scale = sum_of(weights) / sum_of(sizes);
     std::vector<Cut> wanted{{0, 0, 0, false}};
+    const int leeway =
+        std::max(cuts_.back().item / static_cast<int>(sizes.size()) / snap_divisor,
+                 sizes.size() <= static_cast<size_t>(shape_.blocks_at_once) ? items_in_a_delay : 0);
     size_t next = 1;
     double ahead = scale * sizes[0];
     for (int old = 0; old < static_cast<int>(weights.size()); old++) {
@@ -193,7 +216,7 @@ void Patching::recut(const Device &device, const std::vector<double> &weights,
             const int item =
                 cuts_[old].item + static_cast<int>(ahead / weights[old] * items_in(old));
             if (item > wanted.back().item && item < cuts_.back().item)
-                wanted.push_back({item, 0, (item - wanted.back().item) / snap_divisor, false});
+                wanted.push_back({item, 0, leeway, false});
             ahead += scale * sizes[next];
         }
         ahead -= weights[old];
@@ -234,6 +257,11 @@ void Patching::place(const Device &device, std::vector<Cut> wanted, const std::v
         items(), placed.data(), most_columns_, counted.data());
     cuts_ = placed.download(device);
     columns_ = counted.download(device);
+    for (int patch = count() - 1; patch >= 0; patch--)
+        if (items_in(patch) == 0) {
+            cuts_.erase(cuts_.begin() + patch);
+            columns_.erase(columns_.begin() + patch);
+        }
 }
 
 int find_run(const Device &device, const spr_matrix *csr) {

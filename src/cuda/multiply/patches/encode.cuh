@@ -1,185 +1,154 @@
 // The kernels that write patches: a block a patch.
 #pragma once
 
-#include "cuda/multiply/patches/block_set.cuh"
-#include "cuda/multiply/patches/cut.cuh"
-#include "cuda/multiply/patches/values.cuh"
+#include "cuda/multiply/patches/census.cuh"
 
 namespace spri {
 
-// The entries and items of the block's patch.
-struct Stretch {
-    Items items;
-    Cut first;
-    Cut next;
+// They wait on memory and on barriers, so they take as many threads as a multiprocessor can hold.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr int resident_encoders = 2;
+#else
+constexpr int resident_encoders = 1;
+#endif
 
-    __device__ Stretch(const Items &items, const Cut *cuts)
-        : items(items), first(cuts[blockIdx.x]), next(cuts[blockIdx.x + 1]) {}
+// The position of the jth element of a slot's `run`, among those of `size` bytes.
+__device__ inline int element_at(const Patch &patch, const Slot &slot, int j, int run, int size) {
+    return interleaved(patch, slot.thread, slot.batch, slot.i * run + j, patch.batch * run, size);
+}
 
-    __device__ int row_of(int item) const {
-        return items.row_of(item, first.row, next.row - !next.splits_row);
+template <class Element>
+__device__ Element &element_in(char *array, const Patch &patch, const Slot &slot, int j = 0,
+                               int run = 1) {
+    return reinterpret_cast<Element *>(array)[element_at(patch, slot, j, run, sizeof(Element))];
+}
+
+__device__ inline void store_code(const Patch &patch, const Slot &slot, unsigned code) {
+    if (patch.coding != ValueCoding::short_exponents) {
+        element_in<ItemCode>(patch.codes, patch, slot) = static_cast<ItemCode>(code);
+        return;
     }
+    element_in<uint8_t>(patch.codes, patch, slot) = static_cast<uint8_t>(code);
+    element_in<uint2>(patch.values, patch, slot) = {0, code << 16 & PatchShortExponents::code_bits};
+}
 
-    // Calls visit(thread, batch, i, entry, ends_row) for the ith item of each thread's part of each
-    // batch. `entry` is -1 for an empty row, and in the padding after the last row.
-    template <class Visit>
-    __device__ void for_each_item(const Patch &patch, Visit visit) const {
-        const int count = batch_items(items.run);
-        for (int part = static_cast<int>(threadIdx.x); part < patch.threads * patch.batches;
-             part += static_cast<int>(blockDim.x)) {
-            const int thread = part / patch.batches;
-            const int batch = part % patch.batches;
-            int item = first.item + part * count;
-            int row = row_of(item);
-            for (int i = 0; i < count; i++, item++) {
-                const bool is_padding = item >= next.item;
-                const bool is_empty = is_padding || items.a.length(row) == 0;
-                const bool ends = !is_padding && item + 1 == min(items.starts[row + 1], next.item);
-                visit(thread, batch, i, is_empty ? -1 : items.entry_of(item, row), ends);
-                row += ends;
-            }
-        }
-    }
-};
-
-static __global__ void __launch_bounds__(max_patch_threads)
-    write_codes_kernel(Items items, const Cut *cuts, const Patch *patches, int threads,
-                       size_t value_size, int *lists, int stride, uint16_t *first_rows,
-                       char *all_codes) {
+// `lists` may be null.
+static __global__ void __launch_bounds__(max_patch_threads, resident_encoders)
+    write_codes_kernel(Items items, const Cut *cuts, const Patch *patches, int threads, int *lists,
+                       int stride, uint16_t *first_rows) {
     __shared__ int counter;
-    const Stretch stretch(items, cuts);
     const Patch patch = patches[blockIdx.x];
+    const Stretch stretch(items, cuts, patch.stretch);
     const int run = items.run;
     BlockSet<unsigned> set(patch.columns, &counter);
-    for (int64_t k = stretch.first.entry + threadIdx.x * run; k < stretch.next.entry;
-         k += blockDim.x * run)
-        set.insert(items.col(static_cast<int>(k)));
+    stretch.collect_columns(set);
     const unsigned *sorted = set.sort();
-    int *list = lists + size_t{blockIdx.x} * stride * group_columns;
-    for (int i = static_cast<int>(threadIdx.x); i < stride * group_columns; i += blockDim.x) {
-        if (i >= patch.groups * group_columns) {
-            list[i] = -1;
-            continue;
-        }
+    for (int i = static_cast<int>(threadIdx.x); lists && i < stride * group_columns;
+         i += blockDim.x) {
         const int at = min(i, patch.columns * run - 1);
-        list[i] = static_cast<int>(sorted[at / run] + at % run);
+        lists[size_t{blockIdx.x} * stride * group_columns + i] =
+            i >= patch.groups * group_columns ? -1
+
+                                              : static_cast<int>(sorted[at / run] + at % run);
     }
 
     if (const auto thread = static_cast<int>(threadIdx.x); thread < threads) {
-        const int share = patch.batches * batch_items(run);
-        const int row = stretch.row_of(stretch.first.item + min(thread, patch.threads) * share);
+        const int row =
+            stretch.row_of(stretch.first.item + min(thread, patch.threads) * patch.share);
         first_rows[size_t{blockIdx.x} * threads + thread] =
             static_cast<uint16_t>(row - patch.first_row);
     }
-    const unsigned zeros = SharedLayout(patch.groups, patch.rows, run, value_size).zeros;
-    auto *codes = reinterpret_cast<ItemCode *>(all_codes + uint64_t{patch.codes} * patch_unit);
-    stretch.for_each_item(patch, [&](int thread, int batch, int i, int entry, bool ends_row) {
-        const unsigned index = entry < 0 ? zeros : set.rank(items.col(entry));
-        codes[interleaved(patch, thread, batch, i, batch_items(run), sizeof(ItemCode))] =
-            static_cast<ItemCode>(place_of_x(index, run, value_size) << 1 | ends_row);
+    const SharedLayout layout(patch.groups, patch.rows, run, items.pairs, items.value_size);
+    stretch.for_each_slot(patch, [&](const Slot &slot) {
+        unsigned index = layout.zeros;
+        if (slot.entry >= 0) {
+            const unsigned col = items.col(slot.entry);
+            index = stretch.owns(col) ? col - patch.first_row : layout.first_listed + set.rank(col);
+        }
+        index += slot.pair >= 0 ? layout.first_mirror : 0;
+        store_code(patch, slot,
+                   place_of_x(index, items.value_size, run, items.pairs) << 1 | slot.ends_row);
     });
 }
 
-// Stores element_of(entry) for each entry, and element_of(-1) where there is none. They are laid
-// out for elements of `size` bytes.
-template <class Element, class ElementOf>
-__device__ void write_elements(const Stretch &stretch, const Patch &patch, int size,
-                               Element *elements, ElementOf element_of) {
+// Calls store(element, value) for each of the patch's values.
+template <class Element, class T, class Store>
+__device__ void for_each_element(const Stretch &stretch, const Patch &patch, Store store) {
     const int run = stretch.items.run;
-    stretch.for_each_item(patch, [&](int thread, int batch, int i, int entry, bool) {
+    stretch.for_each_slot(patch, [&](const Slot &slot) {
         for (int j = 0; j < run; j++)
-            elements[interleaved(patch, thread, batch, i * run + j, batch_items(run) * run, size)] =
-                element_of(entry < 0 ? -1 : entry + j);
+            store(element_in<Element>(patch.values, patch, slot, j, run),
+                  value_at<T>(stretch.items.a.values, slot.entry < 0 ? -1 : slot.entry + j));
     });
-}
-
-template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == sizeof(unsigned), unsigned, unsigned long long>;
-
-// Zero for entry -1.
-template <class T>
-__device__ T value_at(Values values, int64_t entry) {
-    if (entry < 0)
-        return T{};
-    if constexpr (std::is_same_v<T, double>)
-        if (values.size == sizeof(float))
-            return static_cast<const float *>(values.data)[entry];
-    return Scalar<T>::load(static_cast<const typename Scalar<T>::Part *>(values.data), entry);
-}
-
-// The set always has zero, for empty rows and padding.
-template <class T>
-__device__ void collect_values(const Stretch &stretch, BlockSet<BitsOf<T>> &set) {
-    int64_t k = stretch.first.entry + int64_t{threadIdx.x};
-    for (bool fits = set.insert(0); fits && k < stretch.next.entry; k += blockDim.x)
-        fits = set.insert(bit_cast<BitsOf<T>>(value_at<T>(stretch.items.a.values, k)));
-}
-
-template <class T>
-__global__ void __launch_bounds__(max_patch_threads)
-    count_values_kernel(Items items, const Cut *cuts, int limit, ValueCensus *censuses) {
-    __shared__ int counter;
-    const Stretch stretch(items, cuts);
-    BlockSet<BitsOf<T>> set(limit, &counter);
-    collect_values<T>(stretch, set);
-    const int distinct = set.count();
-    bool fit_singles = std::is_same_v<T, double>;
-    for (int64_t k = stretch.first.entry + int64_t{threadIdx.x};
-         fit_singles && k < stretch.next.entry; k += blockDim.x) {
-        const T value = value_at<T>(items.a.values, k);
-        fit_singles = static_cast<float>(value) == value;
-    }
-    fit_singles = __syncthreads_and(fit_singles);
-    if (threadIdx.x == 0)
-        censuses[blockIdx.x] = {distinct > limit ? max_distinct + 1 : distinct, fit_singles};
 }
 
 template <class Coding, class T>
-__device__ void write_values(const Stretch &stretch, const Patch &patch, char *values,
-                             int *counter) {
+__device__ void write_with_dictionary(const Stretch &stretch, const Patch &patch, int *counter) {
     using Element = typename Coding::Element;
-    const auto write = [&](auto encode) {
-        write_elements(
-            stretch, patch, sizeof(Element), reinterpret_cast<Element *>(values), [&](int entry) {
-                return static_cast<Element>(encode(value_at<T>(stretch.items.a.values, entry)));
-            });
+    const int run = stretch.items.run;
+    const auto is_listed = [&](T value) {
+        return !lends_bits<Coding> || is_outlier(value, patch.exponent);
     };
-    if constexpr (Coding::has_dictionary) {
-        BlockSet<BitsOf<T>> set(patch.distinct, counter);
-        collect_values<T>(stretch, set);
-        const BitsOf<T> *sorted = set.sort();
-        auto *dictionary = reinterpret_cast<BitsOf<T> *>(
-            values + element_bytes(patch, stretch.items.run, sizeof(Element)));
-        for (unsigned index = threadIdx.x; index < patch.distinct; index += blockDim.x)
-            dictionary[index] = sorted[index];
-        write([&](T value) { return set.rank(bit_cast<BitsOf<T>>(value)); });
-    } else if constexpr (element_size<Coding> > 0) {
-        write([](T value) { return value; });
-    }
-}
-
-template <class T>
-__global__ void __launch_bounds__(max_patch_threads)
-    write_values_kernel(Items items, const Cut *cuts, const Patch *patches, char *values) {
-    __shared__ int counter;
-    const Stretch stretch(items, cuts);
-    const Patch patch = patches[blockIdx.x];
-    for_each_value_coding<T>([&](auto coding) {
-        if (patch.coding == coding.coding)
-            write_values<decltype(coding), T>(
-                stretch, patch, values + uint64_t{patch.values} * patch_unit, &counter);
+    BlockSet<BitsOf<T>> set(patch.distinct, counter);
+    collect_values<T>(stretch, set, is_listed);
+    const unsigned count = set.count();
+    const BitsOf<T> *sorted = set.sort();
+    auto *dictionary =
+        reinterpret_cast<BitsOf<T> *>(patch.values + patch.items() * run * sizeof(Element));
+    for (unsigned index = threadIdx.x; index < patch.distinct; index += blockDim.x)
+        dictionary[index] = index < count ? sorted[index] : 0;
+    const SharedLayout layout(patch.groups, patch.rows, run, stretch.items.pairs, sizeof(T));
+    for_each_element<Element, T>(stretch, patch, [&](Element &element, T value) {
+        const unsigned index = is_listed(value) ? set.rank(bit_cast<BitsOf<T>>(value)) : 0;
+        if constexpr (lends_bits<Coding>) {
+            const auto bits = bit_cast<uint2>(value);
+            const unsigned code = element.y & Coding::code_bits;
+            element = is_listed(value)
+                          ? uint2{(layout.dictionary + index) * unsigned{sizeof(T)}, code}
+                          : uint2{bits.x, (bits.y - (patch.exponent << exponent_shift)) | code};
+        } else {
+            element = static_cast<Element>(index);
+        }
     });
 }
 
-// `items` has positions for values. Notes the position of each value of `value_size` bytes.
-static __global__ void __launch_bounds__(max_patch_threads)
-    write_sources_kernel(Items items, const Cut *cuts, const Patch *patches, int value_size,
-                         int *sources) {
+template <class T>
+__global__ void __launch_bounds__(max_patch_threads, resident_encoders)
+    write_values_kernel(Items items, const Cut *cuts, const Patch *patches) {
+    __shared__ int counter;
     const Patch patch = patches[blockIdx.x];
+    const Stretch stretch(items, cuts, patch.stretch);
+    for_each_value_coding<T>(1, false, [&](auto coding) {
+        using Coding = decltype(coding);
+        using Element = typename Coding::Element;
+        if (patch.coding != Coding::coding)
+            return;
+        if constexpr (Coding::has_dictionary)
+            write_with_dictionary<Coding, T>(stretch, patch, &counter);
+        else if constexpr (element_size<Coding> != 0)
+            for_each_element<Element, T>(stretch, patch, [](Element &element, T value) {
+                element = static_cast<Element>(value);
+            });
+    });
+}
+
+// `items` has positions for values. Notes the position of each value of `value_size` bytes, and of
+// each image. `mirrors` may be null.
+static __global__ void __launch_bounds__(max_patch_threads, resident_encoders)
+    write_sources_kernel(Items items, const Cut *cuts, const Patch *patches, int value_size,
+                         int *sources, int *mirrors) {
+    const Patch patch = patches[blockIdx.x];
+    const Stretch stretch(items, cuts, patch.stretch);
+    const int64_t first = (patch.values - patches->values) / value_size;
     const auto *positions = static_cast<const int *>(items.a.values.data);
-    write_elements(Stretch(items, cuts), patch, value_size,
-                   sources + uint64_t{patch.values} * patch_unit / value_size,
-                   [&](int entry) { return entry < 0 ? -1 : positions[entry]; });
+    stretch.for_each_slot(patch, [&](const Slot &slot) {
+        for (int j = 0; j < items.run && slot.entry >= 0; j++)
+            sources[first + element_at(patch, slot, j, items.run, value_size)] =
+                positions[slot.entry + j];
+        if (slot.pair >= 0)
+            mirrors[first + element_at(patch, slot, 0, 1, value_size)] = positions[items.entry_at(
+                static_cast<int>(items.col(slot.entry)), stretch.row_of(slot.pair))];
+    });
 }
 
 } // namespace spri

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cuda/multiply/chunk_sums.cuh"
-#include "cuda/multiply/patches/values.cuh"
-#include "cuda/multiply/streaming.cuh"
+#include "cuda/multiply/patches/packed.cuh"
 
 #include <cuda_pipeline_primitives.h>
 
@@ -14,61 +13,20 @@ struct PatchProduct {
     PatchView a;
     ColumnListsView columns; // in the numbering that x has
     const T *x;
+    const int *x_map; // from which the lists were made; may be null
     ChunkSums<T> partial;
     Output<T> output;
+    spri_mirroring mirroring;
     // While the first blocks wait for x, memory would be idle. So each asks L2 for some of its
     // patch.
     unsigned first_blocks;
     int prefetch_bytes;
 };
 
-// A thread's part of a batch of codes or values, as it was loaded.
-template <class Element, int Count, bool = std::is_empty_v<Element>>
-struct Packed {
-    static constexpr int bytes = Count * sizeof(Element);
-    using Word = WordOf<word_bytes(bytes)>;
-    Word words[bytes / sizeof(Word)];
-
-    // Moves `next` on to the following batch.
-    __device__ void load(const char *&next, int threads) {
-#pragma unroll
-        for (Word &word : words) {
-            word = load_once(reinterpret_cast<const Word *>(next));
-            next += threads * sizeof(Word);
-        }
-    }
-
-    __device__ static const char *first_of_thread(const char *start) {
-        return start + threadIdx.x * sizeof(Word);
-    }
-
-    __device__ Element operator[](int i) const {
-        if constexpr (sizeof(Element) < sizeof(unsigned)) {
-            unsigned parts[bytes / sizeof(unsigned)];
-            memcpy(parts, words, bytes);
-            constexpr int in_a_part = sizeof(unsigned) / sizeof(Element);
-            return static_cast<Element>(parts[i / in_a_part] >>
-                                        i % in_a_part * 8 * sizeof(Element));
-        } else {
-            Element elements[Count];
-            memcpy(elements, words, bytes);
-            return elements[i];
-        }
-    }
-};
-
-template <class Element, int Count>
-struct Packed<Element, Count, true> {
-    static constexpr int bytes = 0;
-    __device__ void load(const char *&, int) {}
-    __device__ static const char *first_of_thread(const char *) { return nullptr; }
-    __device__ Element operator[](int) const { return {}; }
-};
-
-// In two loads; the compiler would fetch each field where it is used.
+// In three loads; the compiler would fetch each field where it is used.
 __device__ inline Patch load_patch(const Patch *address) {
-    const auto *halves = reinterpret_cast<const uint4 *>(address);
-    const uint4 words[] = {__ldg(halves), __ldg(halves + 1)};
+    const auto *thirds = reinterpret_cast<const uint4 *>(address);
+    const uint4 words[] = {__ldg(thirds), __ldg(thirds + 1), __ldg(thirds + 2)};
     Patch patch;
     memcpy(&patch, words, sizeof patch);
     return patch;
@@ -84,13 +42,15 @@ __device__ inline ColumnGroup load_groups(const ColumnListsView &lists) {
     return bit_cast<ColumnGroup>(words);
 }
 
-// Starts the copy of the patch's x to shared memory.
-template <int Run, class T>
-__device__ void stage_x(const PatchProduct<T> &product, const Patch &patch, ColumnGroup held) {
+// Starts the copy to shared memory of the x in the patch's list.
+template <int Run, bool Pairs, class T>
+__device__ void stage_x(const PatchProduct<T> &product, const Patch &patch, SharedLayout layout,
+                        ColumnGroup held) {
     constexpr int in_flight = 4;
     const int warps = static_cast<int>(blockDim.x / warp_size);
     const int warp = __shfl_sync(all_lanes, threadIdx.x / warp_size, 0);
-    T *to = dynamic_shared<T>() + place_of_x(warp * group_columns + lane_id(), Run, sizeof(T));
+    T *to = dynamic_shared<T>() + place_of_x(layout.first_listed + warp * group_columns + lane_id(),
+                                             sizeof(T), Run, Pairs);
     const auto words = bit_cast<uint2>(held);
 #pragma unroll 1
     for (int first = 0, left = patch.groups - warp; left > 0;
@@ -107,36 +67,67 @@ __device__ void stage_x(const PatchProduct<T> &product, const Patch &patch, Colu
 #pragma unroll
         for (int i = 0; i < in_flight && i * warps < left; i++) {
             columns[i].for_each(groups[i], [&](int j, unsigned col) {
-                __pipeline_memcpy_async(to + place_of_x(j * warp_size, Run, sizeof(T)),
+                __pipeline_memcpy_async(to + place_of_x(j * warp_size, sizeof(T), Run, Pairs),
                                         product.x + col, sizeof(T));
             });
-            to += warps * place_of_x(group_columns, Run, sizeof(T));
+            to += warps * place_of_x(group_columns, sizeof(T), Run, Pairs);
         }
+    }
+}
+
+// The same for the x of its own rows.
+template <class T>
+__device__ void stage_own_x(const PatchProduct<T> &product, const Patch &patch) {
+    constexpr int in_flight = 8;
+#pragma unroll 1
+    for (unsigned first = threadIdx.x; first < patch.rows; first += in_flight * blockDim.x) {
+        int cols[in_flight];
+#pragma unroll
+        for (int i = 0; i < in_flight; i++) {
+            cols[i] =
+                patch.first_row + static_cast<int>(min(first + i * blockDim.x, patch.rows - 1U));
+            if (product.x_map)
+                cols[i] = __ldg(product.x_map + cols[i]);
+        }
+        wait_for_earlier_kernels();
+#pragma unroll
+        for (int i = 0; i < in_flight && first + i * blockDim.x < patch.rows; i++)
+            __pipeline_memcpy_async(dynamic_shared<T>() + first + i * blockDim.x,
+                                    product.x + cols[i], sizeof(T));
     }
 }
 
 // Where a thread stands in its share.
 template <class T>
 struct OpenRow {
-    unsigned row;
+    unsigned row; // the index of its sum; while pairs are added, its byte offset
     T sum;
+    T x; // of the row, with pairs
+};
+
+// What a block needs to read its patch's items.
+struct Reading {
+    SharedLayout layout;
+    unsigned exponent;
+    bool conjugates; // the images of pairs
 };
 
 // A store of a sum might be to x, for all that the compiler knows, so x is read ahead by hand.
-template <class Coding, int Run, class Codes, class Elements, class T>
-__device__ void add_batch(const Codes &codes, const Elements &elements, SharedLayout layout,
+template <class Coding, int Run, int Items, class T>
+__device__ void add_batch(const Batch<Coding, Run, Items> &batch, const Reading &reading,
                           OpenRow<T> &open) {
     constexpr int ahead = 4;
     T *shared = dynamic_shared<T>();
+    const T *dictionary = shared + reading.layout.dictionary;
 #pragma unroll
-    for (int first = 0; first < batch_items(Run); first += ahead) {
-        T values[ahead][Run];
+    for (int first = 0; first < Items; first += ahead) {
+        T values[ahead];
         T xs[ahead][Run];
 #pragma unroll
         for (int i = 0; i < ahead * Run; i++) {
-            xs[i / Run][i % Run] = shared[(codes[first + i / Run] >> 1) * Run + i % Run];
-            if constexpr (element_size < Coding >> 0 && Run == 1)
-                values[i][0] = Coding::value_of(elements[first + i], shared + layout.dictionary);
+            xs[i / Run][i % Run] = shared[(batch.code(first + i / Run) >> 1) * Run + i % Run];
+            if constexpr (element_size<Coding> != 0 && Run == 1)
+                values[i] = batch.value(first + i, dictionary, reading.exponent);
         }
 #pragma unroll
         for (int i = 0; i < ahead; i++) {
@@ -145,18 +136,56 @@ __device__ void add_batch(const Codes &codes, const Elements &elements, SharedLa
                 if constexpr (element_size<Coding> == 0)
                     open.sum = open.sum + xs[i][j];
                 else if constexpr (Run == 1)
-                    open.sum = open.sum + values[i][j] * xs[i][j];
+                    open.sum = open.sum + values[i] * xs[i][j];
                 else
-                    open.sum = open.sum + Coding::value_of(elements[(first + i) * Run + j],
-                                                           shared + layout.dictionary) *
-                                              xs[i][j];
-            const unsigned ends_row = codes[first + i] & 1;
+                    open.sum =
+                        open.sum +
+                        batch.value((first + i) * Run + j, dictionary, reading.exponent) * xs[i][j];
+            const unsigned ends_row = batch.code(first + i) & 1;
             if (ends_row) {
-                shared[place_of(open.row, sizeof(T))] = open.sum;
+                shared[place_of(open.row, sizeof(T), true)] = open.sum;
                 open.sum = T{};
             }
             open.row += ends_row;
         }
+    }
+}
+
+template <class T>
+__device__ T &shared_at(unsigned bytes) {
+    return *reinterpret_cast<T *>(dynamic_shared<char>() + bytes);
+}
+
+// The same with pairs, a step for each item. The whole block calls it. Integer instructions bound
+// it nearly as much as shared memory does, so it counts in bytes.
+template <class Coding, int Items, class T>
+__device__ void add_paired_batch(const Batch<Coding, 1, Items> &batch, const Reading &reading,
+                                 OpenRow<T> &open) {
+    const unsigned mirrors = reading.layout.first_mirror * sizeof(T);
+    const unsigned sums = reading.layout.first_sum * sizeof(T);
+    const auto offset_of = [&](int i) -> unsigned {
+        return (batch.code(i) & ~1U) * (sizeof(T) / 2);
+    };
+    T value, x;
+    const auto read = [&](int i) {
+        x = shared_at<T>(min(offset_of(i), offset_of(i) - mirrors));
+        value = batch.value(i, static_cast<const T *>(nullptr), reading.exponent);
+    };
+    read(0);
+#pragma unroll
+    for (int i = 0; i < Items; i++) {
+        if (T &mirror = shared_at<T>(offset_of(i)); offset_of(i) >= mirrors)
+            mirror = mirror + conjugated(value, reading.conjugates) * open.x;
+        open.sum = open.sum + value * x;
+        if (i + 1 < Items)
+            read(i + 1); // which keeps shared memory busy during the barrier
+        if (batch.code(i) & 1) {
+            shared_at<T>(open.row) = open.sum;
+            open.row += sizeof(T);
+            open.sum = T{};
+            open.x = shared_at<T>(open.row - sums);
+        }
+        __syncthreads();
     }
 }
 
@@ -167,49 +196,60 @@ template <int BatchBytes, int Run>
 constexpr int depth_for = std::clamp(bytes_in_flight / BatchBytes, 1, Run == 1 ? 3 : 2);
 
 // Runs through the thread's share, and leaves the sum of each row that ends there in shared memory.
-template <class Coding, int Run, class T>
-__device__ void sum_share(const PatchView &a, const Patch &patch, SharedLayout layout,
-                          OpenRow<T> &open) {
-    constexpr int items = batch_items(Run);
-    using Codes = Packed<ItemCode, items>;
-    using Elements = Packed<typename Coding::Element, items * Run>;
-    constexpr int depth = depth_for<Codes::bytes + Elements::bytes, Run>;
+template <class Coding, int Run, bool Pairs, class T>
+__device__ void sum_share(const Patch &patch, const Reading &reading, OpenRow<T> &open) {
+    using Held = Batch<Coding, Run, batch_items(Run, Pairs)>;
+    constexpr int depth = depth_for<Held::bytes, Run>;
     T *shared = dynamic_shared<T>();
-    const char *values = a.values + uint64_t{patch.values} * patch_unit;
     if constexpr (Coding::has_dictionary) {
         const auto *dictionary =
-            reinterpret_cast<const T *>(values + element_bytes(patch, Run, element_size<Coding>));
+            reinterpret_cast<const T *>(patch.values + patch.items() * Run * element_size<Coding>);
         for (unsigned index = threadIdx.x; index < patch.distinct; index += blockDim.x)
-            __pipeline_memcpy_async(shared + layout.dictionary + index, dictionary + index,
+            __pipeline_memcpy_async(shared + reading.layout.dictionary + index, dictionary + index,
                                     sizeof(T));
     }
     __pipeline_commit();
 
-    const char *next_codes = Codes::first_of_thread(a.codes + uint64_t{patch.codes} * patch_unit);
-    const char *next_values = Elements::first_of_thread(values);
-    int left = threadIdx.x < patch.threads ? patch.batches : 0;
-    Codes codes[depth];
-    Elements elements[depth];
+    // With pairs, a thread that has no share still takes the steps, on codes of 0 that end no row.
+    const bool has_share = threadIdx.x < patch.threads;
+    const char *next_codes = Held::Codes::first_of_thread(patch.codes);
+    const char *next_values = Held::Elements::first_of_thread(patch.values);
+    int left = Pairs || has_share ? patch.batches : 0;
+    Held held[depth];
     const auto load = [&](int i) {
-        codes[i].load(next_codes, patch.threads);
-        elements[i].load(next_values, patch.threads);
+        if (Pairs && !has_share)
+            return;
+        held[i].codes.load(next_codes, patch.threads);
+        held[i].elements.load(next_values, patch.threads);
     };
 #pragma unroll
-    for (int i = 0; i < depth; i++)
+    for (int i = 0; i < depth; i++) {
+        if constexpr (Pairs)
+            held[i] = {};
         if (i < left)
             load(i);
+    }
     __pipeline_wait_prior(0);
     __syncthreads();
 
+    if constexpr (Pairs) {
+        open.x = shared[open.row - reading.layout.first_sum];
+        open.row *= sizeof(T);
+    }
 #pragma unroll 1
     for (; left > 0; left -= depth) {
 #pragma unroll
         for (int i = 0; i < depth && i < left; i++) {
-            add_batch<Coding, Run>(codes[i], elements[i], layout, open);
+            if constexpr (!Pairs)
+                add_batch(held[i], reading, open);
+            else if constexpr (element_size<Coding> != 0)
+                add_paired_batch(held[i], reading, open);
             if (i + depth < left)
                 load(i);
         }
     }
+    if constexpr (Pairs)
+        open.row /= sizeof(T);
 }
 
 // What the threads before this one summed of the row in which its share starts. Only a thread in
@@ -243,10 +283,18 @@ __device__ T carry_in(T open_sum, bool ended) {
     return carry;
 }
 
-template <class T>
-__device__ void store_rows(const PatchProduct<T> &product, const Patch &patch, unsigned first_sum) {
-    const auto sum_of = [=](unsigned row) {
-        return dynamic_shared<T>()[place_of(first_sum + row, sizeof(T))];
+template <bool Pairs, class T>
+__device__ void store_rows(const PatchProduct<T> &product, const Patch &patch,
+                           SharedLayout layout) {
+    const auto sum_of = [&](unsigned row) {
+        const T *shared = dynamic_shared<T>();
+        const T own = shared[place_of(layout.first_sum + row, sizeof(T), !Pairs)];
+        if constexpr (!Pairs)
+            return own;
+        else {
+            const T added = shared[layout.first_mirror + row];
+            return product.mirroring.negates ? own - added : own + added;
+        }
     };
     const unsigned end = patch.rows - patch.splits_last_row;
     product.output.store_range(patch.first_row, threadIdx.x + patch.splits_first_row, end, sum_of);
@@ -259,46 +307,70 @@ __device__ void store_rows(const PatchProduct<T> &product, const Patch &patch, u
 }
 
 template <class T, int Run>
-__device__ void prefetch_patch(const PatchProduct<T> &product, const Patch &patch) {
-    int size = 0;
-    for_each_value_coding<T>([&](auto coding) {
-        if (patch.coding == coding.coding)
-            size = element_size<decltype(coding)> * Run;
-    });
+__device__ void prefetch_items(const Patch &patch, int bytes) {
+    constexpr int unit = 16; // items, so that the bytes are a multiple of that too
+    const ItemBytes each = item_bytes<T>(patch, Run);
     const int items =
-        min(static_cast<int>(patch.items(Run)),
-            product.prefetch_bytes / (size + int{sizeof(ItemCode)}) / patch_unit * patch_unit);
-    prefetch_once(product.a.codes + uint64_t{patch.codes} * patch_unit, items * sizeof(ItemCode));
-    prefetch_once(product.a.values + uint64_t{patch.values} * patch_unit, items * size);
+        min(static_cast<int>(patch.items()), bytes / (each.code + each.values) / unit * unit);
+    prefetch_once(patch.codes, items * each.code);
+    prefetch_once(patch.values, items * each.values);
 }
 
-template <class T, int Run>
+// A block starts with a chain of loads, each of which would wait for memory. So the block a wave
+// before it asks L2 for them.
+template <class T>
+__device__ void prefetch_successor(const PatchProduct<T> &product) {
+    const size_t next = blockIdx.x + product.first_blocks;
+    if (next >= gridDim.x)
+        return;
+    const ColumnListsView &lists = product.columns;
+    const ColumnGroup *groups = lists.groups + next * lists.stride;
+    prefetch(product.a.patches + next, sizeof(Patch));
+    prefetch(product.a.first_rows + next * blockDim.x, blockDim.x * sizeof(uint16_t));
+    prefetch(groups, lists.stride * sizeof(ColumnGroup));
+    const size_t first = groups->gaps, last = groups[lists.stride - 1].gaps;
+    prefetch_once(lists.gaps + first * group_columns, (last - first) * group_columns);
+}
+
+template <class T, int Run, bool Pairs>
 __global__ void __launch_bounds__(max_patch_threads, 1)
     patch_kernel(const PatchProduct<T> product) {
+    T *shared = dynamic_shared<T>();
     const Patch patch = load_patch(product.a.patches + blockIdx.x);
     const ColumnGroup groups = load_groups(product.columns);
-    const SharedLayout layout(patch.groups, patch.rows, Run, sizeof(T));
+    const SharedLayout layout(patch.groups, patch.rows, Run, Pairs, sizeof(T));
     const unsigned first_row =
         layout.first_sum +
         __ldg(product.a.first_rows + size_t{blockIdx.x} * blockDim.x + threadIdx.x);
     if (threadIdx.x == blockDim.x - 1 && blockIdx.x < product.first_blocks)
-        prefetch_patch<T, Run>(product, patch);
-    stage_x<Run>(product, patch, groups);
+        prefetch_items<T, Run>(patch, product.prefetch_bytes);
+    if constexpr (Pairs) // whose x mostly has the same map
+        product.output.prefetch_rows(patch.first_row, patch.rows);
+    stage_x<Run, Pairs>(product, patch, layout, groups);
+    if constexpr (Pairs)
+        stage_own_x(product, patch);
+    if (threadIdx.x == blockDim.x - 1)
+        prefetch_successor(product);
     if (threadIdx.x < Run)
-        dynamic_shared<T>()[place_of_x(layout.zeros * Run, Run, sizeof(T)) + threadIdx.x] = T{};
+        shared[place_of_x(layout.zeros * Run, sizeof(T), Run, Pairs) + threadIdx.x] = T{};
+    for (unsigned i = layout.first_mirror + threadIdx.x; Pairs && i < layout.first_sum;
+         i += blockDim.x)
+        shared[i] = T{};
     wait_for_earlier_kernels();
     let_later_kernels_start();
-    product.output.prefetch_rows(patch.first_row, patch.rows);
-    OpenRow<T> open{first_row, T{}};
-    for_each_value_coding<T>([&](auto coding) {
+    if constexpr (!Pairs)
+        product.output.prefetch_rows(patch.first_row, patch.rows);
+    const Reading reading{layout, patch.exponent, product.mirroring.conjugates};
+    OpenRow<T> open{first_row, T{}, T{}};
+    for_each_value_coding<T>(Run, Pairs, [&](auto coding) {
         if (patch.coding == coding.coding)
-            sum_share<decltype(coding), Run>(product.a, patch, layout, open);
+            sum_share<decltype(coding), Run, Pairs>(patch, reading, open);
     });
     const T carry = carry_in(open.sum, open.row != first_row);
-    if (T *sum = dynamic_shared<T>() + place_of(first_row, sizeof(T)); open.row != first_row)
+    if (T *sum = shared + place_of(first_row, sizeof(T), !Pairs); open.row != first_row)
         *sum = carry + *sum;
     __syncthreads();
-    store_rows(product, patch, layout.first_sum);
+    store_rows<Pairs>(product, patch, layout);
 }
 
 } // namespace spri

@@ -37,9 +37,7 @@ class SlicedMultiplier : public Multiplier {
 public:
     SlicedMultiplier(const Device &device, const spr_matrix *csr, const spri_request &request)
         : Multiplier(device), matrix_(device, csr), nnz_(csr->nnz),
-          chunk_sums_(device, matrix_.view().chunk_count),
-          arrivals_(device, matrix_.view().chunk_count), ordered_stores_(device, csr, request) {
-        device.fill_bytes(arrivals_.data(), 0, arrivals_.bytes());
+          chunk_sums_(device, matrix_.view().chunk_count), ordered_stores_(device, csr, request) {
         workspace_bytes = ordered_stores_.bytes();
         describe();
     }
@@ -57,7 +55,7 @@ public:
 
 private:
     void describe() {
-        bytes = matrix_.bytes() + chunk_sums_.bytes() + arrivals_.bytes();
+        bytes = matrix_.bytes() + chunk_sums_.bytes();
         matrix_.describe(encoding, sizeof encoding);
     }
 
@@ -84,10 +82,8 @@ private:
 
     template <class Shape, class Source>
     void launch_as(const Device &device, const spri_product &product) {
-        const SlicedProduct<T> sliced{matrix_.view(),
-                                      static_cast<const T *>(product.x),
-                                      {chunk_sums_.data(), arrivals_.data()},
-                                      Output<T>(product)};
+        const SlicedProduct<T> sliced{matrix_.view(), static_cast<const T *>(product.x),
+                                      chunk_sums_.view(), Output<T>(product)};
         const int64_t tiles = matrix_.view().tile_count;
         const bool are_short = nnz_ < tiles * steps_of_a_short_tile * warp_size;
         const int warps = are_short ? Shape::block_warps : usual_warps;
@@ -115,8 +111,7 @@ private:
 
     SlicedMatrix matrix_;
     int64_t nnz_;
-    Array<T> chunk_sums_;
-    Array<unsigned> arrivals_;
+    ChunkMemory<T> chunk_sums_;
     OrderedStores<T> ordered_stores_;
     bool backwards_ = true;
 };

@@ -4,6 +4,10 @@
 
 #include "reorder/kway/blocks.h"
 
+SPRI_FOR_EACH(weigh_by_edges, spri_graph, v) {
+    in->weights[v] = 1 + spri_edges_of(in, v);
+}
+
 typedef struct spri_capping {
     spri_graph g;
     int constraint;

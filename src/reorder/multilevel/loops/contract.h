@@ -11,21 +11,6 @@ SPRI_REDUCE(measure_degrees, spri_graph, v, 1, 1) {
     spri_raise(totals, 0, (double)degree);
 }
 
-typedef struct spri_labelling {
-    const int32_t *labels;
-    int64_t vertices;
-    int64_t count;
-    spri_members members;
-} spri_labelling;
-
-/* For each place in the sorted list, and the one after it. */
-SPRI_FOR_EACH(find_starts, spri_labelling, at) {
-    const int64_t before = at > 0 ? in->labels[in->members.vertices[at - 1]] : -1;
-    const int64_t label = at < in->vertices ? in->labels[in->members.vertices[at]] : in->count;
-    for (int64_t starting = before + 1; starting <= label; starting++)
-        in->members.starts[starting] = (int32_t)at;
-}
-
 typedef struct spri_contraction {
     spri_graph fine;
     spri_graph coarse; /* has no neighbours while they are counted */
