@@ -70,9 +70,9 @@ SPR_API spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering 
 SPR_API void spr_plan_free(spr_plan *plan);
 
 /** Replaces the values of `plan` with those of `matrix`, in any layout, type and context. The
- * first update builds a map with an index for each entry, and may move the plan's values. So may one
- * that breaks a symmetry which the plan has used. All others write in place, so a CUDA graph stays
- * valid. A failed update leaves the old values.
+ * first update builds a map with an index for each entry, and may move the plan's values. So may
+ * one that breaks a symmetry which the plan has used. All others write in place, so a CUDA graph
+ * stays valid. A failed update leaves the old values.
  * @retval SPR_ERROR_ARGUMENT The values would move from under a graph that captured a product.
  * @retval SPR_ERROR_MISMATCH The pattern is not the one that the plan was made from.
  * @retval SPR_ERROR_RANGE A value does not fit the plan's type or storage. */
