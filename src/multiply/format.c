@@ -26,6 +26,10 @@ static const double PAIRING_BYTES = 150, PAIRING_OVERHEAD = 1.25;
 static const double STREAMED_SHARE = 0.75;
 enum { FEWEST_PAIRED_ROWS = 1500 }; /* for each multiprocessor */
 
+/* With fewer pairs, or shorter rows, a product is no quicker and can be a third slower. */
+static const double MOST_UNPAIRED = 0.42;
+enum { FEWEST_PAIRED_ENTRIES = 10 };
+
 /* A small product takes as long as its slowest warp. Under these entries for each thread that the
  * GPU runs at once, patches share the work out better than slices, and groups of lanes than
  * segments. */
@@ -106,7 +110,8 @@ static double cost_of_patches(const spri_request *request, const spri_card *card
 
 static double cost_of_pairs(const spri_request *request, const spri_card *card) {
     const double item = PATCH_BYTES + (double)spr_type_size(request->types.storage);
-    if (request->repeats_values ||
+    if (request->repeats_values || request->unpaired_share > MOST_UNPAIRED ||
+        request->nnz < FEWEST_PAIRED_ENTRIES * request->rows ||
         request->rows < (int64_t)FEWEST_PAIRED_ROWS * card->multiprocessors ||
         (double)request->nnz * item < STREAMED_SHARE * card->cache_bytes)
         return INFINITY;

@@ -34,7 +34,7 @@ static const struct {
     {ONE(2000000, 27, .types.storage = SPR_F32, .has_many_values = true), EVERY("patches")},
     {ONE(2000000, 27, .types.storage = SPR_F32), EVERY("slices")},
     {ONE(2000000, 14, .may_pair = true, .unpaired_share = 0.2), EVERY("pairs")},
-    {ONE(2000000, 14, .may_pair = true, .unpaired_share = 0.7, .sliced_code_bytes = 2),
+    {ONE(2000000, 14, .may_pair = true, .unpaired_share = 0.45, .sliced_code_bytes = 2),
      EVERY("patches")},
     {ONE(2000000, 14, .may_pair = true, .repeats_values = true, .sliced_code_bytes = 2),
      EVERY("patches")},
@@ -42,7 +42,8 @@ static const struct {
      EVERY("patches")},
     {ONE(150000, 150, .may_pair = true, .sliced_code_bytes = 2),
      {"pairs", "patches", "pairs", "patches"}},
-    {ONE(250000, 7, .may_pair = true, .sliced_code_bytes = 2),
+    {ONE(4000000, 3, .may_pair = true, .sliced_code_bytes = 2), EVERY("patches")},
+    {ONE(250000, 11, .may_pair = true, .sliced_code_bytes = 2),
      {"pairs", "patches", "patches", "patches"}},
     {ONE(4000000, 600, .sliced_code_bytes = 4), EVERY("slices")}, /* past 2^31 entries */
     {MANY(2000000, 14, .calls = 3), EVERY("segments")},

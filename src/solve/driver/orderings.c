@@ -3,7 +3,8 @@
 #include "solve/driver/catalogue.h"
 #include "solve/driver/cost.h"
 
-enum { EXPECTED_PRODUCTS = 1000 };
+/* A GPU's meshes take 500 to 900 iterations, in which cutting them into parts does not repay. */
+enum { EXPECTED_PRODUCTS = 1000, EXPECTED_GPU_PRODUCTS = 500 };
 
 /* From this size on, dissecting a mesh takes no longer than minimum degree and the factorisation
  * that it saves, so minimum degree is not tried. A grid in the plane has just under 5 entries a
@@ -94,7 +95,9 @@ static spr_status find(const spri_problem *problem, const spri_system *system, c
     here.progress = policy->progress;
     here.progress_user = policy->progress_user;
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
-    products.calls = problem->calls ? problem->calls : EXPECTED_PRODUCTS;
+    products.calls = problem->calls                  ? problem->calls
+                     : spri_is_host(system->context) ? EXPECTED_PRODUCTS
+                                                     : EXPECTED_GPU_PRODUCTS;
     spr_choice choice = SPR_CHOICE_INIT;
     spr_reorder_options options = problem->reorder;
     options.products = &products;
