@@ -16,6 +16,7 @@ typedef struct machine {
     double change;              /* of length from one row to the next */
     double near_move, far_move; /* of a value between the two orders, in a short or long vector */
     double mapped_read;         /* of x, through the map between the orders */
+    double mapped_share;        /* of a row of several columns, for each entry that reads it so */
     double cluster_start, cluster_row; /* finding that ordering, apart from its entries */
     double kway_start;
     double rcm_level; /* of a level of RCM's searches */
@@ -48,6 +49,7 @@ static const machine CPU = {.index_bytes = 4,
                             .change = 40,
                             .near_move = 60,
                             .far_move = 120,
+                            .mapped_share = 0.2,
                             .windows = 32};
 
 /* A CPU's branch predictor learns the lengths of this many rows by heart. */
@@ -167,13 +169,15 @@ double spri_permuting_cost(const spri_workload *work, spri_locality locality) {
         return 0;
     const spr_matrix csr = spri_as_csr(work->a);
     const double values = (double)(csr.rows + csr.cols);
+    const double mapping =
+        work->options.columns > 1 ? on->mapped_share * x_row_bytes(work) * (double)csr.nnz : 0;
     /* Rows of x and y that fill whole lines cost little more for being scattered. */
     if (x_row_bytes(work) > on->line_bytes)
-        return values * on->near_move;
+        return values * on->near_move + mapping;
     const double reads =
         fmin(locality.columns * (double)csr.nnz, (double)spri_reads_to_pack_x(csr.cols));
     return values * (spri_vectors_are_long(work) ? on->far_move : on->near_move) +
-           reads * on->mapped_read;
+           reads * on->mapped_read + mapping;
 }
 
 double spri_ordering_cost(const spri_workload *work, const char *method) {

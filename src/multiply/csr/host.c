@@ -1,13 +1,25 @@
 /* Products on the host: CSR, with each thread taking rows that hold an equal share of entries. */
-#include "formats/host/host.h"
+#include "multiply/csr/host.h"
+
 #include "core/threads.h"
-#include "multiply/format.h"
+#include "formats/host/host.h"
 
 #include <stdlib.h>
 
-/* A row is summed in strips of columns, which fill at most half of AVX2's registers. A wider x goes
- * in panels, which bounds the workspace. */
-enum { STRIP_BYTES = 256, MAX_COLUMNS = 256, PREFETCH_DISTANCE = 256 };
+/* A wider x goes in panels, which bounds the workspace. */
+enum { MAX_COLUMNS = 256, PREFETCH_DISTANCE = 256 };
+
+/* A row is summed in strips of columns. With complex values, one fills half of AVX2's registers. */
+enum { MOST_VECTORS = 4, ROWS_IN_A_TURN = 32, LINE_BYTES = 64 };
+
+/* Entries by which a strip asks for x ahead. The processor's own lead ends with each row, whose
+ * length it mispredicts. */
+enum { X_LEAD = 32 };
+
+typedef struct strip {
+    int64_t first;
+    int width;
+} strip;
 
 /* Rows of x that fill this many bytes are as well read where they lie. */
 enum { SCATTERED_ROW_BYTES = 64 };
@@ -24,6 +36,41 @@ SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t 
     // NOLINTEND(performance-no-int-to-ptr)
 }
 
+/* The first two are for f32 and f64 values with 32-bit columns and no map, and test nothing for
+ * each entry. */
+typedef enum x_access { FROM_CACHE, FROM_MEMORY, ANYHOW } x_access;
+enum { CACHED_X_BYTES = 4 << 20 }; /* under which asking ahead costs more than it saves */
+
+static x_access access_for(const spr_matrix *a, const spri_product *product, int64_t value_size) {
+    if (a->widths == SPR_64_64 || !spri_values(a) || product->cols.data)
+        return ANYHOW;
+    return a->cols * product->y.cols * value_size > CACHED_X_BYTES ? FROM_MEMORY : FROM_CACHE;
+}
+
+SPRI_INLINE bool stores_sums(const spri_product *product) {
+    return product->alpha.real == 1 && product->alpha.imag == 0 && product->beta.real == 0 &&
+           product->beta.imag == 0 && product->y.col_stride == 1;
+}
+
+#ifdef __x86_64__
+#define FOR_X86(extension) __attribute__((target(extension)))
+#else
+#define FOR_X86(extension)
+#endif
+
+/* Every size gives the same bits, as each column is summed in order and nothing is fused. */
+static int widest_vector(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
+#else
+    return 16;
+#endif
+}
+
+#define UNROLLED _Pragma("GCC unroll 16")
+#define JOINED(name, bytes) name##_##bytes
+#define SIZED(name, bytes) JOINED(name, bytes)
+
 #define FROM_COMPLEX(z)                                                                            \
     _Generic((SUM)0, float                                                                         \
              : (SUM)(z).real, double                                                               \
@@ -34,46 +81,47 @@ SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t 
 #define VALUE float
 #define OPERAND float
 #define SUM float
+#define REAL float
 #include "multiply/csr/rows.inc"
 
 #define TYPED(name) name##_f64
 #define VALUE double
 #define OPERAND double
 #define SUM double
+#define REAL double
 #include "multiply/csr/rows.inc"
 
 #define TYPED(name) name##_f64_of_f32
 #define VALUE float
 #define OPERAND double
 #define SUM double
+#define REAL double
 #include "multiply/csr/rows.inc"
 
 #define TYPED(name) name##_cf32
 #define VALUE float _Complex
 #define OPERAND float _Complex
 #define SUM float _Complex
+#define REAL float
 #include "multiply/csr/rows.inc"
 
 #define TYPED(name) name##_cf64
 #define VALUE double _Complex
 #define OPERAND double _Complex
 #define SUM double _Complex
+#define REAL double
 #include "multiply/csr/rows.inc"
 
-typedef struct host_multiplier {
-    spri_multiplier base;
-    spr_matrix *csr;
-    spri_arithmetic types;
-} host_multiplier;
-
 typedef struct job {
-    const host_multiplier *self;
+    const spri_host_multiplier *self;
     const spri_product *product;
     int parts;
 } job;
 
 #define RUN_IN(name, storage, operand, sum)                                                        \
-    case spri_##name##_arithmetic: multiply_rows_##name(a, given->product, rows); break;
+    case spri_##name##_arithmetic:                                                                 \
+        multiply_rows_##name(a, given->product, rows, given->self->vector_bytes);                  \
+        break;
 
 static void run_part(void *user, int part) {
     const job *given = user;
@@ -84,7 +132,7 @@ static void run_part(void *user, int part) {
 
 static spr_status run(spri_multiplier *base, const spri_product *product, spr_error *error) {
     (void)error;
-    const host_multiplier *self = (const host_multiplier *)base;
+    const spri_host_multiplier *self = (const spri_host_multiplier *)base;
     const spr_matrix *a = self->csr;
     job whole = {self, product, spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
     spri_run_parts(whole.parts, whole.parts, run_part, &whole);
@@ -93,20 +141,20 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
 
 static spr_status open_values(spri_multiplier *base, const spr_matrix *positions,
                               spri_value_slots *slots, spr_error *error) {
-    host_multiplier *self = (host_multiplier *)base;
+    spri_host_multiplier *self = (spri_host_multiplier *)base;
     SPRI_TRY(spri_open_csr_values(self->csr, self->types.storage, positions, slots, error));
     base->bytes = spr_matrix_bytes(self->csr);
     return SPR_OK;
 }
 
 static void destroy(spri_multiplier *base) {
-    spr_matrix_free(((host_multiplier *)base)->csr);
+    spr_matrix_free(((spri_host_multiplier *)base)->csr);
     free(base);
 }
 
 spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request,
                               spri_multiplier **multiplier, spr_error *error) {
-    host_multiplier *self = spri_new(sizeof *self, error);
+    spri_host_multiplier *self = spri_new(sizeof *self, error);
     if (!self)
         return SPR_ERROR_MEMORY;
     const spr_status status = spri_matrix_create(csr, &self->csr, error);
@@ -115,6 +163,7 @@ spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request
         return status;
     }
     self->types = request->types;
+    self->vector_bytes = widest_vector();
     self->base = (spri_multiplier){.run = run,
                                    .open = open_values,
                                    .destroy = destroy,

@@ -1,5 +1,5 @@
 /* The host's product for one row of multiply/arithmetic.h. host.c includes it with TYPED(name), and
- * the types VALUE, OPERAND and SUM, defined. */
+ * the types VALUE, OPERAND and SUM, defined. REAL is the type of a part of the last two. */
 
 /* Four sums, a vector's worth, hide the latency of addition in a long row. Their order is fixed, so
  * results repeat exactly. */
@@ -24,55 +24,76 @@ SPRI_INLINE SUM TYPED(dot)(spri_indices cols, const VALUE *values, spri_range en
     return sum;
 }
 
+SPRI_INLINE OPERAND *TYPED(row_of_y)(const spri_product *product, int64_t row, int64_t first) {
+    const spri_dense y = product->y;
+    return (OPERAND *)y.data + spri_mapped(product->rows, row) * y.row_stride +
+           first * y.col_stride;
+}
+
 /* Sets `width` values of y, from row `row` and column `first` on. */
 SPRI_INLINE void TYPED(store)(const spri_product *product, int64_t row, int64_t first, int width,
                               const SUM *sums) {
     const spri_dense y = product->y;
     const SUM alpha = FROM_COMPLEX(product->alpha), beta = FROM_COMPLEX(product->beta);
-    OPERAND *to =
-        (OPERAND *)y.data + spri_mapped(product->rows, row) * y.row_stride + first * y.col_stride;
-    if (alpha == 1 && beta == 0 && y.col_stride == 1) {
-        for (int c = 0; c < width; c++)
-            to[c] = (OPERAND)sums[c];
-        return;
-    }
+    OPERAND *to = TYPED(row_of_y)(product, row, first);
     for (int c = 0; c < width; c++) {
         const SUM scaled = alpha == 1 ? sums[c] : alpha * sums[c];
         to[c * y.col_stride] = (OPERAND)(beta == 0 ? scaled : scaled + beta * to[c * y.col_stride]);
     }
 }
 
-/* Does a row's columns from `first` on, as far as they fill strips, and returns the first that is
- * left. `width` is a constant, so that the sums stay in registers. */
-SPRI_INLINE int64_t TYPED(strips)(const spr_matrix *a, const spri_product *product, int64_t row,
-                                  int64_t first, int width) {
-    const spri_indices cols = spri_col_indices(a), map = product->cols;
-    const VALUE *values = spri_values(a);
-    const spri_range entries = {spri_get(spri_offsets(a), row), spri_get(spri_offsets(a), row + 1)};
-    const int64_t columns = product->y.cols;
-    for (; first + width <= columns; first += width) {
-        SUM sums[STRIP_BYTES / sizeof(SUM)];
-        for (int c = 0; c < width; c++)
-            sums[c] = 0;
-        for (int64_t k = entries.begin; k < entries.end; k++) {
-            const OPERAND *x =
-                (const OPERAND *)product->x + spri_mapped(map, spri_get(cols, k)) * columns + first;
-#pragma omp simd
-            for (int c = 0; c < width; c++)
-                sums[c] += values ? values[k] * (SUM)x[c] : (SUM)x[c];
-        }
-        TYPED(store)(product, row, first, width, sums);
-    }
-    return first;
+/* One copy serves all shapes of strip. */
+__attribute__((noinline)) static void TYPED(store_strip)(const spri_product *product, int64_t row,
+                                                         int64_t first, int width,
+                                                         const SUM *sums) {
+    TYPED(store)(product, row, first, width, sums);
 }
 
-SPRI_VECTORISED static void TYPED(wide_rows)(spr_matrix a, spri_product product, spri_range rows) {
-    for (int64_t row = rows.begin; row < rows.end; row++) {
-        int64_t first = 0;
-#pragma GCC unroll 8
-        for (int width = STRIP_BYTES / sizeof(SUM); width > 0; width /= 2)
-            first = TYPED(strips)(&a, &product, row, first, width);
-    }
+#define VECTOR_BYTES 8
+#include "multiply/csr/strip.inc"
+#define VECTOR_BYTES 16
+#include "multiply/csr/strip.inc"
+#define VECTOR_BYTES 32
+#include "multiply/csr/strip.inc"
+#define VECTOR_BYTES 64
+#include "multiply/csr/strip.inc"
+
+/* The strips are about equally wide, and take turns at a few rows, whose entries stay in cache. */
+SPRI_INLINE void TYPED(wide_rows)(spr_matrix a, spri_product product, spri_range all, int widest) {
+    const int64_t columns = product.y.cols, size = sizeof(OPERAND);
+    const int64_t strips = spri_ceil_div(columns * size, (int64_t)MOST_VECTORS * widest);
+    const int64_t step = strips > 1 ? ROWS_IN_A_TURN : all.end - all.begin;
+    for (int64_t row = all.begin; row < all.end; row += step)
+        for (int64_t i = 0; i < strips; i++) {
+            const spri_range rows = {row, spri_min(row + step, all.end)},
+                             own = spri_share(columns, i, strips);
+            const strip part = {own.begin, (int)(own.end - own.begin)};
+            if (widest >= 64 && part.width * size >= 64)
+                SIZED(TYPED(run_strip), 64)(&a, &product, rows, part, widest);
+            else if (widest >= 32 && part.width * size >= 32)
+                SIZED(TYPED(run_strip), 32)(&a, &product, rows, part, widest);
+            else if (size > 4 || part.width * size >= 16)
+                SIZED(TYPED(run_strip), 16)(&a, &product, rows, part, widest);
+            else
+                SIZED(TYPED(run_strip), 8)(&a, &product, rows, part, widest);
+        }
+}
+
+static void TYPED(wide_rows_portably)(const spr_matrix *a, const spri_product *product,
+                                      spri_range rows) {
+    TYPED(wide_rows)(*a, *product, rows, 16);
+}
+
+FOR_X86("avx2")
+static void TYPED(wide_rows_by_avx2)(const spr_matrix *a, const spri_product *product,
+                                     spri_range rows) {
+    TYPED(wide_rows)(*a, *product, rows, 32);
+}
+
+FOR_X86("avx512f")
+static void TYPED(wide_rows_by_avx512)(const spr_matrix *a, const spri_product *product,
+                                       spri_range rows) {
+    TYPED(wide_rows)(*a, *product, rows, 64);
 }
 
 SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, spri_product product, spri_range rows,
@@ -96,10 +117,12 @@ SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const VALUE *values, con
 }
 
 SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
-                                                 spri_range rows) {
+                                                 spri_range rows, int vector_bytes) {
     const VALUE *values = spri_values(a);
     if (product->y.cols > 1)
-        TYPED(wide_rows)(*a, *product, rows);
+        (vector_bytes == 64   ? TYPED(wide_rows_by_avx512)
+         : vector_bytes == 32 ? TYPED(wide_rows_by_avx2)
+                              : TYPED(wide_rows_portably))(a, product, rows);
     else if (values && a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, values, product->x, product->y.data, rows);
     else if (a->widths == SPR_32_32 && spri_is_plain(product))
@@ -114,5 +137,6 @@ SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri
 
 #undef OPERAND
 #undef SUM
+#undef REAL
 #undef VALUE
 #undef TYPED

@@ -1,0 +1,82 @@
+/* A strip of columns, summed in vectors of VECTOR_BYTES. rows.inc includes it for each size. */
+// NOLINTBEGIN(misc-redundant-expression): some of the types are one
+
+/* The strip is `count` vectors wide, or less: the last then overlaps the one before it. `count` is
+ * a constant, so that the sums stay in registers. A complex value's two parts each get their own.
+ */
+SPRI_INLINE void SIZED(TYPED(sum_strip), VECTOR_BYTES)(const spr_matrix *a,
+                                                       const spri_product *product, spri_range rows,
+                                                       strip part, int count, x_access how) {
+    typedef REAL vector __attribute__((vector_size(VECTOR_BYTES)));
+    const bool is_usual = how != ANYHOW;
+    const spri_indices offsets = spri_offsets(a), map = is_usual ? spri_no_map() : product->cols;
+    const spri_indices cols =
+        spri_indices_of(spri_col_indices(a).data, !is_usual && spri_col_indices(a).wide);
+    const VALUE *values = spri_values(a);
+    const char *x = (const char *)product->x + (size_t)part.first * sizeof(OPERAND);
+    const size_t row_bytes = (size_t)product->y.cols * sizeof(OPERAND);
+    const size_t last = (size_t)part.width * sizeof(OPERAND) - VECTOR_BYTES;
+    const bool is_complex = sizeof(OPERAND) > sizeof(REAL), is_plain = stores_sums(product);
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        vector real[MOST_VECTORS], imag[MOST_VECTORS];
+        UNROLLED for (int i = 0; i < count; i++) real[i] = imag[i] = (vector){0};
+        const int64_t end = spri_get(offsets, row + 1), lead = spri_min(X_LEAD, a->nnz - end);
+        for (int64_t k = spri_get(offsets, row); k < end; k++) {
+            const char *from = x + (size_t)spri_mapped(map, spri_get(cols, k)) * row_bytes;
+            const int64_t coming = spri_mapped(map, spri_get(cols, k + lead));
+            if (how != FROM_CACHE)
+                prefetch_entries(cols, values, sizeof *values, k);
+            if (how != FROM_CACHE && count * VECTOR_BYTES > 16) /* rows seldom start a line */
+                __builtin_prefetch(x + (size_t)coming * row_bytes + last + VECTOR_BYTES - 1);
+            const SUM value = is_usual || values ? values[k] : 1;
+            UNROLLED for (int i = 0; i < count; i++) {
+                const size_t at = i + 1 < count ? (size_t)i * VECTOR_BYTES : last;
+                if (how != FROM_CACHE && i * VECTOR_BYTES % LINE_BYTES == 0)
+                    __builtin_prefetch(x + (size_t)coming * row_bytes + at);
+                vector loaded;
+                memcpy(&loaded, from + at, sizeof loaded);
+                real[i] += (REAL) __real__ value * loaded;
+                if (is_complex && (is_usual || values))
+                    imag[i] += (REAL) __imag__ value * loaded;
+            }
+        }
+        SUM sums[sizeof real / sizeof(SUM)];
+        char *to = is_plain ? (char *)TYPED(row_of_y)(product, row, part.first) : (char *)sums;
+        UNROLLED for (int i = 0; i < count; i++) {
+            for (int j = 0; is_complex && j < (int)(VECTOR_BYTES / sizeof(REAL)); j++)
+                real[i][j] +=
+                    j % 2 ? imag[i][j - 1] : -imag[i][(j + 1) % (int)(VECTOR_BYTES / sizeof(REAL))];
+            memcpy(to + (i + 1 < count ? (size_t)i * VECTOR_BYTES : last), real + i, VECTOR_BYTES);
+        }
+        if (!is_plain)
+            TYPED(store_strip)(product, row, part.first, part.width, sums);
+    }
+}
+
+/* Vectors that are not the processor's widest take only what is too narrow for those. */
+SPRI_INLINE void SIZED(TYPED(run_strip), VECTOR_BYTES)(const spr_matrix *a,
+                                                       const spri_product *product, spri_range rows,
+                                                       strip part, int widest) {
+    const int64_t count = spri_ceil_div(part.width * (int64_t)sizeof(OPERAND), VECTOR_BYTES);
+    const x_access how = sizeof(VALUE) == sizeof(OPERAND) && sizeof(OPERAND) == sizeof(REAL)
+                             ? access_for(a, product, sizeof(OPERAND))
+                             : ANYHOW;
+#define SUM_BY(count, how) SIZED(TYPED(sum_strip), VECTOR_BYTES)(a, product, rows, part, count, how)
+#define SUM_STRIP(count)                                                                           \
+    (how == FROM_CACHE    ? SUM_BY(count, FROM_CACHE)                                              \
+     : how == FROM_MEMORY ? SUM_BY(count, FROM_MEMORY)                                             \
+                          : SUM_BY(count, ANYHOW))
+    if (count == 1)
+        SUM_STRIP(1);
+    else if (count == 2 || widest > VECTOR_BYTES)
+        SUM_STRIP(2);
+    else if (count == 3)
+        SUM_STRIP(3);
+    else
+        SUM_STRIP(MOST_VECTORS);
+#undef SUM_STRIP
+#undef SUM_BY
+}
+
+// NOLINTEND(misc-redundant-expression)
+#undef VECTOR_BYTES
