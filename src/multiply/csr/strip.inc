@@ -2,8 +2,7 @@
 // NOLINTBEGIN(misc-redundant-expression): some of the types are one
 
 /* The strip is `count` vectors wide, or less: the last then overlaps the one before it. `count` is
- * a constant, so that the sums stay in registers. A complex value's two parts each get their own.
- */
+ * a constant, so that the sums stay in registers. A complex value's parts are summed apart. */
 SPRI_INLINE void SIZED(TYPED(sum_strip), VECTOR_BYTES)(const spr_matrix *a,
                                                        const spri_product *product, spri_range rows,
                                                        strip part, int count, x_access how) {
@@ -40,7 +39,7 @@ SPRI_INLINE void SIZED(TYPED(sum_strip), VECTOR_BYTES)(const spr_matrix *a,
                     imag[i] += (REAL) __imag__ value * loaded;
             }
         }
-        SUM sums[sizeof real / sizeof(SUM)];
+        SUM sums[sizeof(vector) * MOST_VECTORS / sizeof(SUM)];
         char *to = is_plain ? (char *)TYPED(row_of_y)(product, row, part.first) : (char *)sums;
         UNROLLED for (int i = 0; i < count; i++) {
             for (int j = 0; is_complex && j < (int)(VECTOR_BYTES / sizeof(REAL)); j++)
