@@ -18,9 +18,9 @@ typedef struct machine {
     double mapped_read;         /* of x, through the map between the orders */
     double mapped_share;        /* of a row of several columns, for each entry that reads it so */
     double cluster_start, cluster_row; /* finding that ordering, apart from its entries */
-    double kway_start;
-    double rcm_level; /* of a level of RCM's searches */
-    int windows;      /* in a survey */
+    double kway_start;                 /* its hundreds of launches, whatever the size */
+    double rcm_level;                  /* of a level of RCM's searches */
+    int windows;                       /* in a survey */
 } machine;
 
 /* Both machines are fitted to the times of four orderings on the benchmarks' matrices. This one is

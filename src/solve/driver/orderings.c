@@ -3,7 +3,8 @@
 #include "solve/driver/catalogue.h"
 #include "solve/driver/cost.h"
 
-/* A GPU's meshes take 500 to 900 iterations, in which cutting them into parts does not repay. */
+/* On a GPU the lower figure keeps auto from partitioning a symmetric matrix, which takes longer
+ * than it saves in one solve. */
 enum { EXPECTED_PRODUCTS = 1000, EXPECTED_GPU_PRODUCTS = 500 };
 
 /* From this size on, dissecting a mesh takes no longer than minimum degree and the factorisation
