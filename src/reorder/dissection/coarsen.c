@@ -1,4 +1,6 @@
-/* Joining vertices into groups, and building the graph of the groups. */
+/* Joining vertices into groups, in one sweep. A dissection coarsens thousands of graphs, each on
+ * one thread, and there label propagation makes it take half as long again for the same fill. */
+#include "reorder/multilevel/coarsen.h"
 #include "reorder/dissection/graph.h"
 
 enum { ALONE = -1 };
@@ -11,6 +13,7 @@ typedef struct grouping {
     int32_t heaviest;
     int32_t count;
     int32_t *groups;
+    int32_t *weights;
     int32_t *members; /* group by group */
     int32_t *starts;
 } grouping;
@@ -18,6 +21,7 @@ typedef struct grouping {
 static void open_group(grouping *self, int32_t v) {
     const int32_t at = self->starts[self->count];
     self->members[at] = v;
+    self->weights[self->count] = self->graph->weights[v];
     self->groups[v] = self->count++;
     self->starts[self->count] = at + 1;
 }
@@ -25,21 +29,21 @@ static void open_group(grouping *self, int32_t v) {
 static void join_last_group(grouping *self, int32_t v) {
     self->members[self->starts[self->count]++] = v;
     self->groups[v] = self->count - 1;
+    self->weights[self->count - 1] += self->graph->weights[v];
 }
 
-/* Breadth first from `v`, which makes a compact group and reads few edges. */
-static void gather_around(grouping *self, int32_t v, int most_members) {
+/* Breadth first, which makes a compact group and reads few edges. */
+static void gather_around(grouping *self, int most_members) {
     const spri_nd_graph *g = self->graph;
     const int32_t first = self->starts[self->count - 1], end = first + most_members;
-    int32_t weight = g->weights[v];
     for (int32_t at = first; at < self->starts[self->count]; at++)
         for (int32_t from = self->members[at], k = g->offsets[from]; k < g->offsets[from + 1];
              k++) {
             const int32_t u = g->neighbours[k];
-            if (self->groups[u] != ALONE || weight + g->weights[u] > self->heaviest)
+            if (self->groups[u] != ALONE ||
+                self->weights[self->count - 1] + g->weights[u] > self->heaviest)
                 continue;
             join_last_group(self, u);
-            weight += g->weights[u];
             if (self->starts[self->count] == end)
                 return;
         }
@@ -86,7 +90,7 @@ static void form_groups(grouping *self, int most_members, uint64_t seed) {
             continue;
         open_group(self, v);
         if (most_members > 2)
-            gather_around(self, v, most_members);
+            gather_around(self, most_members);
         else
             match(self, v, (uint32_t)seed);
         if (self->starts[self->count] - self->starts[self->count - 1] == 1)
@@ -94,55 +98,22 @@ static void form_groups(grouping *self, int most_members, uint64_t seed) {
     }
 }
 
-/* `places` says where each group was last listed. A group's edges to itself go to the spare slot
- * past all others, and the loop has no branch to mispredict. */
-SPRI_INLINE void contract(const grouping *self, int32_t *restrict places, spri_nd_graph *coarse,
-                          bool has_edge_weights) {
-    const spri_nd_graph *g = self->graph;
-    int32_t *restrict neighbours = coarse->neighbours, *restrict edge_weights =
-                                                           coarse->edge_weights;
-    const int32_t spare = g->offsets[g->size];
-    int32_t edges = 0;
-    memset(places, 0xff, (size_t)self->count * sizeof *places);
-    for (int32_t group = 0; group < self->count; group++) {
-        const int32_t first = edges;
-        int32_t weight = 0;
-        places[group] = spare;
-        edge_weights[spare] = 0;
-        for (int32_t at = self->starts[group]; at < self->starts[group + 1]; at++) {
-            const int32_t v = self->members[at];
-            weight += g->weights[v];
-            for (int32_t k = g->offsets[v], end = g->offsets[v + 1]; k < end; k++) {
-                const int32_t other = self->groups[g->neighbours[k]];
-                const bool is_new = places[other] < first;
-                const int32_t place = places[other] = is_new ? edges : places[other];
-                neighbours[edges] = other;
-                edge_weights[edges] = 0;
-                edge_weights[place] += has_edge_weights ? g->edge_weights[k] : 1;
-                edges += is_new;
-            }
-        }
-        places[group] = ALONE;
-        coarse->weights[group] = weight;
-        coarse->offsets[group + 1] = edges;
-    }
-}
-
 spr_status spri_nd_coarsen(const spri_nd_graph *graph, int most_members, uint64_t seed,
                            int32_t *groups, spri_nd_graph *coarse, spr_error *error) {
-    spri_scratch scratch = spri_scratch_on(graph->memory.context, error);
-    int32_t *room = spri_scratch_take(&scratch, 3 * (int64_t)graph->size + 1, sizeof *room);
-    SPRI_TRY(scratch.status);
-    grouping self = {graph, graph->total_weight / FEWEST_GROUPS, 0, groups,
-                     room,  room + 2 * (int64_t)graph->size};
+    *coarse = (spri_nd_graph){.memory = spri_scratch_on(graph->memory.context, error)};
+    const int64_t size = graph->size, edges = graph->offsets[size];
+    int32_t *room = spri_scratch_take(&coarse->memory, 3 * size + 1, sizeof *room);
+    SPRI_TRY(coarse->memory.status);
+    grouping self = {
+        graph, graph->total_weight / FEWEST_GROUPS, 0, groups, room, room + size, room + 2 * size};
     form_groups(&self, most_members, seed);
-    scratch.status = spri_nd_reserve(scratch.context, self.count, graph->offsets[graph->size], true,
-                                     coarse, error);
-    coarse->size = self.count;
-    coarse->total_weight = graph->total_weight;
-    if (scratch.status == SPR_OK && graph->edge_weights)
-        contract(&self, room + graph->size, coarse, true);
-    else if (scratch.status == SPR_OK)
-        contract(&self, room + graph->size, coarse, false);
-    return spri_scratch_release(&scratch);
+    const spri_graph fine = {size, edges, .offsets = spri_indices_of(graph->offsets, false),
+                             graph->neighbours, graph->edge_weights};
+    spri_graph made;
+    SPRI_TRY(spri_contract(&fine, (spri_clusters){self.count, groups, {self.starts, self.members}},
+                           &coarse->memory, &made));
+    *coarse = (spri_nd_graph){self.count,          made.offsets.data, made.neighbours,
+                              made.edge_weights,   self.weights,      NULL,
+                              graph->total_weight, coarse->memory};
+    return SPR_OK;
 }

@@ -5,18 +5,14 @@
 enum { UNSEEN = -1, ELSEWHERE = -2 };
 enum { OFFSET_LOOKAHEAD = 16, ROW_LOOKAHEAD = 8 };
 
-spr_status spri_nd_reserve(spr_context *context, int64_t vertices, int64_t edges, bool is_coarse,
-                           spri_nd_graph *graph, spr_error *error) {
-    *graph = (spri_nd_graph){.memory = spri_scratch_on(context, error)};
-    edges++; /* so that a loop may write one ahead */
-    int32_t *room =
-        spri_scratch_take(&graph->memory, 3 * vertices + 1 + (1 + is_coarse) * edges, sizeof *room);
+static spr_status reserve(int64_t edges, spri_nd_graph *graph) {
+    const int64_t size = graph->size;
+    /* The search writes one edge ahead. */
+    graph->offsets = spri_scratch_take(&graph->memory, 3 * size + edges + 2, sizeof(int32_t));
     SPRI_TRY(graph->memory.status);
-    graph->offsets = room;
-    graph->weights = room + vertices + 1;
-    graph->names = is_coarse ? NULL : graph->weights + vertices;
-    graph->neighbours = graph->weights + 2 * vertices;
-    graph->edge_weights = is_coarse ? graph->neighbours + edges : NULL;
+    graph->weights = graph->offsets + size + 1;
+    graph->names = graph->weights + size;
+    graph->neighbours = graph->names + size;
     graph->offsets[0] = 0;
     return SPR_OK;
 }
@@ -69,9 +65,9 @@ spr_status spri_nd_take_side(const spri_nd_graph *parent, const uint8_t *sides, 
         edges += is_in * (parent->offsets[v + 1] - parent->offsets[v]);
         weight += is_in * parent->weights[v];
     }
-    scratch.status = spri_nd_reserve(scratch.context, size, edges, false, graph, error);
-    graph->size = size;
-    graph->total_weight = weight;
+    *graph = (spri_nd_graph){size, .total_weight = weight,
+                             .memory = spri_scratch_on(scratch.context, error)};
+    scratch.status = reserve(edges, graph);
     if (scratch.status == SPR_OK)
         *split = search(parent, numbers, graph);
     return spri_scratch_release(&scratch);

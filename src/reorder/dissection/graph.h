@@ -9,19 +9,15 @@ typedef struct spri_nd_graph {
     int32_t size;
     int32_t *offsets;
     int32_t *neighbours;
-    int32_t *edge_weights; /* NULL: all 1 */
-    int32_t *weights;      /* the unknowns that a vertex stands for */
-    int32_t *names;        /* in the matrix; NULL in a coarse graph */
+    uint32_t *edge_weights; /* NULL: all 1 */
+    int32_t *weights;       /* the unknowns that a vertex stands for */
+    int32_t *names;         /* in the matrix; NULL in a coarse graph */
     int32_t total_weight;
     spri_scratch memory;
 } spri_nd_graph;
 
 /* A vertex is on side 0 or 1, or in the separator. */
 enum { SPRI_SEPARATOR = 2 };
-
-/* Room for a graph of at most this size. Release its memory even if this fails. */
-spr_status spri_nd_reserve(spr_context *context, int64_t vertices, int64_t edges, bool is_coarse,
-                           spri_nd_graph *graph, spr_error *error);
 
 /* The subgraph on one side, numbered breadth first. That keeps neighbours near each other in
  * memory, and puts each component together. `split` gets the end of the components that make up the

@@ -6,7 +6,7 @@
 
 /* The first level joins several vertices at once, and so do later ones while they are large. That
  * saves a quarter of the time, and fills no more than pairs would. */
-enum { FIRST_MEMBERS = 6, LATER_MEMBERS = 4, PAIRED_SIZE = 2000, COARSEST_SIZE = 60 };
+enum { FIRST_MEMBERS = 8, LATER_MEMBERS = 4, PAIRED_SIZE = 2000, COARSEST_SIZE = 60 };
 static const double LEAST_SHRINKING = 0.9;
 
 /* A large graph's separator is worth more care: more roots to grow from, and several tries of all

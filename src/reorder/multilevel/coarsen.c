@@ -11,6 +11,10 @@
  * memory then stay linear, and cuts grow by about 1%. */
 enum { SAMPLED_DEGREE = 32, FEWEST_SAMPLED_EDGES = 100000 };
 
+/* A draft has room for this many times a fine vertex's edges, which nearly all of a mesh's clusters
+ * fit. Yet the drafts have no more cells than the fine graph has edges. */
+enum { DRAFTED_DEGREES = 4 };
+
 static spr_status measure(spr_context *context, spri_graph *graph, spr_error *error) {
     spri_totals totals;
     SPRI_TRY(spri_measure_degrees(context, graph->size, *graph, &totals, error));
@@ -97,30 +101,37 @@ static spr_status find_clusters(const spri_graph *graph, spri_coarsening how, in
 static spr_status count_edges(spr_context *context, spri_workload load, spri_contraction *in,
                               spr_error *error) {
     spri_graph *coarse = &in->coarse;
-    SPRI_TRY(spri_queue_contract(context, load, *in, error));
+    SPRI_TRY(spri_queue_list_edges(context, load, *in, error));
     SPRI_TRY(spri_formats(context)->sum_lengths(context, coarse->offsets, coarse->size,
                                                 &coarse->edges, error));
     return measure(context, coarse, error);
 }
 
-static spr_status contract(spri_contraction *in, spri_scratch *memory, spri_scratch *scratch) {
+static spr_status contract(spri_contraction *in, bool may_sample, spri_scratch *memory,
+                           spri_scratch *scratch) {
     spr_context *context = scratch->context;
     spr_error *error = scratch->error;
     const spri_graph *fine = &in->fine;
     spri_graph *coarse = &in->coarse;
-    const int64_t size = coarse->size;
+    const int64_t size = in->clusters.count;
+    *coarse = (spri_graph){size, .constraints = fine->constraints, .scales = fine->scales};
     coarse->offsets = spri_scratch_indices(memory, size + 1, fine->edges > INT32_MAX);
     coarse->strengths = spri_scratch_take(memory, size, sizeof *coarse->strengths);
     coarse->weights = spri_scratch_take(memory, size * fine->constraints, sizeof *coarse->weights);
     SPRI_TRY(memory->status);
-    SPRI_TRY(spri_list_members(in->clusters, fine->size, size, scratch, &in->members));
+    in->shift = spri_bits_below((int64_t)((double)fine->edge_weight / SPRI_EDGE_BUDGET) + 1);
+    in->threshold = 1;
+    in->draft_size =
+        (int32_t)spri_min(fine->edges / spri_max(size, fine->size / DRAFTED_DEGREES + 1), size);
+    in->drafts = spri_scratch_take(scratch, size * in->draft_size, sizeof *in->drafts);
+    SPRI_TRY(scratch->status);
     spri_totals totals;
     SPRI_TRY(spri_weigh_clusters(context, size, *in, &totals, error));
     const spri_workload load = {size, fine->size + fine->edges, (int64_t)totals.maxima[0],
                                 .most_keys = size};
     SPRI_TRY(count_edges(context, load, in, error));
     const int64_t budget = spri_max(fine->edges / 2, SAMPLED_DEGREE * size);
-    coarse->is_sampled = coarse->edges > budget && budget >= FEWEST_SAMPLED_EDGES;
+    coarse->is_sampled = may_sample && coarse->edges > budget && budget >= FEWEST_SAMPLED_EDGES;
     if (coarse->is_sampled) {
         in->threshold = (uint32_t)spri_ceil_div(coarse->edge_weight, budget);
         SPRI_TRY(count_edges(context, load, in, error));
@@ -128,24 +139,30 @@ static spr_status contract(spri_contraction *in, spri_scratch *memory, spri_scra
     coarse->neighbours = spri_scratch_take(memory, coarse->edges, sizeof *coarse->neighbours);
     coarse->edge_weights = spri_scratch_take(memory, coarse->edges, sizeof *coarse->edge_weights);
     SPRI_TRY(memory->status);
-    return spri_queue_contract(context, load, *in, error);
+    return spri_queue_list_edges(context, load, *in, error);
+}
+
+spr_status spri_contract(const spri_graph *graph, spri_clusters clusters, spri_scratch *memory,
+                         spri_graph *coarse) {
+    spri_contraction in = {*graph, .clusters = clusters};
+    spri_scratch scratch = spri_scratch_on(memory->context, memory->error);
+    scratch.status = contract(&in, false, memory, &scratch);
+    *coarse = in.coarse;
+    return spri_scratch_release(&scratch);
 }
 
 spr_status spri_coarsen(const spri_graph *graph, spri_coarsening how, spri_scratch *memory,
                         int32_t **clusters, spri_graph *coarse) {
     *clusters = spri_scratch_take(memory, graph->size, sizeof **clusters);
     SPRI_TRY(memory->status);
-    spri_contraction in = {
-        *graph,
-        {.constraints = graph->constraints, .scales = graph->scales},
-        *clusters,
-        .shift = spri_bits_below((int64_t)((double)graph->edge_weight / SPRI_EDGE_BUDGET) + 1),
-        .threshold = 1,
-        .seed = how.seed};
+    spri_contraction in = {*graph, .clusters.of = *clusters, .seed = how.seed};
     spri_scratch scratch = spri_scratch_on(memory->context, memory->error);
-    scratch.status = find_clusters(graph, how, *clusters, &in.coarse.size, &scratch);
+    scratch.status = find_clusters(graph, how, *clusters, &in.clusters.count, &scratch);
     SPRI_TRY(spri_scratch_release(&scratch));
-    scratch.status = contract(&in, memory, &scratch);
+    scratch.status = spri_list_members(*clusters, graph->size, in.clusters.count, &scratch,
+                                       &in.clusters.members);
+    if (scratch.status == SPR_OK)
+        scratch.status = contract(&in, true, memory, &scratch);
     *coarse = in.coarse;
     return spri_scratch_release(&scratch);
 }

@@ -32,4 +32,15 @@ typedef struct spri_members {
 spr_status spri_list_members(const int32_t *labels, int64_t vertices, int64_t count,
                              spri_scratch *memory, spri_members *members);
 
+/* Clusters that the caller has found in some other way. */
+typedef struct spri_clusters {
+    int64_t count;
+    const int32_t *of; /* each vertex's */
+    spri_members members;
+} spri_clusters;
+
+/* The second half of spri_coarsen, which here keeps every edge. */
+spr_status spri_contract(const spri_graph *graph, spri_clusters clusters, spri_scratch *memory,
+                         spri_graph *coarse);
+
 #endif
