@@ -17,7 +17,7 @@ Work = Callable[[], object]
 BATCHES, CALLS = 9, 20
 LONG_SECONDS = 1e-3  # such a product is timed alone
 COLD_BYTES = 256 << 20  # more than any cache
-HEAD_START_CYCLES = 2_000_000  # the GPU waits so long, while Python queues a batch
+HEAD_START_CYCLES = 6_000_000  # the GPU waits so long, while Python queues a batch
 WAIT = 'extern "C" __global__ void wait(long long n) { for (n += clock64(); clock64() < n;) {} }'
 
 

@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--device", choices=["cpu", "cuda"], default="cuda", help="default: cuda")
     add("--dtype", choices=["float64", "float32"], default="float64", help="default: float64")
     add("--storage", choices=["float32"], help="round our values; the peer keeps its own")
-    add("--columns", nargs="+", type=int, default=[4, 16, 64], help="of x, for widths")
+    add("--columns", nargs="+", type=int, default=[4, 16, 64], help="of x, for widths and halves")
     add("--by-column", action="store_true", help="store x and y by column, for widths")
     add("--parts", nargs="+", type=int, default=[2, 64, 264, 1024], help="for partition")
     add("--effort", choices=["quick", "normal", "high"], default="normal", help="for partition")

@@ -11,6 +11,7 @@ from machine import Work
 from .libraries import Library, Refused, installed
 
 PLAIN, INDEX_32, BY_COLUMN, BY_ROW = 0, 2, 1, 2
+TYPES = {8: (1, 1), 4: (0, 0), 2: (14, 0)}  # of values and sums, by size; 2 bytes stand for bf16
 VECTOR_ALGORITHMS = [("SpMV", 2), ("SpMV", 3), ("SpMVOp", 1), ("SpMVOp", 2)]
 MATRIX_ALGORITHMS = [("SpMM", 0), ("SpMM", 4), ("SpMM", 6), ("SpMM", 12)]
 
@@ -39,7 +40,8 @@ class Product:
 
     def __init__(self, call: Library, handle: c_void_p, stack: ExitStack, a: Any) -> None:
         self.call, self.handle, self.stack = call, handle, stack
-        self.type, real = (1, c_double) if a.dtype.itemsize == 8 else (0, c_float)
+        self.type, self.sum_type = TYPES[a.dtype.itemsize]
+        real = c_double if a.dtype.itemsize == 8 else c_float
         self.one, self.zero = byref(real(1)), byref(real(0))
         arrays = map(at, (a.indptr, a.indices, a.data))
         sizes = map(c_int64, (*a.shape, a.nnz))
@@ -66,7 +68,7 @@ class Product:
             "SpMV": (PLAIN, self.one, self.a, x, self.zero, y),
             "SpMM": (PLAIN, PLAIN, self.one, self.a, x, self.zero, y),
             "SpMVOp": (PLAIN, self.a, x, y, y),
-        }[family] + (self.type, algorithm)
+        }[family] + (self.sum_type, algorithm)
         self.call(f"{name}_bufferSize", self.handle, *operands, byref(size))
         self.workspace = cupy.empty(size.value + 1, "u1")
         operands += (at(self.workspace),)

@@ -99,7 +99,9 @@ typedef enum spr_type {
     SPR_F32 = 4,         /**< float */
     SPR_F64 = 5,         /**< double */
     SPR_COMPLEX_F32 = 6, /**< real and imaginary parts side by side */
-    SPR_COMPLEX_F64 = 7  /**< the same with doubles */
+    SPR_COMPLEX_F64 = 7, /**< the same with doubles */
+    SPR_F16 = 8,         /**< arrays only: IEEE half precision */
+    SPR_BF16 = 9         /**< arrays only: bfloat16, the upper half of a float */
 } spr_type;
 
 /** A scalar factor, for real and complex operands alike. */

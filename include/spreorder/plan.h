@@ -111,8 +111,9 @@ typedef struct spr_product {
     { sizeof(spr_product), SPR_NO_TRANSPOSE, SPR_ORIGINAL_ORDER, {1, 0}, {0, 0}, NULL }
 
 /** Does any `product` with `plan`; NULL is y = A x. `x` and `y` have one floating-point type, any
- * number of columns and either storage order. The first product of a new operation, type or width
- * does spr_plan_prepare. On a GPU, later ones only queue work. Each gives the same bits every time.
+ * number of columns and either storage order. With f16 or bf16, the values and the sums are f32.
+ * The first product of a new operation, type or width does spr_plan_prepare. On a GPU, later ones
+ * only queue work. Each gives the same bits every time.
  * @return The errors of spr_plan_prepare.
  * @retval SPR_ERROR_MISMATCH x or y has another context or shape than the plan needs, or is real
  * while the matrix or a factor is complex.
@@ -140,7 +141,8 @@ SPR_API spr_status spr_plan_multiply_on(spr_plan *plan, spr_order order, spr_com
  * would then hold over three times the CSR, it drops those for other widths or types, the longest
  * unused first. One that is needed again is rebuilt, and then stays.
  * @retval SPR_ERROR_RANGE A value does not fit the type.
- * @retval SPR_ERROR_UNSUPPORTED The plan has been trimmed. */
+ * @retval SPR_ERROR_UNSUPPORTED The plan has been trimmed. Or the type has 16 bits, and a GPU has
+ * another kernel than the tuned one, or 2^31 rows or columns. */
 SPR_API spr_status spr_plan_prepare(spr_plan *plan, const spr_product *product, spr_type type,
                                     int64_t columns, spr_error *error);
 

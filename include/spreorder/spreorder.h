@@ -3,6 +3,7 @@
 #ifndef SPREORDER_SPREORDER_H
 #define SPREORDER_SPREORDER_H
 
+#include "spreorder/adjacency.h"
 #include "spreorder/algebra.h"
 #include "spreorder/analyze.h"
 #include "spreorder/array.h"

@@ -43,7 +43,8 @@ std::optional<Array> borrow(const Context &context, nb::handle owner, uintptr_t 
     const auto at = [](const nb::tuple &numbers, size_t i) {
         return i < numbers.size() ? nb::cast<int64_t>(numbers[i]) : 1;
     };
-    spr_array_view view = spr_vector_view(type_named(type), at(shape, 0), pointer(address));
+    const spr_type tag = choose("type", type, spr_type_name, SPR_I32, SPR_BF16);
+    spr_array_view view = spr_vector_view(tag, at(shape, 0), pointer(address));
     view.cols = at(shape, 1);
     if (view.rows * view.cols > 0 &&
         (address % spr_type_size(view.type) != 0 ||
@@ -60,30 +61,6 @@ Array create_array(const Context &context, const std::string &type, int64_t rows
     Call()(spr_array_create, context.raw,
            spr_array_view{type_named(type), SPR_ROW_MAJOR, rows, cols, 0, nullptr}, &array.raw);
     return array;
-}
-
-// `outer` is the offsets of a CSR or CSC, or the rows of a COO.
-spr_matrix_view describe(spr_layout layout, int64_t rows, int64_t cols, const Array &outer,
-                         const Array &inner) {
-    const spr_array_view first = spr_array_get_view(outer.raw);
-    const spr_array_view second = spr_array_get_view(inner.raw);
-    const int64_t needed = layout == SPR_COO ? second.rows : (layout == SPR_CSR ? rows : cols) + 1;
-    if (first.rows != needed)
-        fail(SPR_ERROR_DATA, "the matrix has " + std::to_string(first.rows) +
-                                 (layout == SPR_COO ? " row indices" : " offsets") + ", not " +
-                                 std::to_string(needed));
-    return {layout,
-            first.type == SPR_I32 ? SPR_32_32 : SPR_64_64,
-            SPR_PATTERN,
-            rows,
-            cols,
-            second.rows,
-            layout == SPR_COO ? nullptr : first.data,
-            layout == SPR_COO   ? first.data
-            : layout == SPR_CSC ? second.data
-                                : nullptr,
-            layout == SPR_CSC ? nullptr : second.data,
-            nullptr};
 }
 
 spr_layout layout_named(const std::string &name) {
@@ -128,27 +105,35 @@ std::tuple<Array, Array, Array> parts_of(nb::pointer_and_handle<Matrix> self) {
             part(a.type, a.nnz, a.values)};
 }
 
-Assembly create_assembly(const Context &context, int64_t height, int64_t width, const Array &rows,
-                         const Array &cols) {
-    Assembly assembly;
-    Call()(spr_assembly_create, context.raw, describe(SPR_COO, height, width, rows, cols), 0,
-           &assembly.raw);
-    return assembly;
-}
-
-void sample(const Array &rows, const Array &cols, const Array &left, const Array &right,
-            const Array &values, uintptr_t stream) {
-    const spr_matrix_view pairs = describe(SPR_COO, spr_array_get_view(left.raw).rows,
-                                           spr_array_get_view(right.raw).rows, rows, cols);
-    Call()(spr_sample_product, pairs, left.raw, right.raw, pointer(stream), values.raw);
-}
-
 template <class View>
 nb::tuple shape_of(const View &view) {
     return nb::make_tuple(view.rows, view.cols);
 }
 
 } // namespace
+
+spr_matrix_view describe(spr_layout layout, int64_t rows, int64_t cols, const Array &outer,
+                         const Array &inner) {
+    const spr_array_view first = spr_array_get_view(outer.raw);
+    const spr_array_view second = spr_array_get_view(inner.raw);
+    const int64_t needed = layout == SPR_COO ? second.rows : (layout == SPR_CSR ? rows : cols) + 1;
+    if (first.rows != needed)
+        fail(SPR_ERROR_DATA, "the matrix has " + std::to_string(first.rows) +
+                                 (layout == SPR_COO ? " row indices" : " offsets") + ", not " +
+                                 std::to_string(needed));
+    return {layout,
+            first.type == SPR_I32 ? SPR_32_32 : SPR_64_64,
+            SPR_PATTERN,
+            rows,
+            cols,
+            second.rows,
+            layout == SPR_COO ? nullptr : first.data,
+            layout == SPR_COO   ? first.data
+            : layout == SPR_CSC ? second.data
+                                : nullptr,
+            layout == SPR_CSC ? nullptr : second.data,
+            nullptr};
+}
 
 spr_type type_named(const std::string &name) {
     return name == "auto" ? SPR_TYPE_AUTO
@@ -201,13 +186,5 @@ void bind_data(nb::module_ &module) {
         .def_prop_ro("nnz", [](const Matrix &self) { return spr_matrix_get_view(self.raw).nnz; })
         .def("convert", &convert)
         .def("parts", &parts_of);
-    nb::class_<Assembly>(module, "Assembly")
-        .def(nb::new_(&create_assembly))
-        .def("assemble", [](const Assembly &self, const Array &values) {
-            Matrix matrix;
-            Call()(spr_assemble, self.raw, values.raw, &matrix.raw);
-            return matrix;
-        });
     module.def("borrow", &borrow);
-    module.def("sample", &sample);
 }

@@ -28,7 +28,6 @@ struct Handle {
 using Context = Handle<spr_context, spr_context_free>;
 using Matrix = Handle<spr_matrix, spr_matrix_free>;
 using Ordering = Handle<spr_ordering, spr_ordering_free>;
-using Assembly = Handle<spr_assembly, spr_assembly_free>;
 
 struct Array : Handle<spr_array, spr_array_free> {
     nb::object owner; // of borrowed memory
@@ -44,9 +43,14 @@ inline void *pointer(uintptr_t address) {
     return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
 }
 
+// `outer` is the offsets of a CSR or CSC, or the rows of a COO.
+spr_matrix_view describe(spr_layout layout, int64_t rows, int64_t cols, const Array &outer,
+                         const Array &inner);
+
 spr_type type_named(const std::string &name);
 spr_side side_named(const std::string &name);
 
+void bind_adjacency(nb::module_ &module);
 void bind_data(nb::module_ &module);
 void bind_files(nb::module_ &module);
 void bind_orderings(nb::module_ &module);

@@ -5,6 +5,7 @@ NB_MODULE(_core, module) {
     nb::set_leak_warnings(false); // the package keeps its contexts to the end
     module.attr("version") = spr_version();
     bind_data(module);
+    bind_adjacency(module);
     bind_files(module);
     bind_orderings(module);
     bind_products(module);

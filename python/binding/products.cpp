@@ -12,7 +12,6 @@ Plan create_plan(const Matrix &matrix, const nb::dict &given) {
     std::string type = "auto", storage = "auto", method = "auto";
     Keywords keywords(given);
     options.order = SPR_ORIGINAL_ORDER;
-    keywords.take_choice("operation", options.operation, {"plain", "transpose", "adjoint"});
     keywords.take("type", type);
     keywords.take("storage", storage);
     keywords.take("method", method);
@@ -68,11 +67,7 @@ void bind_products(nb::module_ &module) {
         .def("multiply", &multiply)
         .def("matrix", &matrix_of)
         .def_prop_ro("nbytes", &bytes_of)
-        .def("update",
-             [](const Plan &self, const Matrix &matrix) {
-                 Call()(spr_plan_update, self.raw, matrix.raw, nullptr);
-             })
-        .def("assemble", [](const Plan &self, const Assembly &assembly, const Array &values) {
-            Call()(spr_plan_assemble, self.raw, assembly.raw, values.raw);
+        .def("update", [](const Plan &self, const Matrix &matrix) {
+            Call()(spr_plan_update, self.raw, matrix.raw, nullptr);
         });
 }

@@ -39,11 +39,42 @@ class Matrix:
     def convert(self, layout: str, context: Context, type: str, /) -> Matrix: ...
     def parts(self) -> tuple[Array, Array, Array]: ...
 
-class Assembly:
+class Adjacency:
     def __init__(
-        self, context: Context, height: int, width: int, rows: Array, cols: Array, /
+        self, context: Context, height: int, width: int, rows: Array, cols: Array, method: str, /
     ) -> None: ...
-    def assemble(self, values: Array, /) -> Matrix: ...
+    def multiply(
+        self,
+        transposed: bool,
+        stream: int,
+        values: Array | None,
+        x: Array,
+        winners: Array | None,
+        y: Array,
+        reduce: str,
+        /,
+    ) -> None: ...
+    def sample(
+        self,
+        transposed: bool,
+        stream: int,
+        left: Array,
+        right: Array,
+        winners: Array | None,
+        values: Array,
+        /,
+    ) -> None: ...
+    def softmax(self, transposed: bool, stream: int, scores: Array, weights: Array, /) -> None: ...
+    def find_winners(
+        self,
+        transposed: bool,
+        stream: int,
+        values: Array | None,
+        x: Array,
+        y: Array,
+        winners: Array,
+        /,
+    ) -> None: ...
 
 class Plan:
     def __init__(self, matrix: Matrix, options: dict[str, Any], /) -> None: ...
@@ -56,7 +87,6 @@ class Plan:
     def multiply(self, operation: int, x: Array, y: Array, stream: int, /) -> None: ...
     def matrix(self) -> Matrix: ...
     def update(self, matrix: Matrix, /) -> None: ...
-    def assemble(self, assembly: Assembly, values: Array, /) -> None: ...
 
 class Ordering:
     def __init__(self, matrix: Matrix, method: str, options: dict[str, Any], /) -> None: ...
@@ -92,9 +122,6 @@ def borrow(
     unit: int,
     /,
 ) -> Array | None: ...
-def sample(
-    rows: Array, cols: Array, left: Array, right: Array, values: Array, stream: int, /
-) -> None: ...
 def import_ordering(rows: Array, cols: Array, /) -> Ordering: ...
 def partition(
     matrix: Matrix,

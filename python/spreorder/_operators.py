@@ -1,258 +1,307 @@
-"""The sparse product and the sampled product as PyTorch operators, with all their derivatives.
+"""Products over a list of edges as PyTorch operators, with all their derivatives.
 
 An operator takes only tensors, numbers and strings, so that a traced or exported program is whole.
-The C plans are a cache, which lasts as long as the memory of the pairs.
+Its dense operands are matrices, and its values have a row for each edge and a column for each head.
+A product, its transpose and the sampled product are the three derivatives of one trilinear form,
+so each is differentiated by the others.
 """
 
-import weakref
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch._functorch.utils import enable_single_level_autograd_function
 from torch.autograd.function import _SingleLevelFunction
 
-from . import _core
-from ._devices import context_on
-from ._errors import ArgumentError, WrongTypeError
-from ._forks import Locked
-from ._library import INTEGERS
-from ._plan import ADJOINT, PLAIN, create_plan, multiply
-from ._torch import forward_derivatives, library, split_dual
+from ._adjacency import adjacency_of
+from ._errors import ArgumentError
+from ._torch import forward_derivatives, split_dual
 
 Dims = tuple[int | None, ...]  # the axis of each input that vmap goes over
+Gradients = tuple[Tensor | None, ...]
 
 
-class Pattern(Locked):
-    """A list of pairs, and a C plan for each type that its values have had."""
+class Edges(NamedTuple):
+    """The first arguments of every operator. `rows` and `cols` are before the transposition."""
 
-    def __init__(self, pairs: Tensor, rows: int, cols: int, method: str) -> None:
-        super().__init__()
-        self.context = context_on(library.device_of(pairs))
-        self.method = method
-        ends = [library.lend_now(self.context, each, "i64") for each in pairs.long().contiguous()]
-        self.assembly = _core.Assembly(self.context, rows, cols, *ends)
-        self.plans: dict[str, _core.Plan] = {}
-        self.contents: dict[str, Tensor | None] = {}  # a copy of each plan's values; None for ones
+    pairs: Tensor
+    rows: int
+    cols: int
+    method: str
+    transposed: bool
 
-    def _holds(self, type: str, values: Tensor | None) -> bool:
-        """Compares, since a write through `data` leaves a tensor's version as it was."""
-        if type not in self.contents:
-            return False
-        held = self.contents[type]
-        if values is None or held is None:
-            return values is held
-        if values.is_cuda and torch.cuda.is_current_stream_capturing():
-            return True
-        return held.dtype == values.dtype and torch.equal(held, values)
+    @property
+    def targets(self) -> int:
+        return self.cols if self.transposed else self.rows
 
-    def plan_with(
-        self, type: str, pairs: Tensor, values: Tensor | None, may_repeat: bool, **first: Any
-    ) -> _core.Plan:
-        """`first` has the options of a plan that must be made."""
-        if may_repeat and self._holds(type, values):
-            return self.plans[type]
-        self.contents.pop(type, None)
-        given = pairs.new_ones(pairs.shape[1]) if values is None else values
-        lent = library.lend_now(self.context, given, type)
-        if type in self.plans:
-            self.plans[type].assemble(self.assembly, lent)
-        else:
-            matrix = self.assembly.assemble(lent)
-            self.plans[type] = create_plan(matrix, self.context, method=self.method, **first)
-        if may_repeat:
-            self.contents[type] = None if values is None else values.detach().clone()
-        return self.plans[type]
+    @property
+    def sources(self) -> int:
+        return self.rows if self.transposed else self.cols
+
+    def reversed(self) -> "Edges":
+        return Edges(self.pairs, self.rows, self.cols, self.method, not self.transposed)
+
+    def multiply(
+        self, values: Tensor | None, x: Tensor, winners: Tensor | None = None, reduce: str = "sum"
+    ) -> Tensor:
+        """With no values, the edges have ones."""
+        y: Tensor = _product(*self, values, x, winners, reduce)
+        return y
+
+    def sample(
+        self, left: Tensor, right: Tensor, winners: Tensor | None, heads: int, dtype: torch.dtype
+    ) -> Tensor:
+        values: Tensor = _sample(*self, left, right, winners, heads, dtype)
+        return values
+
+    def softmax(self, scores: Tensor) -> Tensor:
+        weights: Tensor = _softmax(*self, scores)
+        return weights
 
 
-_patterns: dict[tuple[Any, ...], Pattern] = {}
+_SHARED = len(Edges._fields)
+_NO_GRADIENTS = (None,) * _SHARED
 
 
-def pattern_of(pairs: Tensor, rows: int, cols: int, method: str) -> Pattern:
-    memory = pairs.untyped_storage()
-    key = id(memory), pairs.data_ptr(), pairs.shape[1], rows, cols, method
-    if key not in _patterns:
-        _patterns.setdefault(key, Pattern(pairs, rows, cols, method))
-        weakref.finalize(memory, _patterns.pop, key, None)
-    return _patterns[key]
+def _run(call: str, edges: Edges, *tensors: Tensor | None, more: Any = ()) -> None:
+    adjacency = adjacency_of(edges.pairs, edges.rows, edges.cols, edges.method)
+    adjacency.run(call, edges.transposed, *tensors, more=more)
 
 
-def _floating_type(pairs: Tensor, x: Tensor, *others: Tensor | None) -> str:
-    for tensor in (x, *others):
-        if tensor is not None and tensor.device != pairs.device:
-            raise ArgumentError(
-                f"an operand is on {tensor.device}, but the matrix is on {pairs.device}"
-            )
-    type = library.type_of(x, "X")
-    if type in INTEGERS or x.ndim != 2:
-        raise WrongTypeError(
-            f"X must be a floating-point matrix, not {tuple(x.shape)} of {x.dtype}"
-        )
-    return type
+def _save(ctx: Any, inputs: tuple[Any, ...], *tensors: Tensor | None, needs: Any = None) -> None:
+    """`needs` says which of the tensors a backward pass will use."""
+    pairs, *ctx.settings = inputs[:_SHARED]
+    kept = (
+        tensors
+        if needs is None
+        else (t if n else None for t, n in zip(tensors, needs, strict=True))
+    )
+    ctx.save_for_backward(pairs, *kept)
+    ctx.save_for_forward(pairs, *tensors)
 
 
-def _multiply(
-    pairs: Tensor,
-    values: Tensor | None,
-    x: Tensor,
-    rows: int,
-    adjoint: bool,
-    method: str,
-    may_repeat: bool,
-) -> Tensor:
-    """A x, or A^H x, which has `rows` rows. With no values, A has ones.
-
-    `may_repeat` says that the last product may have had the same values.
-    """
-    type = _floating_type(pairs, x, values)
-    shape = (x.shape[0], rows) if adjoint else (rows, x.shape[0])
-    pattern = pattern_of(pairs, *shape, method)
-    y = x.new_empty((rows, x.shape[1]))
-    first = {"operation": "adjoint" if adjoint else "plain", "columns": max(x.shape[1], 1)}
-    with pattern.lock:
-        plan = pattern.plan_with(type, pairs, values, may_repeat, **first)
-        multiply(plan, pattern.context, library, ADJOINT if adjoint else PLAIN, x, y, type)
-    return y
+def _saved(ctx: Any, primals: bool = False) -> tuple[Any, ...]:
+    """The edges, and then the tensors. A jvp is given their tangents apart, and wants `primals`."""
+    pairs, *tensors = ctx.saved_tensors
+    if primals:
+        tensors = [each if each is None else split_dual(each).primal for each in tensors]
+    return Edges(pairs, *ctx.settings), *tensors
 
 
-def _sample(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
-    """The entries of left right^H at the pairs. `method` is for the products of its gradient."""
-    type = _floating_type(pairs, left, right)
-    values = left.new_empty(pairs.shape[1])
-    context, index = context_on(library.device_of(pairs)), library.types[pairs.dtype]
-    rows, cols = (library.lend(context, each, index) for each in pairs)
-    dense = [library.lend(context, each, type) for each in (left, right, values)]
-    _core.sample(rows, cols, dense[0], dense[1], dense[2], library.stream(context.device))
-    if left.is_cuda:
-        pairs.record_stream(torch.cuda.current_stream(left.device))
-    return values
+class _Operator(_SingleLevelFunction):
+    """Each has a `name`, the `schema` of its own arguments, and `empty` and `fill` for its result."""
+
+    @classmethod
+    def batched(cls, call: Any, size: int, dims: Dims, inputs: Any) -> tuple[Tensor, int]:
+        def item(i: int) -> list[Any]:
+            pairs = zip(inputs, dims, strict=True)
+            return [each if dim is None else each.select(dim, i) for each, dim in pairs]
+
+        return torch.stack([call(*item(i)) for i in range(size)]), 0
 
 
-def _one_by_one(call: Any, info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
-    def item(i: int) -> list[Any]:
-        pairs = zip(inputs, dims, strict=True)
-        return [each if dim is None else each.select(dim, i) for each, dim in pairs]
-
-    return torch.stack([call(*item(i)) for i in range(info.batch_size)]), 0
-
-
-def _batched_product(info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
-    pairs, values, x, *settings = inputs
-    if dims[1] is not None:
-        return _one_by_one(product, info, dims, *inputs)
-    x = x.movedim(dims[2], 1)  # a batch of x is only more columns
-    return product(pairs, values, x.flatten(1), *settings).unflatten(1, x.shape[1:]), 1
-
-
-def _batched_sample(info: Any, dims: Dims, *inputs: Any) -> tuple[Tensor, int]:
-    return _one_by_one(sample, info, dims, *inputs)
-
-
-def _below_autograd(operator: Any, inputs: tuple[Any, ...]) -> Tensor:
-    """A function's forward turns derivatives off, which would lose those of outer transforms."""
-    with torch.enable_grad(), forward_derivatives(), torch._C._AutoDispatchBelowAutograd():
-        result: Tensor = operator(*inputs)
-    return result
-
-
-def _primals(ctx: Any) -> list[Any]:
-    """What was saved for a jvp, without the tangents that it is given apart."""
-    return [each if each is None else split_dual(each).primal for each in ctx.saved_tensors]
-
-
-class _Product(_SingleLevelFunction):
-    compute, batched = staticmethod(_multiply), staticmethod(_batched_product)
+class _Product(_Operator):
+    name, schema = "spmm", "Tensor? values, Tensor x, Tensor? winners, str reduce"
 
     @staticmethod
-    def fake(pairs: Tensor, values: Tensor | None, x: Tensor, rows: int, *settings: Any) -> Tensor:
-        return x.new_empty((rows, x.shape[1]))
+    def empty(edges: Edges, values: Tensor | None, x: Tensor, *others: Any) -> Tensor:
+        return x.new_empty((edges.targets, x.shape[1]))
 
     @staticmethod
-    def forward(*inputs: Any) -> Tensor:
-        return _below_autograd(product, inputs)
+    def fill(y: Tensor, edges: Edges, values: Any, x: Tensor, winners: Any, reduce: str) -> None:
+        _run("multiply", edges, values, x, winners, y, more=(reduce,))
+
+    @classmethod
+    def batched(cls, call: Any, size: int, dims: Dims, inputs: Any) -> tuple[Tensor, int]:
+        *edges, values, x, winners, reduce = inputs
+        if winners is not None or dims[0] is not None or dims[_SHARED] is not None:
+            return super().batched(call, size, dims, inputs)
+        heads = 1 if values is None else values.shape[1]  # a batch is only more columns of each
+        x = x.movedim(dims[_SHARED + 1], 1)
+        x = x.unflatten(2, (heads, x.shape[2] // heads)).transpose(1, 2)
+        y = call(*edges, values, x.flatten(1), None, reduce)
+        return y.unflatten(1, x.shape[1:]).transpose(1, 2).flatten(2), 1
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        pairs, values, x, ctx.rows, ctx.adjoint, ctx.method, ctx.may_repeat = inputs
-        ctx.cols = x.shape[0]
-        ctx.save_for_backward(pairs, values, x if ctx.needs_input_grad[1] else None)
-        ctx.save_for_forward(pairs, values, x)
+        values, x, winners, ctx.reduce = inputs[_SHARED:]
+        picks = ctx.reduce in ("max", "min")
+        needs_x = picks or (values is not None and ctx.needs_input_grad[_SHARED])
+        _save(ctx, inputs, values, x, winners, output if picks else None, needs=(1, needs_x, 1, 1))
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        pairs, values, x = ctx.saved_tensors
+    def as_sum(reduce: str, edges: Edges, values: Any, x: Any, winners: Any, y: Any) -> Any:
+        """Nearby, the product is a sum over some `winners`. Returns them, and its divisor."""
+        if reduce == "sum":
+            return winners, None
+        if reduce == "mean":
+            ones = edges.pairs.new_ones((edges.sources, 1), dtype=torch.float32)
+            return None, edges.multiply(None, ones).clamp(min=1)
+        values = values if values is None else values.detach()
+        winners = _find_winners(*edges, values, x.detach(), y.detach())
+        ties = edges.multiply(None, torch.ones_like(x), winners)
+        return winners, ties + (y == 0)  # PyG's result starts as zeros, which tie too
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Gradients:
+        edges, values, x, *others = _saved(ctx)
+        winners, divisor = _Product.as_sum(ctx.reduce, edges, values, x, *others)
+        grad = grad if divisor is None else (grad / divisor).to(grad.dtype)
         of_values = of_x = None
-        if ctx.needs_input_grad[1]:
-            left, right = (x, grad) if ctx.adjoint else (grad, x)
-            of_values = sample(pairs, left, right, ctx.method)
-        if ctx.needs_input_grad[2]:
-            of_x = product(
-                pairs, values, grad, ctx.cols, not ctx.adjoint, ctx.method, ctx.may_repeat
+        if ctx.needs_input_grad[_SHARED]:
+            of_values = edges.sample(grad, x, winners, values.shape[1], values.dtype)
+        if ctx.needs_input_grad[_SHARED + 1]:
+            of_x = edges.reversed().multiply(
+                values if values is None else values.conj(), grad, winners
             )
-        return None, of_values, of_x, None, None, None, None
+        return *_NO_GRADIENTS, of_values, of_x, None, None
 
     @staticmethod
-    def jvp(ctx: Any, _: None, of_values: Tensor | None, of_x: Tensor, *others: None) -> Tensor:
+    def jvp(ctx: Any, *tangents: Any) -> Tensor:
+        of_values, of_x = tangents[_SHARED : _SHARED + 2]
         with forward_derivatives():
-            pairs, values, x = _primals(ctx)
-            settings = ctx.rows, ctx.adjoint, ctx.method
-            found: Tensor = product(pairs, values, of_x, *settings, ctx.may_repeat)
+            edges, values, x, *others = _saved(ctx, primals=True)
+            winners, divisor = _Product.as_sum(ctx.reduce, edges, values, x, *others)
+            found: Tensor = edges.multiply(values, of_x, winners)
             if of_values is not None:
-                found = found + product(pairs, of_values, x, *settings, False)
-            return found
+                found = found + edges.multiply(of_values, x, winners)
+            return found if divisor is None else (found / divisor).to(found.dtype)
 
 
-class _Sample(_SingleLevelFunction):
-    compute, batched = staticmethod(_sample), staticmethod(_batched_sample)
+class _Sample(_Operator):
+    """Each edge's left[target] . conj(right[source]), for each head."""
+
+    name = "sample"
+    schema = "Tensor left, Tensor right, Tensor? winners, SymInt heads, ScalarType dtype"
 
     @staticmethod
-    def fake(pairs: Tensor, left: Tensor, right: Tensor, method: str) -> Tensor:
-        return left.new_empty(pairs.shape[1])
+    def empty(
+        edges: Edges, left: Tensor, right: Any, winners: Any, heads: int, dtype: Any
+    ) -> Tensor:
+        return left.new_empty((edges.pairs.shape[1], heads), dtype=dtype)
 
     @staticmethod
-    def forward(*inputs: Any) -> Tensor:
-        return _below_autograd(sample, inputs)
+    def fill(values: Tensor, edges: Edges, left: Any, right: Any, winners: Any, *_: Any) -> None:
+        _run("sample", edges, left, right, winners, values)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        *tensors, ctx.method = inputs
-        ctx.save_for_backward(*tensors)
-        ctx.save_for_forward(*tensors)
+        *tensors, ctx.heads, ctx.dtype = inputs[_SHARED:]
+        _save(ctx, inputs, *tensors)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        pairs, left, right = ctx.saved_tensors
-        of_left = product(pairs, grad, right, left.shape[0], False, ctx.method, False)
-        of_right = product(pairs, grad, left, right.shape[0], True, ctx.method, False)
-        return None, of_left, of_right, None
+    def backward(ctx: Any, grad: Tensor) -> Gradients:
+        edges, left, right, winners = _saved(ctx)
+        of_left = of_right = None
+        if ctx.needs_input_grad[_SHARED]:
+            of_left = edges.multiply(grad, right, winners)
+        if ctx.needs_input_grad[_SHARED + 1]:
+            of_right = edges.reversed().multiply(grad.conj(), left, winners)
+        return *_NO_GRADIENTS, of_left, of_right, None, None, None
 
     @staticmethod
-    def jvp(ctx: Any, _: None, of_left: Tensor, of_right: Tensor, method: None) -> Tensor:
+    def jvp(ctx: Any, *tangents: Any) -> Tensor:
+        of_left, of_right = tangents[_SHARED : _SHARED + 2]
         with forward_derivatives():
-            pairs, left, right = _primals(ctx)
-            first = sample(pairs, of_left, right, ctx.method)
-            found: Tensor = first + sample(pairs, left, of_right, ctx.method)
+            edges, left, right, winners = _saved(ctx, primals=True)
+            first = edges.sample(of_left, right, winners, ctx.heads, ctx.dtype)
+            found: Tensor = first + edges.sample(left, of_right, winners, ctx.heads, ctx.dtype)
             return found
+
+
+class _Softmax(_Operator):
+    name, schema = "softmax", "Tensor scores"
+
+    @staticmethod
+    def empty(edges: Edges, scores: Tensor) -> Tensor:
+        return scores.new_empty(scores.shape)
+
+    @staticmethod
+    def fill(weights: Tensor, edges: Edges, scores: Tensor) -> None:
+        _run("softmax", edges, scores, weights)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        _save(ctx, inputs, output)
+
+    @staticmethod
+    def times_jacobian(edges: Edges, weights: Tensor, change: Tensor) -> Tensor:
+        """That is symmetric, so it serves both directions."""
+        weighted, heads = weights * change, weights.shape[1]
+        ones = weights.new_ones((edges.sources, heads))
+        sums = edges.sample(edges.multiply(weighted, ones), ones, None, heads, weights.dtype)
+        return torch.addcmul(weighted, weights, sums, value=-1)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Gradients:
+        edges, weights = _saved(ctx)
+        return *_NO_GRADIENTS, _Softmax.times_jacobian(edges, weights, grad)
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Any) -> Tensor:
+        with forward_derivatives():
+            edges, weights = _saved(ctx, primals=True)
+            return _Softmax.times_jacobian(edges, weights, tangents[_SHARED])
+
+
+class _Winners(_Operator):
+    """A bit for each term of a maximum or minimum that equals it."""
+
+    name, schema = "winners", "Tensor? values, Tensor x, Tensor y"
+
+    @staticmethod
+    def empty(edges: Edges, values: Any, x: Tensor, y: Tensor) -> Tensor:
+        return x.new_empty((edges.pairs.shape[1], (x.shape[1] + 31) // 32), dtype=torch.int32)
+
+    @staticmethod
+    def fill(winners: Tensor, edges: Edges, *tensors: Any) -> None:
+        _run("find_winners", edges, *tensors, winners)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        ctx.mark_non_differentiable(output)
 
 
 _OPERATORS = torch.library.Library("spreorder", "DEF")  # type: ignore[no-untyped-call]
 
 
-def _define(name: str, function: Any) -> Any:
+def _define(function: Any) -> Any:
     """An operator that is differentiated as PyTorch's own are. A `custom_op` has a zero jvp."""
+    name = f"spreorder::{function.name}"
+    shared = "Tensor pairs, SymInt rows, SymInt cols, str method, bool transposed"
+    schema = f"({shared}, {function.schema}) -> Tensor"
+    torch.library.define(name, schema, lib=_OPERATORS, tags=torch.Tag.pt2_compliant_tag)
+    operator = getattr(torch.ops.spreorder, function.name).default
+
+    def empty(*inputs: Any) -> Any:
+        home = inputs[0].device
+        for each in inputs[_SHARED:]:
+            if isinstance(each, Tensor) and each.device != home:
+                raise ArgumentError(f"an operand is on {each.device}, but the matrix is on {home}")
+        return function.empty(Edges(*inputs[:_SHARED]), *inputs[_SHARED:])
+
+    def compute(*inputs: Any) -> Any:
+        function.fill(result := empty(*inputs), Edges(*inputs[:_SHARED]), *inputs[_SHARED:])
+        return result
+
+    def batched(info: Any, dims: Dims, *inputs: Any) -> Any:
+        return function.batched(operator, info.batch_size, dims, inputs)
+
+    def forward(*inputs: Any) -> Any:
+        """A function's forward turns derivatives off, which would lose those of outer transforms."""
+        with torch.enable_grad(), forward_derivatives(), torch._C._AutoDispatchBelowAutograd():
+            return operator(*inputs)
 
     def differentiate(*inputs: Any) -> Any:
         with enable_single_level_autograd_function():
             return function.apply(*inputs)
 
-    full_name = f"spreorder::{name}"
-    schema = torch.library.infer_schema(function.compute, mutates_args=())
-    torch.library.define(full_name, schema, lib=_OPERATORS, tags=torch.Tag.pt2_compliant_tag)
-    torch.library.register_kernel(full_name, None, function.compute, lib=_OPERATORS)
-    torch.library.register_fake(full_name, function.fake, lib=_OPERATORS)
-    torch.library.register_vmap(full_name, function.batched, lib=_OPERATORS)
-    torch.library.impl(full_name, "Autograd", differentiate, lib=_OPERATORS)
-    return getattr(torch.ops.spreorder, name).default
+    function.forward = staticmethod(forward)
+    torch.library.register_kernel(name, None, compute, lib=_OPERATORS)
+    torch.library.register_fake(name, empty, lib=_OPERATORS)
+    torch.library.register_vmap(name, batched, lib=_OPERATORS)
+    torch.library.impl(name, "Autograd", differentiate, lib=_OPERATORS)
+    return operator
 
 
-product, sample = _define("spmm", _Product), _define("sample", _Sample)
+_product, _sample, _softmax, _find_winners = map(_define, (_Product, _Sample, _Softmax, _Winners))

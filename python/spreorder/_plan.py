@@ -28,30 +28,6 @@ from ._library import (
 PLAIN, TRANSPOSE, ADJOINT = range(3)  # C's spr_operation
 
 
-def create_plan(matrix: _core.Matrix, context: _core.Context, **options: Any) -> _core.Plan:
-    made = _core.Plan(matrix, options)
-    context.trim()  # planning's temporaries would be lost to the caller's own allocator
-    return made
-
-
-def multiply(
-    plan: _core.Plan,
-    context: _core.Context,
-    library: Library,
-    operation: int,
-    x: Dense,
-    y: Dense,
-    type: str,
-) -> None:
-    """Queues y = op(A) x on the caller's stream. Both are on the context's device."""
-    direct = library.borrow(context, y, type)
-    target = y if direct else library.empty(tuple(y.shape), type, context.device)
-    lent = direct or library.lend(context, target, type)
-    plan.multiply(operation, library.lend(context, x, type), lent, library.stream(context.device))
-    if not direct:
-        y[...] = target
-
-
 class _Products(Locked):
     """The C plan that a Plan and its transposes share."""
 
@@ -65,7 +41,20 @@ class _Products(Locked):
         self.devices = self.context.device, self.kind.device
         self.settings = threads, columns, options
         matrix = matrix.convert("csr", self.context, self.type)
-        self.plan = create_plan(matrix, self.context, columns=columns, **options)
+        self.plan = _core.Plan(matrix, {"columns": columns, **options})
+        self.context.trim()  # planning's temporaries would be lost to the caller's own allocator
+
+    def in_place(self, library: Library, operation: int, x: Dense, y: Dense, type: str) -> None:
+        """Queues y = op(A) x on the caller's stream. Both are on the plan's device."""
+        context = self.context
+        direct = library.borrow(context, y, type)
+        target = y if direct else library.empty(tuple(y.shape), type, context.device)
+        lent = direct or library.lend(context, target, type)
+        self.plan.multiply(
+            operation, library.lend(context, x, type), lent, library.stream(context.device)
+        )
+        if not direct:
+            y[...] = target
 
     def across_devices(
         self, library: Library, operation: int, x: Dense, y: Dense, type: str
@@ -127,7 +116,7 @@ class Plan:
         operation = PLAIN if not self._transposed else ADJOINT if self._conjugated else TRANSPOSE
         with products.lock:
             if device == products.devices[0]:
-                multiply(products.plan, products.context, library, operation, x, y, type)
+                products.in_place(library, operation, x, y, type)
             else:
                 products.across_devices(library, operation, x, y, type)
         if conjugates_around:

@@ -4,23 +4,53 @@
 the entries, and the product works under ``torch.compile`` and ``torch.func``.
 """
 
+import operator
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch._dynamo import mark_static_address
+from torch._dynamo.variables import builtin, torch_function
 from torch.nn.modules import module as hooks
 
+from ._adjacency import adjacency_of
 from ._entries import pairs_of, refuse_costly_gradient, values_at
 from ._errors import ArgumentError, WrongTypeError
 from ._library import INTEGERS, take, whole
-from ._operators import pattern_of, product
+from ._operators import Edges
 from ._torch import library
 
 __all__ = ["Plan", "plan"]
 
 _PRODUCTS = (torch.matmul, torch.mm, torch.spmm, Tensor.matmul, Tensor.__matmul__)
+_REDUCTIONS = "sum", "mean", "max", "min"
+_CALLS_TO_REPAY = 30  # an ordering takes about ten products of 64 columns, and saves up to a third
+
+# For P @ X the compiler swaps the operands and calls the reflected method. Its table of those lacks
+# this one, so the line would look like X @ P.
+for _module in (builtin, torch_function):  # its home depends on the version
+    vars(_module).get("BUILTIN_TO_TENSOR_RFN_MAP", {})[operator.matmul] = Tensor.__rmatmul__
+
+
+def _dense(x: object, name: str) -> Tensor:
+    if not isinstance(x, Tensor) or x.layout != torch.strided:
+        raise WrongTypeError(f"{name} must be a dense tensor")
+    return x
+
+
+def _result_type(first: Tensor, second: Tensor | None) -> torch.dtype:
+    """That of PyTorch's dense product, or where that would refuse, one that holds both."""
+    dtype = first.dtype if second is None else torch.promote_types(first.dtype, second.dtype)
+    if not (dtype.is_floating_point or dtype.is_complex):
+        return torch.float64
+    is_cast = dtype.is_floating_point and dtype != torch.float64 and _autocasts(first)
+    return torch.get_autocast_dtype(first.device.type) if is_cast else dtype
+
+
+def _autocasts(x: Tensor) -> bool:
+    return (x.is_cuda or x.is_cpu) and torch.is_autocast_enabled(x.device.type)
 
 
 class Plan(nn.Module):
@@ -70,71 +100,112 @@ class Plan(nn.Module):
         self._register(values if is_copy else source)
         return self
 
-    def _values_in(self, source: Tensor) -> Tensor:
+    def _values_in(self, source: Tensor, most_dims: int = 1) -> Tensor:
         if not isinstance(source, Tensor):
             raise WrongTypeError("the values must be a tensor")
         if source.layout != torch.strided:
             source = values_at(source, self._pairs, may_reorder=self._is_sparse)
-        if source.shape != self._pairs.shape[1:] or source.device != self.device:
+        fits = source.ndim <= most_dims and source.shape[:1] == self._pairs.shape[1:]
+        if not fits or source.device != self.device:
             raise ArgumentError(
                 f"the values have shape {tuple(source.shape)} on {source.device}, but the matrix "
                 f"has {self._pairs.shape[1]} entries on {self.device}"
             )
         return source
 
-    def multiply(self, x: Tensor, values: Tensor | None = None) -> Tensor:
-        """Returns A x. `values` replace A's for this product alone, as attention weights would."""
-        if not isinstance(x, Tensor) or x.layout != torch.strided:
-            raise WrongTypeError("X must be a dense tensor")
-        rows, cols = self.shape
-        if x.ndim not in (1, 2) or x.shape[0] != cols:
-            raise ArgumentError(
-                f"X has shape {tuple(x.shape)}, but must have shape ({cols},) or ({cols}, k)"
-            )
-        may_repeat = values is None
-        if values is None:
-            values = getattr(*self._owner) if self._owner else self.values
-            may_repeat = values is None or not values.requires_grad
-        dtype = x.dtype
-        if values is not None:
-            values = self._values_in(values)
-            dtype = torch.promote_types(dtype, values.dtype)
-        dtype = dtype if dtype.is_floating_point or dtype.is_complex else torch.float64
-        # Half precision, as under autocast, is computed in single.
-        wide = torch.promote_types(dtype, torch.float32)
-        block = (x if x.ndim == 2 else x[:, None]).to(wide)
-        if values is not None and not may_repeat:
-            values = values.to(wide)
-        settings = rows, self._transposed, self._method, may_repeat
-        if self._transposed:
-            y = product(self._pairs, values, block.conj(), *settings).conj()
-        else:
-            y = product(self._pairs, values, block, *settings)
-        result: Tensor = (y if x.ndim == 2 else y[:, 0]).to(dtype)
-        return result
+    def _edges(self) -> Edges:
+        rows, cols = self.shape[::-1] if self._transposed else self.shape
+        return Edges(self._pairs, rows, cols, self._method, self._transposed)
 
-    def forward(self, x: Tensor, values: Tensor | None = None) -> Tensor:
+    def multiply(self, x: Tensor, values: Tensor | None = None, reduce: str = "sum") -> Tensor:
+        """Returns A x, where x is [N], [N, F] or [..., N, F] as for torch.matmul.
+
+        Args:
+            x: The dense operand. With heads it is [N, H, F].
+            values: Replace A's for this product alone, as attention weights would. They are [E], or
+                [E, H] with heads.
+            reduce: What a row makes of its terms: "sum", "mean", "max" or "min". A row with none
+                gets 0.
+        """
+        x, cols = _dense(x, "X"), self.shape[1]
+        if reduce not in _REDUCTIONS:
+            raise ArgumentError(f"there is no reduce={reduce!r}; choose from sum, mean, max, min")
+        if values is not None:
+            values = self._values_in(values, most_dims=2)
+        elif (own := getattr(*self._owner) if self._owner else self.values) is not None:
+            values = self._values_in(own)
+        if values is not None and values.ndim == 2:
+            axis, wanted = 0, f"({cols}, {values.shape[1]}, F)"
+            fits = x.ndim == 3 and x.shape[:2] == (cols, values.shape[1])
+        else:
+            axis, wanted = max(x.ndim - 2, 0), f"({cols},) or (..., {cols}, k)"
+            fits = x.ndim > 0 and x.shape[axis] == cols
+        if not fits:
+            raise ArgumentError(f"X has shape {tuple(x.shape)}, but must have shape {wanted}")
+        dtype = _result_type(x, values)
+        if values is not None:
+            is_read_as_it_is = values.dtype == torch.float32 and dtype.itemsize == 2
+            values = values if is_read_as_it_is else values.to(dtype)
+            values = values if values.ndim == 2 else values[:, None]
+        if x.ndim == 2:
+            return self._edges().multiply(values, x.to(dtype), None, reduce)
+        x = x.to(dtype).movedim(axis, 0)
+        y = self._edges().multiply(values, x.unsqueeze(-1).flatten(1), None, reduce)
+        return y.view(self.shape[0], *x.shape[1:]).movedim(0, axis).contiguous()
+
+    def sample(self, left: Tensor, right: Tensor) -> Tensor:
+        """Returns each entry's left[row] . right[column], with no conjugate.
+
+        They are [M, F] and [N, F], which gives [E], or [M, H, F] and [N, H, F], which gives [E, H].
+        """
+        left, right = _dense(left, "L"), _dense(right, "R")
+        rest = left.shape[1:]
+        if (
+            left.ndim not in (2, 3)
+            or len(left) != self.shape[0]
+            or right.shape != (self.shape[1], *rest)
+        ):
+            raise ArgumentError(
+                f"L and R have shapes {tuple(left.shape)} and {tuple(right.shape)}, but must have "
+                f"({self.shape[0]}, F) and ({self.shape[1]}, F), with any heads before F"
+            )
+        dtype = _result_type(left, right)
+        left, right = left.to(dtype).flatten(1), right.to(dtype).flatten(1).conj()
+        values = self._edges().sample(left, right, None, rest[0] if len(rest) == 2 else 1, dtype)
+        return values if len(rest) == 2 else values[:, 0]
+
+    def softmax(self, scores: Tensor) -> Tensor:
+        """Returns the softmax of `scores`, which are [E] or [E, H], over each row's entries."""
+        scores = self._values_in(_dense(scores, "the scores"), most_dims=2)
+        if not scores.is_floating_point():
+            raise WrongTypeError(f"the scores must be real floating-point, not {scores.dtype}")
+        if scores.is_cuda and _autocasts(scores):  # as for torch.softmax
+            scores = scores.to(torch.promote_types(scores.dtype, torch.float32))
+        return self._edges().softmax(scores.unsqueeze(-1).flatten(1)).view(scores.shape)
+
+    def forward(self, x: Tensor, values: Tensor | None = None, reduce: str = "sum") -> Tensor:
         """The same as `multiply`."""
-        return self.multiply(x, values)
+        return self.multiply(x, values, reduce)
 
     def __matmul__(self, x: Tensor) -> Tensor:
         return self.multiply(x)
+
+    def __rmatmul__(self, x: Tensor) -> Tensor:
+        if _dense(x, "X").ndim == 0 or x.shape[-1] != self.shape[0]:
+            raise ArgumentError(
+                f"X has shape {tuple(x.shape)}, but must have shape (..., {self.shape[0]})"
+            )
+        return self.T.multiply(x) if x.ndim == 1 else self.T.multiply(x.mT).mT.contiguous()
 
     @classmethod
     def __torch_function__(
         cls, func: Any, types: Any, args: tuple[Any, ...] = (), kwargs: Any = None
     ) -> Any:
-        """torch.matmul(P, X) comes here, and so does P @ X under torch.compile."""
-        if func not in _PRODUCTS or kwargs:
+        """torch.matmul(P, X) and X @ P come here, and so does P @ X under torch.compile."""
+        if kwargs or not (func in _PRODUCTS or func is Tensor.__rmatmul__):
             return NotImplemented
-        first, second = args
-        if isinstance(first, Plan):
-            return first.multiply(second)
-        # PyTorch 2.11's compiler swaps the operands of P @ X. Where the shapes would allow X @ P
-        # too, declining makes it run the line uncompiled.
-        if torch.compiler.is_compiling() and first.shape[-1] != second.shape[0]:
-            return second.multiply(first)
-        return NotImplemented
+        first, second = args[::-1] if func is Tensor.__rmatmul__ else args
+        return first.multiply(second) if isinstance(first, Plan) else second.__rmatmul__(first)
 
     def update(self, values: Tensor) -> None:
         """Takes new values: a vector in the entries' order, or a sparse tensor of this pattern.
@@ -162,6 +233,7 @@ class Plan(nn.Module):
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> "Plan":
         # Only the device comes from `fn`: `type` would cast the pairs, and `to_empty` lose them.
         self._pairs = self._pairs.to(fn(self._pairs.new_empty(0)).device)
+        mark_static_address(self._pairs, guard=False)
         super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
         return self
 
@@ -181,11 +253,10 @@ class Plan(nn.Module):
 
 
 def _create(pairs: Tensor, shape: tuple[int, int], method: str, is_sparse: bool) -> Plan:
-    is_inside = not pairs.numel() or 0 <= int(pairs.min()) <= int(pairs.max()) < max(shape)
-    is_narrow = is_inside and max(shape) <= torch.iinfo(torch.int32).max
-    with torch.inference_mode(False):
-        pairs = library.packed(pairs, "i32" if is_narrow else "i64")
-    pattern_of(pairs, *shape, method)  # names a pair that is outside
+    with torch.inference_mode(False):  # an id that does not fit is outside either way
+        pairs = library.packed(pairs.long().clamp(-(2**31), 2**31 - 1), "i32")
+    mark_static_address(pairs, guard=False)  # or a compiled CUDA graph would pass on a copy
+    adjacency_of(pairs, *shape, method)  # names a pair that is outside
     return Plan(pairs, shape, method, is_sparse)
 
 
@@ -237,6 +308,7 @@ def plan(
     *,
     size: int | tuple[int, int] | None = None,
     method: str = "auto",
+    calls: int | None = None,
 ) -> Plan:
     """Prepares a sparse matrix, or a graph, for products with gradients.
 
@@ -250,7 +322,10 @@ def plan(
         size: With edge_index, the number of nodes, or the numbers of sources and of targets. By
             default, an EdgeIndex's own, or else one more than the largest id.
         method: The ordering, from `spreorder.methods()`.
+        calls: The products to expect, if they are few. "auto" then looks for no ordering.
     """
+    if calls is not None and whole(calls, "calls", least=1) < _CALLS_TO_REPAY and method == "auto":
+        method = "none"
     if not isinstance(adjacency, Tensor):
         raise WrongTypeError(f"adjacency must be a tensor, not a {type(adjacency).__name__}")
     if adjacency.layout != torch.strided:

@@ -94,3 +94,61 @@ def test_an_update_never_leaves_a_captured_graph_behind():
         held = 2 * a if is_updated_first else a
         assert_array_equal(home.numpy(y), held.T @ values(50))
         assert_array_equal(home.numpy(p @ home.dense(values(37))), held @ values(37))
+
+
+def messages(torch, spreorder):
+    """A step through every operator, with the tensors that it reads."""
+    torch.manual_seed(0)
+    plan = spreorder.torch.plan(torch.randint(500, (2, 9000), device="cuda"), size=500)
+    x = torch.randn(500, 2, 8, device="cuda", requires_grad=True)
+
+    def loss(x):
+        weights = plan.softmax(plan.sample(x, x))
+        return (plan.multiply(x, weights, "max") * plan.multiply(x, weights, "mean")).sum()
+
+    return loss, x
+
+
+def captured(torch, step):
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        step()
+    with torch.cuda.graph(graph, stream=stream):
+        result = step()
+    return graph, result
+
+
+def test_a_cuda_graph_reads_the_values_of_each_replay():
+    torch = TorchHome("cuda:0").torch
+    import spreorder.torch
+
+    loss, x = messages(torch, spreorder)
+    graph, found = captured(torch, lambda: torch.autograd.grad(loss(x), x))
+    for _ in range(2):
+        x.data.normal_()
+        graph.replay()
+        assert torch.equal(found[0], torch.autograd.grad(loss(x), x)[0])
+
+
+def test_the_compiler_may_make_cuda_graphs():
+    torch = TorchHome("cuda:0").torch
+    import spreorder.torch
+
+    loss, x = messages(torch, spreorder)
+    compiled = torch.compile(loss, fullgraph=True, mode="reduce-overhead")
+    for _ in range(4):
+        x.data.normal_()
+        found, expected = (torch.autograd.grad(each(x), x) for each in (compiled, loss))
+        torch.testing.assert_close(found, expected, rtol=1e-3, atol=1e-3)
+
+
+def test_a_cuda_graph_captures_a_layer():
+    torch = TorchHome("cuda:0").torch
+    pyg = pytest.importorskip("spreorder.pyg")
+    layer = pyg.GCNConv(8, 8).cuda().requires_grad_(False)
+    x, edge_index = torch.randn(99, 8, device="cuda"), torch.randint(99, (2, 900), device="cuda")
+    graph, found = captured(torch, lambda: layer(x, edge_index))
+    x.normal_()
+    graph.replay()
+    torch.testing.assert_close(found, layer(x, edge_index))

@@ -130,6 +130,13 @@ def test_a_graph_network_learns():
     assert float(python("../examples/graph_network.py")[-1]) > 0.95
 
 
+def test_one_model_trains_alike_both_ways():
+    pytest.importorskip("torch_geometric")
+    said = python("../examples/pyg_layers.py")
+    losses = [float(said[i + 1]) for i, word in enumerate(said) if word == "loss"]
+    assert losses[0] < 0.2 and losses[1] == pytest.approx(losses[0], rel=0.02)
+
+
 def test_multigrid_preconditions():
     pytest.importorskip("pyamg")
     said = python("../examples/multigrid.py")

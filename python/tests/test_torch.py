@@ -116,7 +116,7 @@ def test_parameters_are_read_anew_and_constants_are_not(torch_home):
 def test_a_backward_pass_keeps_its_matrix_and_then_lets_go(torch_home):
     a, edge_index, weights = graph(torch_home)
     gc.collect()
-    held = len(spreorder._operators._patterns)
+    held = len(spreorder._adjacency.adjacencies.by_memory)
     p = spreorder.torch.plan(edge_index, weights, size=(7, 9))
     x = torch_home.dense(values(7)).requires_grad_()
     y = p @ x
@@ -128,7 +128,7 @@ def test_a_backward_pass_keeps_its_matrix_and_then_lets_go(torch_home):
     assert_array_equal(torch_home.numpy(x.grad), a.sum(axis=0))
     del y
     gc.collect()
-    assert len(spreorder._operators._patterns) == held
+    assert len(spreorder._adjacency.adjacencies.by_memory) == held
 
 
 def test_memory_is_linear_in_the_entries(torch_home):
@@ -143,10 +143,12 @@ def test_opcheck(torch_home):
     _, edge_index, weights = graph(torch_home)
     pairs = (p := spreorder.torch.plan(edge_index, weights, size=(7, 9)))._pairs
     x, y = (torch_home.dense(values((n, 3))).requires_grad_() for n in p.shape[::-1])
+    edges, weights = (pairs, 9, 7, "auto"), weights[:, None].requires_grad_()
     for operator, arguments in (
-        (torch.ops.spreorder.spmm, (pairs, weights.requires_grad_(), x, 9, False, "auto", 0)),
-        (torch.ops.spreorder.spmm, (pairs, None, y, 7, True, "auto", 1)),
-        (torch.ops.spreorder.sample, (pairs, y, x, "auto")),
+        (torch.ops.spreorder.spmm, (*edges, False, weights, x, None, "max")),
+        (torch.ops.spreorder.spmm, (*edges, True, None, y, None, "sum")),
+        (torch.ops.spreorder.sample, (*edges, False, y, x, None, 3, x.dtype)),
+        (torch.ops.spreorder.softmax, (*edges, False, weights)),
     ):
         assert set(torch.library.opcheck(operator, arguments).values()) == {"SUCCESS"}
 
@@ -171,9 +173,18 @@ def test_compiled_whole_and_once_for_all_plans(torch_home):
 def test_compiling_never_swaps_the_operands(torch_home):
     _, edge_index, weights = graph(torch_home, shape=(9, 9))
     p, x = spreorder.torch.plan(edge_index, weights, size=9), torch_home.dense(values((9, 9)))
-    torch.testing.assert_close(torch.compile(lambda: p @ x, backend="eager")(), p @ x)
-    with pytest.raises(TypeError):
-        torch.compile(lambda: x @ p, backend="eager")()
+    dense = p @ torch.eye(9, dtype=x.dtype, device=x.device)
+    for form in (
+        lambda a: a @ x,
+        lambda a: x @ a,
+        lambda a: a.T @ x[None],
+        lambda a: torch.matmul(a, x),
+        lambda a: torch.matmul(x[0], a),
+    ):
+        torch.compiler.reset()
+        torch.testing.assert_close(form(p), form(dense))
+        compiled = torch.compile(form, backend="eager", fullgraph=True)
+        torch.testing.assert_close(compiled(p), form(dense))
 
 
 def test_pygs_layer_agrees(torch_home):

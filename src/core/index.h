@@ -40,6 +40,11 @@ SPRI_PORTABLE int64_t spri_ceil_div(int64_t a, int64_t b) {
     return a / b + (a % b != 0);
 }
 
+/* Of numbers from 0 up. Dividing 64 bits takes several times as long, on a GPU above all. */
+SPRI_PORTABLE int64_t spri_quotient(int64_t a, int64_t b) {
+    return (a | b) >> 32 ? a / b : (int64_t)((uint32_t)a / (uint32_t)b);
+}
+
 /* Bits that hold every number below `limit`. */
 SPRI_PORTABLE int spri_bits_below(int64_t limit) {
 #ifdef __CUDA_ARCH__

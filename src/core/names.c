@@ -44,12 +44,16 @@ const char *spr_type_name(spr_type type) {
     case SPR_F64: return "f64";
     case SPR_COMPLEX_F32: return "cf32";
     case SPR_COMPLEX_F64: return "cf64";
+    case SPR_F16: return "f16";
+    case SPR_BF16: return "bf16";
     }
     return "unknown";
 }
 
 size_t spr_type_size(spr_type type) {
     switch (type) {
+    case SPR_F16:
+    case SPR_BF16: return 2;
     case SPR_I32:
     case SPR_F32: return 4;
     case SPR_I64:

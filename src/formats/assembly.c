@@ -98,8 +98,9 @@ spr_status spr_assemble(const spr_assembly *assembly, const spr_array *values, s
     spr_array *local, *widened = NULL;
     SPRI_TRY(spri_vector_on(assembly->pattern->context, values, "`values`", assembly->terms->cols,
                             &local, error));
+    const spr_type type = spri_matrix_type_for(values->type);
     spr_status status =
-        values->type == SPR_I32 ? spr_array_cast(local, SPR_I64, &widened, error) : SPR_OK;
+        values->type != type ? spr_array_cast(local, type, &widened, error) : SPR_OK;
     if (status == SPR_OK)
         status = sum(assembly, widened ? widened : local, matrix, error);
     spr_array_free(widened);

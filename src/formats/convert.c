@@ -58,8 +58,8 @@ spr_status spr_matrix_from_array(const spr_array *array, spr_layout layout, spr_
     spr_array *by_row = NULL;
     spr_array *widened = NULL;
     spr_status status = spri_array_gather(array, spri_no_map(), SPR_ROW_MAJOR, &by_row, error);
-    if (status == SPR_OK && array->type == SPR_I32)
-        status = spr_array_cast(by_row, SPR_I64, &widened, error);
+    if (status == SPR_OK && array->type != spri_matrix_type_for(array->type))
+        status = spr_array_cast(by_row, spri_matrix_type_for(array->type), &widened, error);
     if (status == SPR_OK) {
         const spr_array *from = widened ? widened : by_row;
         const spr_matrix dense = {.context = from->context,

@@ -2,7 +2,7 @@
 #ifndef SPRI_FORMATS_SCALAR_H
 #define SPRI_FORMATS_SCALAR_H
 
-#include "core/index.h"
+#include "formats/half.h"
 
 #include <math.h>
 
@@ -18,11 +18,26 @@ SPRI_PORTABLE bool spri_is_single(spr_type type) {
     return type == SPR_F32 || type == SPR_COMPLEX_F32;
 }
 
+SPRI_PORTABLE bool spri_is_half(spr_type type) {
+    return type == SPR_F16 || type == SPR_BF16;
+}
+
+/* The type in which products of this one are summed. */
+SPRI_PORTABLE spr_type spri_sum_type(spr_type type) {
+    return spri_is_half(type) ? SPR_F32 : type;
+}
+
+/* The type of a matrix that holds an array's values exactly. */
+SPRI_PORTABLE spr_type spri_matrix_type_for(spr_type type) {
+    return type == SPR_I32 ? SPR_I64 : spri_sum_type(type);
+}
+
+/* And fit for a matrix, as half precision is not. */
 SPRI_PORTABLE bool spri_is_floating(spr_type type) {
     return type == SPR_F32 || type == SPR_F64 || spri_is_complex(type);
 }
 
-/* Copies one value of 0, 4, 8 or 16 bytes. */
+/* Copies one value of 0, 2, 4, 8 or 16 bytes. */
 SPRI_INLINE void spri_move_value(void *to, int64_t to_at, const void *from, int64_t from_at,
                                  size_t size) {
     if (size > 0)
@@ -36,6 +51,8 @@ SPRI_PORTABLE spr_complex spri_load_value(spr_type type, const void *values, int
     switch (type) {
     case SPR_I32: value.real = ((const int32_t *)values)[at]; break;
     case SPR_I64: value.real = (double)((const int64_t *)values)[at]; break;
+    case SPR_F16: value.real = spri_widen_f16(((const uint16_t *)values)[at]); break;
+    case SPR_BF16: value.real = spri_widen_bf16(((const uint16_t *)values)[at]); break;
     case SPR_F32: value.real = ((const float *)values)[at]; break;
     case SPR_F64: value.real = ((const double *)values)[at]; break;
     case SPR_COMPLEX_F32:
@@ -73,6 +90,11 @@ SPRI_PORTABLE bool spri_store_value(spr_type type, void *values, int64_t at, spr
                spri_store_part(single, values, 2 * at + 1, value.imag);
     if (value.imag != 0)
         return false;
+    if (spri_is_half(type)) {
+        ((uint16_t *)values)[at] = type == SPR_F16 ? spri_narrow_f16((float)value.real)
+                                                   : spri_narrow_bf16((float)value.real);
+        return isinf(value.real) || !isinf(spri_load_value(type, values, at).real);
+    }
     if (!spri_is_integer(type))
         return spri_store_part(single, values, at, value.real);
     const double limit = 9223372036854775808.0;

@@ -123,14 +123,17 @@ static spr_status write_matrix(spri_writer *writer, const spr_matrix *matrix) {
 
 static spr_status write_array(spri_writer *writer, const spr_array *array) {
     const spr_format format = writer->options.format;
-    spr_array *copy = NULL;
+    spr_array *copy = NULL, *single = NULL;
     spr_matrix *sparse = NULL;
     spr_status status =
         format == SPR_FORMAT_NPZ || format == SPR_FORMAT_METIS
             ? spr_matrix_from_array(array, SPR_CSR, writer->context, NULL, &sparse, writer->error)
             : spr_array_copy(array, writer->context, &copy, writer->error);
+    if (copy && spri_is_half(copy->type)) /* which the formats lack */
+        status = spr_array_cast(copy, SPR_F32, &single, writer->error);
     if (status == SPR_OK)
-        status = copy ? write_dense(writer, copy) : write_sparse(writer, sparse);
+        status = copy ? write_dense(writer, single ? single : copy) : write_sparse(writer, sparse);
+    spr_array_free(single);
     spr_matrix_free(sparse);
     spr_array_free(copy);
     return status;

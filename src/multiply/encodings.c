@@ -197,7 +197,7 @@ spr_plan_memory spri_memory_of(const spr_plan *plan) {
     const size_t index_size = spri_index_size(plan->nnz > INT32_MAX);
     spr_plan_memory memory = {.shares_values = !plan->is_symmetric};
     memory.workspace = spr_matrix_bytes(plan->matrix) + bytes_of_maps(plan->ordering) +
-                       bytes_of_maps(plan->ordering_for_many) + plan->scratch_bytes;
+                       bytes_of_maps(plan->ordering_for_many) + plan->workspace.bytes;
     memory.workspace += spr_matrix_bytes(plan->binding.entries);
     if (plan->binding.sources.data && plan->binding.sources.data != plan->first.slots.sources.data)
         memory.workspace += (size_t)plan->first.slots.count * index_size;
@@ -235,7 +235,7 @@ static void make_room(spr_plan *plan, const spri_encoding *newest) {
                 each != spri_find_holder(plan) && (!oldest || each->last_used < oldest->last_used))
                 oldest = each;
         const spr_plan_memory held = spri_memory_of(plan);
-        if (!oldest || plan->is_captured ||
+        if (!oldest || plan->workspace.is_captured ||
             held.encodings + held.workspace <= MOST_CSRS * plan->csr_bytes)
             return;
         drop(oldest);
@@ -328,7 +328,7 @@ spr_status spri_require_encoding(spr_plan *plan, spri_use use, spri_encoding **e
     if (*encoding && (*encoding)->multiplier)
         return SPR_OK;
     spr_matrix *a;
-    SPRI_TRY(spri_plan_wait(plan, error));
+    SPRI_TRY(spri_wait_for_work(&plan->workspace, error));
     SPRI_TRY(spri_recover_matrix(plan, &a, error));
     const spr_status status = add_encoding(plan, use, a, encoding, error);
     spr_matrix_free(a);

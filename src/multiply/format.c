@@ -11,11 +11,11 @@
  * beat patches only where their codes come to clearly less. */
 static const double CSR_BYTES = 4, PATCH_BYTES = 2, SLICED_X_BYTES = 0.65;
 
-/* Slices that suit a matrix badly still beat a CSR, and segments beat it a little. */
-static const double UNSUITED_SLICE_BYTES = 3, SEGMENT_BYTES = 3.5;
+/* Slices that suit a matrix badly still beat a CSR. */
+static const double UNSUITED_SLICE_BYTES = 3;
 
-/* Ten products repay encoding patches or slices, and three repay listing segments. */
-static const double ENCODING_BYTES = 19, LISTING_BYTES = 1.25;
+/* Ten products repay encoding patches or slices. */
+static const double ENCODING_BYTES = 19;
 
 /* On good parts, about 60 products repay finding and scheduling pairs. Their idle items, and the x
  * that their larger patches copy all at once, cost as much as a quarter more bytes. */
@@ -31,9 +31,8 @@ static const double MOST_UNPAIRED = 0.42;
 enum { FEWEST_PAIRED_ENTRIES = 10 };
 
 /* A small product takes as long as its slowest warp. Under these entries for each thread that the
- * GPU runs at once, patches share the work out better than slices, and groups of lanes than
- * segments. */
-enum { FEWEST_SLICED_ENTRIES = 4, FEWEST_SEGMENT_ENTRIES = 2 };
+ * GPU runs at once, patches share the work out better than slices. */
+enum { FEWEST_SLICED_ENTRIES = 4 };
 
 /* With this many entries in a row, slices save more than putting x in order for them costs. */
 enum { WIDE_STENCIL_ENTRIES = 16 };
@@ -73,10 +72,6 @@ static bool supports_pairs(const spri_request *request) {
     return supports_patches(request) && request->may_pair;
 }
 
-static bool supports_segments(const spri_request *request) {
-    return is_tuned_and_narrow(request) && request->columns > 1;
-}
-
 static bool supports_cusparse(const spri_request *request) {
     return request->kernel == SPR_KERNEL_CUSPARSE ||
            (is_tuned(request) && request->has_wide_indices && request->rows < SPRI_CUSPARSE_ROWS);
@@ -93,13 +88,6 @@ static bool has_entries(const spri_request *request, const spri_card *card, int6
 static double cost_of_csr(const spri_request *request, const spri_card *card) {
     (void)card;
     return CSR_BYTES + (double)spr_type_size(request->types.storage);
-}
-
-static double cost_of_segments(const spri_request *request, const spri_card *card) {
-    if (!has_entries(request, card, FEWEST_SEGMENT_ENTRIES))
-        return INFINITY;
-    return SEGMENT_BYTES + (double)spr_type_size(request->types.storage) +
-           LISTING_BYTES / (double)request->calls;
 }
 
 static double cost_of_patches(const spri_request *request, const spri_card *card) {
@@ -139,17 +127,15 @@ static double cost_of_slices(const spri_request *request, const spri_card *card)
 // clang-format off
 static const spri_format FORMATS[] = {
     {"host CSR", SPR_CPU, is_tuned, cost_of_csr, spri_make_host_csr,
-     .narrows_storage = true, .suits_any_width = true},
+     .narrows_storage = true, .suits_any_width = true, .takes_edges = true},
     {"patches", SPR_CUDA, supports_patches, cost_of_patches, ON_GPU(spri_make_patches),
      .narrows_storage = true, .opens_in_place = true},
     {"pairs", SPR_CUDA, supports_pairs, cost_of_pairs, ON_GPU(spri_make_pairs),
      .survey = ON_GPU(spri_survey_pairs), .narrows_storage = true, .opens_in_place = true},
     {"slices", SPR_CUDA, supports_slices, cost_of_slices, ON_GPU(spri_make_slices),
      .survey = ON_GPU(spri_survey_slices)},
-    {"segments", SPR_CUDA, supports_segments, cost_of_segments, ON_GPU(spri_make_segments),
-     .narrows_storage = true},
-    {"groups", SPR_CUDA, is_tuned_and_narrow, cost_of_csr, ON_GPU(spri_make_groups),
-     .narrows_storage = true},
+    {"shares", SPR_CUDA, is_tuned_and_narrow, cost_of_csr, ON_GPU(spri_make_shares),
+     .narrows_storage = true, .takes_edges = true},
     {"cuSPARSE", SPR_CUDA, supports_cusparse, cost_of_csr, ON_GPU(spri_make_cusparse),
      .suits_any_width = true},
     {"warp", SPR_CUDA, supports_warp, cost_of_csr, ON_GPU(spri_make_warp),
@@ -164,6 +150,13 @@ const spri_format *spri_choose_format(spr_device_kind device, const spri_request
             (!best || each->cost(request, card) < best->cost(request, card)))
             best = each;
     return best;
+}
+
+const spri_format *spri_csr_format(spr_device_kind device) {
+    const spri_format *each = FORMATS;
+    while (each->device != device || !each->takes_edges)
+        each++;
+    return each;
 }
 
 const spri_format *spri_find_format(const char *name) {

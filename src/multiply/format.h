@@ -5,7 +5,9 @@
 
 #include "formats/kernels.h"
 #include "multiply/arithmetic.h"
+#include "multiply/edge_list.h"
 #include "multiply/mirroring.h"
+#include "spreorder/adjacency.h"
 #include "spreorder/plan.h"
 
 SPR_BEGIN_C
@@ -58,13 +60,19 @@ typedef struct spri_request {
 typedef struct spri_product {
     spr_complex alpha;
     spr_complex beta;
-    const void *x;     /* packed by row, with y.cols columns, at most the multiplier's `columns` */
+    const void *x;     /* by row, with y.cols columns, at most the multiplier's `columns` */
     spri_indices cols; /* only from the multiplier's `maps_x_from` */
     spri_dense y;
     spri_indices rows;
     spri_indices inverse_rows;
     spr_context *context; /* the plan's, but with the stream of this call */
-    void *scratch;        /* the multiplier's `scratch_bytes` for each column */
+    void *scratch;        /* for the multiplier's `partial_rows` of sums */
+    spr_type type;        /* of x and y */
+    int64_t x_stride;     /* y.cols, unless the multiplier `works_on_rows` */
+    /* For a pattern in a format that `takes_edges`. Entry k has the values of edge places[k]. */
+    spri_edge_values values;
+    spri_indices places;
+    spr_reduction reduction;
 } spri_product;
 
 /* Whether it comes to y[i] = the sum of row i. */
@@ -72,6 +80,12 @@ static inline bool spri_is_plain(const spri_product *product) {
     return product->alpha.real == 1 && product->alpha.imag == 0 && product->beta.real == 0 &&
            product->beta.imag == 0 && !product->rows.data && product->y.row_stride == 1 &&
            product->y.cols == 1;
+}
+
+/* The values of a product with a CSR: the matrix's own, if it has some. */
+static inline spri_edge_values spri_values_for(const spr_matrix *csr, const spri_product *product) {
+    const spri_edge_values own = {spri_values(csr), csr->type, 1, NULL};
+    return own.data || product->values.heads == 0 ? own : product->values;
 }
 
 /* Where a multiplier keeps its values: values[i] is that of entry sources[i], or
@@ -104,7 +118,10 @@ typedef struct spri_multiplier {
     bool csr_has_old_columns;
     size_t bytes;
     size_t workspace_bytes;
-    size_t scratch_bytes;
+    size_t partial_rows;
+    /* It takes any stride between the rows of x and of y, but needs both stored by row and aligned
+     * as for vector loads. */
+    bool works_on_rows;
     char encoding[200];
 } spri_multiplier;
 
@@ -124,11 +141,15 @@ typedef struct spri_format {
     bool narrows_storage;   /* else it holds values in the type of x */
     bool suits_any_width;   /* else it is made for one column, or for several */
     bool opens_in_place;    /* so that a CUDA graph of its product stays valid */
+    bool takes_edges;       /* their values and any reduction, and operands in half precision */
 } spri_format;
 
 /* The cheapest format that supports the request. Every request of the tuned kernel has one. */
 const spri_format *spri_choose_format(spr_device_kind device, const spri_request *request,
                                       const spri_card *card);
+
+/* The one that takes edges. */
+const spri_format *spri_csr_format(spr_device_kind device);
 
 /* NULL if there is none. */
 const spri_format *spri_find_format(const char *name);
@@ -153,7 +174,7 @@ static inline spr_status spri_open_csr_values(spr_matrix *csr, spr_type type,
 enum { SPRI_CUSPARSE_ROWS = 1 << 30 };
 
 spri_make_fn spri_make_host_csr, spri_make_patches, spri_make_pairs, spri_make_slices,
-    spri_make_segments, spri_make_groups, spri_make_cusparse, spri_make_warp;
+    spri_make_shares, spri_make_cusparse, spri_make_warp;
 spri_survey_fn spri_survey_pairs, spri_survey_slices;
 
 SPR_END_C

@@ -6,14 +6,14 @@
 
 SPR_BEGIN_C
 
-/* As spr_sample_product describes. */
+/* As spr_adjacency_sample describes. On a GPU, an edge outside the arrays gets NaN. */
 typedef struct spri_sampling {
     spr_type type;
-    spri_indices rows;
-    spri_indices cols;
+    spri_edge_list edges;
     spri_dense left;
     spri_dense right;
-    spri_dense values;
+    spri_edge_values values; /* the result */
+    int64_t values_stride;   /* from edge to edge */
 } spri_sampling;
 
 /* Keeps a plan's work in the order of its calls, on whichever streams they name. */

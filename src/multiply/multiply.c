@@ -4,7 +4,8 @@
 
 /* Single precision only if neither operand has more. */
 static spr_type common_type(spr_type matrix, spr_type x) {
-    const bool single = spri_is_single(x) && (spri_is_single(matrix) || matrix == SPR_PATTERN);
+    const bool single =
+        spri_is_single(spri_sum_type(x)) && (spri_is_single(matrix) || matrix == SPR_PATTERN);
     if (spri_is_complex(matrix) || spri_is_complex(x))
         return single ? SPR_COMPLEX_F32 : SPR_COMPLEX_F64;
     return single ? SPR_F32 : SPR_F64;

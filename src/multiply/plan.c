@@ -54,7 +54,7 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
         matched->cols,
         matched->nnz,
         .first.use = {options->operation, options->type, options->order, options->columns},
-        .scratch = spri_scratch_on(context, NULL)};
+        .workspace.context = context};
     const spr_matrix csr = spri_as_csr(matched);
     if (extras.updatable)
         SPRI_TRY(spri_analyzers(context)->fingerprint(&csr, &plan->fingerprint, error));
@@ -66,7 +66,7 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
                               SPR_WIDTHS_AUTO, false, &plan->matrix, error));
     plan->csr_bytes = spr_matrix_bytes(plan->matrix);
     SPRI_TRY(spri_encode(plan, &plan->first, plan->matrix, error));
-    return spri_reserve_scratch(plan, &plan->first, options->columns, true, error);
+    return spri_reserve_scratch(plan, &plan->first, options->columns, error);
 }
 
 spr_status spri_match_for_plan(const spri_call *call, const spr_matrix *matrix,
@@ -112,11 +112,9 @@ spr_status spr_plan_create(const spr_matrix *matrix, const spr_ordering *orderin
 void spr_plan_free(spr_plan *plan) {
     if (!plan)
         return;
-    if (plan->queue)
-        spri_multipliers(plan->context)->free_queue(plan->context, plan->queue, NULL);
+    spri_release_workspace(&plan->workspace);
     spri_free_encodings(plan);
     spri_release_binding(&plan->binding);
-    spri_scratch_release(&plan->scratch);
     spr_matrix_free(plan->matrix);
     spr_ordering_free(plan->ordering_for_many);
     spr_ordering_free(plan->ordering);

@@ -10,7 +10,7 @@
 
 #include "formats/match.h"
 #include "formats/ordering.h"
-#include "multiply/kernels.h"
+#include "multiply/workspace.h"
 
 /* The products that an encoding is for. */
 typedef struct spri_use {
@@ -78,11 +78,7 @@ struct spr_plan {
     spri_encoding first; /* for the products of the options */
     int64_t uses;
     int openings; /* of the first encoding: by the first update, and by those that broke pairs */
-    spri_queue *queue;
-    bool is_captured;     /* by a graph, so none of its memory may move */
-    spri_scratch scratch; /* for a product's partial sums and its packed x */
-    char *scratch_data;
-    size_t scratch_bytes;
+    spri_workspace workspace;
     spri_binding binding;
 };
 
@@ -137,9 +133,9 @@ spr_status spri_locate_slots(const spr_plan *plan, spr_matrix **positions, spr_e
 /* An encoding from whose CSR the matrix can be recovered, or NULL. */
 const spri_encoding *spri_find_holder(const spr_plan *plan);
 
-/* product.c. Makes room for products of up to `columns`, with x packed if `packs_x`. */
+/* product.c. Makes room for products of up to `columns`, however they are stored. */
 spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                                bool packs_x, spr_error *error);
+                                spr_error *error);
 
 /* update.c. Puts `values`, of the first encoding's storage type, into the plan. */
 spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_indices sources,
@@ -161,15 +157,6 @@ static inline spr_status spri_check_operation(spr_operation operation, spr_error
     if ((unsigned)operation > SPR_CONJUGATE_TRANSPOSE)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT, "%d is not an operation", (int)operation);
     return SPR_OK;
-}
-
-/* Makes the context's own stream wait for the plan's products. */
-static inline spr_status spri_plan_wait(spr_plan *plan, spr_error *error) {
-    const spri_multiply_kernels *kernels = spri_multipliers(plan->context);
-    bool is_capturing;
-    return kernels->begin ? kernels->begin(plan->context, &plan->queue, plan->context->stream,
-                                           &is_capturing, error)
-                          : SPR_OK;
 }
 
 static inline bool spri_is_open(const spr_plan *plan) {

@@ -57,46 +57,48 @@ static spr_status read_product(const spr_plan *plan, const spr_product *given, s
     SPRI_TRY(spri_check_operation(product->operation, error));
     SPRI_TRY(spri_check_order(product->order, error));
     const bool is_complex = spri_is_complex(plan->options.type);
-    if (!spri_is_floating(type) || (is_complex && !spri_is_complex(type)))
+    if (!spri_is_floating(spri_sum_type(type)) || (is_complex && !spri_is_complex(type)))
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "a plan of %s cannot multiply operands of %s",
                          spr_type_name(plan->options.type), spr_type_name(type));
-    *use = (spri_use){product->operation, type, product->order, spri_max(columns, 1)};
+    /* Half precision takes the encoding for several columns of f32. */
+    *use = (spri_use){product->operation, spri_sum_type(type), product->order,
+                      spri_max(columns, spri_is_half(type) ? 2 : 1)};
     if (use->operation == SPR_CONJUGATE_TRANSPOSE && !is_complex)
         use->operation = SPR_TRANSPOSE;
     return SPR_OK;
 }
 
-static size_t own_scratch_bytes(const spri_encoding *encoding, int64_t columns) {
-    const size_t bytes = encoding->multiplier->scratch_bytes * (size_t)columns;
-    return (bytes + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT * SCRATCH_ALIGNMENT;
+/* Where a product's partial sums, its copy of x and its copy of y end in the workspace. */
+typedef struct room {
+    size_t sums;
+    size_t x;
+    size_t y;
+} room;
+
+static size_t bytes_of_rows(int64_t rows, int64_t columns, spr_type type) {
+    const int64_t bytes = rows * columns * (int64_t)spr_type_size(type);
+    return (size_t)spri_ceil_div(bytes, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
 }
 
-static size_t scratch_bytes(const spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                            bool packs_x) {
-    columns = spri_min(columns, encoding->multiplier->columns);
-    const int64_t values =
-        packs_x ? length_of(plan, spri_side_of_x(encoding->use.operation)) * columns : 0;
-    return own_scratch_bytes(encoding, columns) +
-           (size_t)values * spr_type_size(encoding->use.type);
+static room room_for(const spr_plan *plan, const spri_encoding *encoding, int64_t columns,
+                     bool copies_x, bool copies_y) {
+    const spri_use use = encoding->use;
+    room found = {
+        .sums = bytes_of_rows((int64_t)encoding->multiplier->partial_rows, columns, use.type)};
+    found.x =
+        found.sums + bytes_of_rows(copies_x ? length_of(plan, spri_side_of_x(use.operation)) : 0,
+                                   columns, use.type);
+    found.y = found.x + bytes_of_rows(copies_y ? length_of(plan, spri_side_of_y(use.operation)) : 0,
+                                      columns, use.type);
+    return found;
 }
 
-/* A graph goes on using the room that it captured, so that stays when more is needed. */
 spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                                bool packs_x, spr_error *error) {
-    const size_t bytes = scratch_bytes(plan, encoding, columns, packs_x);
-    if (bytes <= plan->scratch_bytes && plan->scratch_data)
-        return SPR_OK;
-    SPRI_TRY(spri_plan_wait(plan, error));
-    spri_scratch larger = plan->is_captured ? plan->scratch : spri_scratch_on(plan->context, NULL);
-    larger.error = error;
-    char *data = spri_scratch_take(&larger, (int64_t)bytes, 1);
-    SPRI_TRY(larger.status);
-    if (!plan->is_captured)
-        spri_scratch_release(&plan->scratch);
-    plan->scratch = larger;
-    plan->scratch_data = data;
-    plan->scratch_bytes = bytes;
-    return SPR_OK;
+                                spr_error *error) {
+    const spri_multiplier *multiplier = encoding->multiplier;
+    const room needed = room_for(plan, encoding, spri_min(columns, multiplier->columns), true,
+                                 multiplier->works_on_rows);
+    return spri_reserve_workspace(&plan->workspace, needed.y, error);
 }
 
 static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width) {
@@ -108,12 +110,14 @@ static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width)
     return panel;
 }
 
-/* Kernels load a row of x in the largest pieces, up to 16 bytes, into which it divides. */
-static bool is_ready(spri_dense x, size_t value_size) {
-    const size_t bytes = ((size_t)x.cols * value_size) | 16;
-    const size_t piece = bytes & (~bytes + 1);
-    return x.row_stride == x.cols && (x.cols == 1 || x.col_stride == 1) &&
-           (uintptr_t)x.data % piece == 0;
+/* Kernels move a row in the largest pieces, up to 16 bytes, into which it divides. */
+static bool is_ready(const spri_multiplier *multiplier, spri_dense panel, spr_type type) {
+    const size_t bytes = ((size_t)panel.cols * spr_type_size(type)) | 16;
+    const size_t piece = bytes & (~bytes + 1),
+                 stride = (size_t)panel.row_stride * spr_type_size(type);
+    return (multiplier->works_on_rows ? stride <= UINT32_MAX : panel.row_stride == panel.cols) &&
+           (panel.cols == 1 || panel.col_stride == 1) &&
+           ((uintptr_t)panel.data | stride) % piece == 0;
 }
 
 /* One product, which goes through x and y in panels of `width` columns. */
@@ -123,6 +127,7 @@ typedef struct job {
     const spr_array *x;
     const spr_array *y;
     int64_t width;
+    room room;
 } job;
 
 static spri_indices map_of(const job *self, spr_side side, spr_direction direction) {
@@ -136,82 +141,110 @@ static bool maps_x(const job *self, spri_dense panel) {
     return from > 0 && panel.cols >= from;
 }
 
-static bool needs_packing(const job *self, spri_dense panel) {
+static bool copies_x(const job *self, spri_dense panel) {
     const spr_side side = spri_side_of_x(self->encoding->use.operation);
-    return !is_ready(panel, spr_type_size(self->x->type)) ||
+    return !is_ready(self->encoding->multiplier, panel, self->x->type) ||
            (map_of(self, side, SPR_OLD_OF_NEW).data && !maps_x(self, panel));
+}
+
+static bool copies_y(const job *self, spri_dense panel) {
+    const spri_multiplier *multiplier = self->encoding->multiplier;
+    return multiplier->works_on_rows && !is_ready(multiplier, panel, self->y->type);
+}
+
+/* `product` lacks its operands, which start at column `first`. */
+static spr_status queue_panel(const job *self, spri_product product, int64_t first,
+                              spr_error *error) {
+    spr_context *context = product.context;
+    const spri_format_kernels *kernels = spri_formats(context);
+    const size_t size = spr_type_size(product.type);
+    const spri_indices x_map =
+        map_of(self, spri_side_of_x(self->encoding->use.operation), SPR_OLD_OF_NEW);
+    const spri_dense x = panel_of(self->x, first, self->width),
+                     y = panel_of(self->y, first, self->width);
+    const spri_dense ready =
+        copies_x(self, x)
+            ? spri_row_major((char *)product.scratch + self->room.sums, x.rows, x.cols)
+            : x;
+    product.x = ready.data;
+    product.x_stride = ready.row_stride;
+    product.cols = maps_x(self, x) ? x_map : spri_no_map();
+    product.y = copies_y(self, y)
+                    ? spri_row_major((char *)product.scratch + self->room.x, y.rows, y.cols)
+                    : y;
+    if (ready.data != x.data)
+        SPRI_TRY(kernels->gather(context, ready, x, product.cols.data ? spri_no_map() : x_map, size,
+                                 error));
+    if (product.y.data != y.data && (product.beta.real != 0 || product.beta.imag != 0))
+        SPRI_TRY(kernels->gather(context, product.y, y, spri_no_map(), size, error));
+    SPRI_TRY(self->encoding->multiplier->run(self->encoding->multiplier, &product, error));
+    return product.y.data == y.data
+               ? SPR_OK
+               : kernels->gather(context, y, product.y, spri_no_map(), size, error);
 }
 
 static spr_status queue_panels(const spr_plan *plan, const job *self, spr_context *context,
                                spr_error *error) {
-    const spr_operation operation = self->encoding->use.operation;
-    const spri_indices x_map = map_of(self, spri_side_of_x(operation), SPR_OLD_OF_NEW);
-    spri_multiplier *multiplier = self->encoding->multiplier;
-    spri_product product = {self->product.alpha,
-                            self->product.beta,
-                            .rows = map_of(self, spri_side_of_y(operation), SPR_OLD_OF_NEW),
-                            .inverse_rows = map_of(self, spri_side_of_y(operation), SPR_NEW_OF_OLD),
-                            .context = context,
-                            .scratch = plan->scratch_data};
-    for (int64_t first = 0; first < self->x->cols && self->y->rows > 0; first += self->width) {
-        const spri_dense panel = panel_of(self->x, first, self->width);
-        product.x = panel.data;
-        product.y = panel_of(self->y, first, self->width);
-        product.cols = maps_x(self, panel) ? x_map : spri_no_map();
-        if (needs_packing(self, panel)) {
-            const spri_dense packed =
-                spri_row_major(plan->scratch_data + own_scratch_bytes(self->encoding, panel.cols),
-                               panel.rows, panel.cols);
-            SPRI_TRY(spri_formats(context)->gather(context, packed, panel,
-                                                   product.cols.data ? spri_no_map() : x_map,
-                                                   spr_type_size(self->x->type), error));
-            product.x = packed.data;
-        }
-        SPRI_TRY(multiplier->run(multiplier, &product, error));
-    }
+    const spr_side side = spri_side_of_y(self->encoding->use.operation);
+    const spri_product product = {self->product.alpha,
+                                  self->product.beta,
+                                  .rows = map_of(self, side, SPR_OLD_OF_NEW),
+                                  .inverse_rows = map_of(self, side, SPR_NEW_OF_OLD),
+                                  .context = context,
+                                  .scratch = plan->workspace.data,
+                                  .type = self->x->type};
+    for (int64_t first = 0; first < self->x->cols && self->y->rows > 0; first += self->width)
+        SPRI_TRY(queue_panel(self, product, first, error));
     return SPR_OK;
 }
 
-/* Sets the job's encoding and width. It is ready if that needs nothing new. */
+/* Sets the job's encoding, width and room. It is ready if that needs nothing new. */
 static bool settle(const spr_plan *plan, const spri_encoding *encoding, int64_t most_columns,
-                   job *self, bool *packs_x) {
+                   job *self) {
     if (!encoding || !encoding->multiplier)
         return false;
     self->encoding = encoding;
     self->width =
         spri_min(spri_min(most_columns, encoding->multiplier->columns), spri_max(self->x->cols, 1));
-    *packs_x =
-        self->x->cols > self->width || needs_packing(self, panel_of(self->x, 0, self->width));
-    return scratch_bytes(plan, encoding, self->width, *packs_x) <= plan->scratch_bytes;
+    bool of_x = false, of_y = false;
+    for (int64_t first = 0; first < self->x->cols; first += self->width) {
+        of_x |= copies_x(self, panel_of(self->x, first, self->width));
+        of_y |= copies_y(self, panel_of(self->y, first, self->width));
+    }
+    self->room = room_for(plan, encoding, self->width, of_x, of_y);
+    return self->room.y <= plan->workspace.bytes;
+}
+
+static spr_status check_type(const spri_encoding *encoding, spr_type type, spr_error *error) {
+    if (spri_is_half(type) && !encoding->format->takes_edges)
+        return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "this plan's %s kernel takes no %s",
+                         encoding->format->name, spr_type_name(type));
+    return SPR_OK;
 }
 
 /* The panels are no wider than `use` says, so that it decides the encoding and the room needed. */
 static spr_status run(spr_plan *plan, job self, spri_use use, spr_error *error) {
-    const spri_multiply_kernels *kernels = spri_multipliers(plan->context);
+    spri_workspace *workspace = &plan->workspace;
     spr_context lent = spri_context_on(plan->context, self.product.stream);
-    bool is_capturing = false, packs_x = false;
-    if (kernels->begin)
-        SPRI_TRY(kernels->begin(plan->context, &plan->queue, lent.stream, &is_capturing, error));
+    bool is_capturing;
+    SPRI_TRY(spri_begin_work(workspace, lent.stream, &is_capturing, error));
     spri_encoding *encoding = spri_find_encoding(plan, use);
-    if (!settle(plan, encoding, use.columns, &self, &packs_x)) {
+    if (!settle(plan, encoding, use.columns, &self)) {
         if (is_capturing)
-            return SPRI_FAIL(
-                error, SPR_ERROR_ARGUMENT,
-                "a CUDA graph cannot capture the first product of its kind; run it once before");
+            return spri_refuse_capture(error);
         SPRI_TRY(spri_require_encoding(plan, use, &encoding, error));
-        settle(plan, encoding, use.columns, &self, &packs_x);
-        SPRI_TRY(spri_reserve_scratch(plan, encoding, self.width, packs_x, error));
-        if (kernels->begin)
-            SPRI_TRY(
-                kernels->begin(plan->context, &plan->queue, lent.stream, &is_capturing, error));
+        settle(plan, encoding, use.columns, &self);
+        SPRI_TRY(spri_reserve_workspace(workspace, self.room.y, error));
+        SPRI_TRY(spri_begin_work(workspace, lent.stream, &is_capturing, error));
     }
-    plan->is_captured |= is_capturing;
+    SPRI_TRY(check_type(encoding, self.x->type, error));
+    workspace->is_captured |= is_capturing;
     encoding->last_used = ++plan->uses;
     if (encoding->is_stale)
         SPRI_TRY(spri_refresh(plan, encoding, &lent, error));
     encoding->is_stale &= is_capturing; /* as the graph has not run yet */
     SPRI_TRY(queue_panels(plan, &self, &lent, error));
-    return kernels->end ? kernels->end(plan->context, plan->queue, lent.stream, error) : SPR_OK;
+    return spri_end_work(workspace, lent.stream, error);
 }
 
 spr_status spr_plan_apply(spr_plan *plan, const spr_product *product, const spr_array *x,
@@ -234,7 +267,8 @@ spr_status spr_plan_prepare(spr_plan *plan, const spr_product *product, spr_type
     spri_encoding *encoding;
     SPRI_TRY(read_product(plan, product, type, columns, &whole, &use, error));
     SPRI_TRY(spri_require_encoding(plan, use, &encoding, error));
-    return spri_reserve_scratch(plan, encoding, use.columns, true, error);
+    SPRI_TRY(check_type(encoding, type, error));
+    return spri_reserve_scratch(plan, encoding, use.columns, error);
 }
 
 spr_status spr_plan_multiply_on(spr_plan *plan, spr_order order, spr_complex alpha,

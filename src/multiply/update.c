@@ -26,7 +26,7 @@ static spr_status check_pattern(const spr_plan *plan, const spr_matrix *a, spr_e
 /* Finds where each entry ends up, by sending its position along the way that its value went. */
 static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *error) {
     const spri_encoding *first = &plan->first;
-    if (plan->is_captured &&
+    if (plan->workspace.is_captured &&
         (!first->format->opens_in_place || first->next || first->serves_transpose))
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "a CUDA graph has captured this plan's values, which %s before capturing "
@@ -34,7 +34,7 @@ static spr_status open_plan(spr_plan *plan, const spr_matrix *a, spr_error *erro
                          spri_is_open(plan)
                              ? "a loss of symmetry would move; make a plan of the new values"
                              : "its first update would move; update a plan once");
-    SPRI_TRY(spri_plan_wait(plan, error));
+    SPRI_TRY(spri_wait_for_work(&plan->workspace, error));
     if (!plan->first.multiplier) {
         spr_matrix *old;
         SPRI_TRY(spri_recover_matrix(plan, &old, error));
@@ -75,14 +75,14 @@ spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_i
     const spri_value_slots *slots = &plan->first.slots;
     if (plan->nnz == 0)
         return SPR_OK;
-    SPRI_TRY(spri_plan_wait(plan, error));
+    SPRI_TRY(spri_wait_for_work(&plan->workspace, error));
     SPRI_TRY(spri_formats(plan->context)
                  ->gather(plan->context, spri_row_major(slots->values, slots->count, 1),
                           spri_row_major(values, count, 1), sources,
                           spr_type_size(plan->first.storage), error));
     for (spri_encoding *each = plan->first.next; each; each = each->next) {
-        each->is_stale = !plan->is_captured;
-        if (plan->is_captured && each->multiplier)
+        each->is_stale = !plan->workspace.is_captured;
+        if (plan->workspace.is_captured && each->multiplier)
             SPRI_TRY(spri_refresh(plan, each, plan->context, error));
     }
     return spr_context_synchronize(plan->context, error);

@@ -18,12 +18,9 @@ static void check_width(model a, const spr_matrix *matrix, spr_type type, int64_
     options.columns = columns;
     const double complex *x = random_values(a.cols * columns, type);
     const double complex *expected = product_of(a, x, columns);
-    for (int segments = 0; segments < 2; segments++) {
-        const spri_plan_extras extras = {.format =
-                                             spri_find_format(segments ? "segments" : "groups")};
-        const spr_storage storage = segments ? SPR_ROW_MAJOR : SPR_COLUMN_MAJOR;
+    for (spr_storage storage = SPR_COLUMN_MAJOR; storage <= SPR_ROW_MAJOR; storage++) {
         spr_plan *plan;
-        OK(spri_plan_create(matrix, NULL, &options, NULL, extras, &plan, &error));
+        OK(spr_plan_create(matrix, NULL, &options, NULL, &plan, &error));
         spr_array *y = array_of(type, storage, a.rows, columns, expected);
         OK(spr_plan_multiply(keep_plan(plan), SPR_ORIGINAL_ORDER, 2,
                              array_of(type, storage, a.cols, columns, x), -1, y, &error));

@@ -1,6 +1,7 @@
 #include "support/model.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 const spr_type MATRIX_TYPES[6] = {SPR_PATTERN, SPR_I64,         SPR_F32,
@@ -20,7 +21,8 @@ int64_t random_below(int64_t limit) {
 
 double complex random_value(spr_type type) {
     const double real = (double)(1 + random_below(9)) * (random_below(2) ? 1 : -1);
-    const double imag = type >= SPR_COMPLEX_F32 ? (double)random_below(7) - 3 : 0;
+    const double imag =
+        (type == SPR_COMPLEX_F32 || type == SPR_COMPLEX_F64) ? (double)random_below(7) - 3 : 0;
     return type == SPR_PATTERN ? 1 : real + imag * I;
 }
 
@@ -102,10 +104,29 @@ int64_t bandwidth_of(model a) {
     return widest;
 }
 
+double half_value(spr_type type, uint16_t bits) {
+    const int places = type == SPR_F16 ? 10 : 7, bias = type == SPR_F16 ? 15 : 127;
+    const int exponent = (bits & 0x7fff) >> places, fraction = bits & ((1 << places) - 1);
+    const double size = exponent == 2 * bias + 1 ? (fraction ? NAN : INFINITY)
+                        : exponent == 0          ? ldexp(fraction, 1 - bias - places)
+                                        : ldexp(fraction + (1 << places), exponent - bias - places);
+    return bits >> 15 ? -size : size;
+}
+
+/* Rounds towards 0. */
+static uint16_t half_bits(spr_type type, double value) {
+    unsigned bits = isnan(value) ? 0x7fff : 0;
+    for (unsigned bit = 1U << 14; bit > 0; bit /= 2)
+        bits |= half_value(type, (uint16_t)(bits | bit)) <= fabs(value) ? bit : 0;
+    return (uint16_t)(bits | (value < 0 ? 0x8000 : 0));
+}
+
 static void store(spr_type type, void *values, int64_t at, double complex value) {
     switch (type) {
     case SPR_I32: ((int32_t *)values)[at] = (int32_t)creal(value); break;
     case SPR_I64: ((int64_t *)values)[at] = (int64_t)creal(value); break;
+    case SPR_F16:
+    case SPR_BF16: ((uint16_t *)values)[at] = half_bits(type, creal(value)); break;
     case SPR_F32: ((float *)values)[at] = (float)creal(value); break;
     case SPR_F64: ((double *)values)[at] = creal(value); break;
     case SPR_COMPLEX_F32: ((float complex *)values)[at] = (float complex)value; break;
@@ -118,6 +139,8 @@ static double complex load(spr_type type, const void *values, int64_t at) {
     switch (type) {
     case SPR_I32: return ((const int32_t *)values)[at];
     case SPR_I64: return (double)((const int64_t *)values)[at];
+    case SPR_F16:
+    case SPR_BF16: return half_value(type, ((const uint16_t *)values)[at]);
     case SPR_F32: return ((const float *)values)[at];
     case SPR_F64: return ((const double *)values)[at];
     case SPR_COMPLEX_F32: return ((const float complex *)values)[at];

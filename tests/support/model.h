@@ -64,6 +64,9 @@ spr_ordering *reordered(const spr_matrix *matrix, const char *method,
                         const spr_reorder_options *options);
 int64_t *map_of(const spr_ordering *ordering, spr_side side, spr_direction direction);
 
+/* Of an f16 or a bf16. */
+double half_value(spr_type type, uint16_t bits);
+
 /* `values` are by column. */
 spr_array *array_of(spr_type type, spr_storage storage, int64_t rows, int64_t cols,
                     const double complex *values);

@@ -18,8 +18,10 @@ struct Values {
             reinterpret_cast<uintptr_t>(data) | reinterpret_cast<uintptr_t>(source.data) | size;
         if (alignment % sizeof(uint64_t) == 0)
             copy_words<uint64_t>(to, source, from);
-        else
+        else if (size != sizeof(uint16_t))
             copy_words<uint32_t>(to, source, from);
+        else
+            copy_words<uint16_t>(to, source, from);
     }
 
     __device__ void clear(int64_t at) const {

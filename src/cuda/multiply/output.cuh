@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/multiply/scalar.cuh"
+#include "cuda/multiply/streaming.cuh"
 
 namespace spri {
 
@@ -58,43 +59,14 @@ public:
         if (rows_.data)
             for (unsigned row = threadIdx.x * in_a_sector; row < count;
                  row += blockDim.x * in_a_sector)
-                asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const int *>(rows_.data) +
-                                                              first + row));
+                prefetch_sector(static_cast<const int *>(rows_.data) + first + row);
     }
 
     __device__ void store_from(int64_t row_start, T sum, int col) const {
         const int64_t at = row_start + col * col_stride_;
-        Scalar<T>::store(y_, at, combine(sum, adds_ ? Scalar<T>::load(y_, at) : T{}));
-    }
-
-    __device__ bool reads_y() const {
-        return adds_;
-    }
-    __device__ bool stores_sums() const {
-        return !scales_ && !adds_;
-    }
-
-    __device__ T combine(T sum, T old) const {
         if (scales_)
             sum = alpha_ * sum;
-        return adds_ ? sum + beta_ * old : sum;
-    }
-
-    // Whether each row is contiguous, and starts at a multiple of `alignment` bytes.
-    bool has_aligned_rows(size_t alignment) const {
-        return col_stride_ == 1 &&
-               (reinterpret_cast<uintptr_t>(y_) | row_stride_ * sizeof(T)) % alignment == 0;
-    }
-
-    __device__ T *unmapped_row(int row) const {
-        return reinterpret_cast<T *>(y_) + row * row_stride_;
-    }
-
-    // Where a row's sums can be written as they are, if they are aligned to `alignment`; or null.
-    __device__ T *plain_row(int64_t row, size_t alignment) const {
-        T *start = reinterpret_cast<T *>(y_) + start_of(row);
-        const bool aligned = reinterpret_cast<uintptr_t>(start) % alignment == 0;
-        return stores_sums() && col_stride_ == 1 && aligned ? start : nullptr;
+        Scalar<T>::store(y_, at, adds_ ? sum + beta_ * Scalar<T>::load(y_, at) : sum);
     }
 
 private:
@@ -111,15 +83,11 @@ private:
 
 // The same x, with plain sums going to `sums`.
 inline spri_product into(void *sums, spri_product product) {
-    return {{1, 0},
-            {0, 0},
-            product.x,
-            product.cols,
-            spri_row_major(sums, product.y.rows, 1),
-            spri_no_map(),
-            spri_no_map(),
-            product.context,
-            product.scratch};
+    product.alpha = {1, 0};
+    product.beta = {0, 0};
+    product.y = spri_row_major(sums, product.y.rows, 1);
+    product.rows = product.inverse_rows = spri_no_map();
+    return product;
 }
 
 // Finishes such a product, writing y in its own order.

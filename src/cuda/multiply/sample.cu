@@ -1,69 +1,120 @@
-// The sampled dense product: a few lanes for each pair, which read its two rows side by side.
-#include "cuda/multiply/csr/operands.cuh"
+// The sampled dense product. A few lanes take one head of a few consecutive edges, which mostly
+// share their row of `left`.
 #include "cuda/multiply/multiplier.cuh"
+#include "cuda/multiply/pack.cuh"
 
 namespace spri {
 namespace {
 
 // Eight lanes read a cache line at once. More would spend longer on adding up than on reading.
 constexpr int most_lane_bits = 3;
+constexpr int edges_at_once = 4;
 
-template <class Real>
-__device__ Real conjugate(Real value) {
-    return value;
+template <class T>
+__device__ spr_complex as_complex(T value) {
+    if constexpr (is_real<T>)
+        return {value, 0};
+    else
+        return {value.real, value.imag};
 }
 
-template <class Real>
-__device__ Complex<Real> conjugate(Complex<Real> value) {
-    return {value.real, -value.imag};
+// A caller's complex array may be aligned only to its parts.
+template <class T, int Width>
+__device__ Pack<SumOf<T>, Width> load_from(const T *row, int64_t col, int64_t col_stride) {
+    if constexpr (Width == 1 && !is_real<T>)
+        return {Scalar<T>::load(&row->real, col * col_stride)};
+    else
+        return Pack<T, Width>::load(row + (Width > 1 ? col : col * col_stride))
+            .template as<SumOf<T>>();
 }
 
 template <class T, int Width>
-__device__ Pack<T, Width> pack_at(const spri_dense &from, int64_t row, int64_t col) {
-    return Pack<T, Width>::load(reinterpret_cast<const char *>(
-        static_cast<const T *>(from.data) + row * from.row_stride + col * from.col_stride));
-}
-
-template <class T, int Width>
-void sample_in_packs(const Device &device, const spri_sampling &job) {
-    const int bits = std::min(spri_bits_below(spri_max(job.left.cols / Width, 1)), most_lane_bits);
-    const int64_t threads = spri_ceil_div(job.values.rows << bits, warp_size) * warp_size;
-    const T not_a_number = Scalar<T>::from({NAN, NAN});
-    device.for_each(threads, [=] __device__(int64_t thread) {
-        const int64_t pair = spri_min(thread >> bits, job.values.rows - 1);
-        const int lane = static_cast<int>(thread & ((1 << bits) - 1));
-        const int64_t row = spri_get(job.rows, pair), col = spri_get(job.cols, pair);
-        const bool is_inside = row >= 0 && row < job.left.rows && col >= 0 && col < job.right.rows;
-        T sum = is_inside ? T{} : not_a_number;
-#pragma unroll 2
-        for (int64_t at = lane * Width; is_inside && at < job.left.cols; at += Width << bits) {
-            const Pack<T, Width> left = pack_at<T, Width>(job.left, row, at);
-            const Pack<T, Width> right = pack_at<T, Width>(job.right, col, at);
+__global__ void __launch_bounds__(block_size)
+    sample_kernel(const spri_sampling job, int head_width, int lane_bits) {
+    using Sum = SumOf<T>;
+    const int64_t thread = int64_t{blockIdx.x} * block_size + threadIdx.x;
+    const int lanes = 1 << lane_bits, lane = static_cast<int>(thread) & (lanes - 1);
+    const int64_t batch = spri_quotient(thread >> lane_bits, job.values.heads);
+    const int head = static_cast<int>((thread >> lane_bits) - batch * job.values.heads);
+    const T *lefts[edges_at_once], *rights[edges_at_once];
+    int64_t places[edges_at_once];
+    Sum sums[edges_at_once];
 #pragma unroll
-            for (int i = 0; i < Width; i++)
-                sum = sum + left.at[i] * conjugate(right.at[i]);
+    for (int i = 0; i < edges_at_once; i++) {
+        const int64_t k = spri_min(batch * edges_at_once + i, job.edges.count - 1);
+        const int64_t row = spri_row_of_edge(&job.edges, k), col = spri_get(job.edges.cols, k);
+        const bool is_inside = row >= 0 && row < job.left.rows && col >= 0 && col < job.right.rows;
+        lefts[i] =
+            static_cast<const T *>(job.left.data) + (is_inside ? row : 0) * job.left.row_stride;
+        rights[i] =
+            static_cast<const T *>(job.right.data) + (is_inside ? col : 0) * job.right.row_stride;
+        places[i] = spri_mapped(job.edges.places, k);
+        sums[i] = Sum{is_inside ? 0 : NAN};
+    }
+    for (int col = head * head_width + lane * Width; col < (head + 1) * head_width;
+         col += lanes * Width) {
+        Pack<Sum, Width> left[edges_at_once], right[edges_at_once];
+#pragma unroll
+        for (int i = 0; i < edges_at_once; i++) {
+            left[i] = load_from<T, Width>(lefts[i], col, job.left.col_stride);
+            right[i] = load_from<T, Width>(rights[i], col, job.right.col_stride);
         }
-        for (int mask = 1; mask < 1 << bits; mask *= 2)
-            sum = sum + Scalar<T>::shuffle_xor(sum, mask);
-        if (lane == 0 && pair == thread >> bits)
-            static_cast<T *>(job.values.data)[pair * job.values.row_stride] = sum;
-    });
+        if constexpr (is_real<T>)
+#pragma unroll
+            for (int i = 0; i < edges_at_once && job.values.winners; i++) {
+                const unsigned winners =
+                    spri_winners_from(&job.values, places[i], job.left.cols, col);
+#pragma unroll
+                for (int j = 0; j < Width; j++)
+                    left[i].at[j] *= winners >> j & 1;
+            }
+#pragma unroll
+        for (int j = 0; j < edges_at_once * Width; j++)
+            sums[j / Width] =
+                sums[j / Width] +
+                left[j / Width].at[j % Width] * conjugated(right[j / Width].at[j % Width], true);
+    }
+    for (int mask = 1; mask < lanes; mask *= 2)
+#pragma unroll
+        for (int i = 0; i < edges_at_once; i++)
+            sums[i] = sums[i] + Scalar<Sum>::shuffle_xor(sums[i], mask);
+    for (int own = lane; own < edges_at_once && batch * edges_at_once + own < job.edges.count;
+         own += lanes) {
+        Sum sum = sums[0];
+        int64_t place = places[0];
+#pragma unroll
+        for (int i = 1; i < edges_at_once; i++) { // a constant index keeps them in registers
+            sum = i == own ? sums[i] : sum;
+            place = i == own ? places[i] : place;
+        }
+        spri_store_value(job.values.type, job.values.data, place * job.values_stride + head,
+                         as_complex(sum));
+    }
 }
 
-bool has_packs(const spri_dense &array, int width) {
-    return array.col_stride == 1 && array.cols % width == 0 && array.row_stride % width == 0 &&
-           reinterpret_cast<uintptr_t>(array.data) % sizeof(uint4) == 0;
+template <class T>
+size_t alignment_of(const spri_dense &array) {
+    return array.col_stride == 1 ? spri::alignment_of<T>(array.data, array.row_stride) : 1;
 }
 
 } // namespace
 
 void sample(const Device &device, spr_context *, const spri_sampling *job) {
-    with_arithmetic(*spri_find_arithmetic(job->type, job->type), [&](auto types) {
-        using T = OnlyType<decltype(types)>;
-        if (has_packs(job->left, widest_pack<T>) && has_packs(job->right, widest_pack<T>))
-            sample_in_packs<T, widest_pack<T>>(device, *job);
-        else
-            sample_in_packs<T, 1>(device, *job);
+    // Where every edge is outside, there may be no row to read in its place.
+    const bool has_rows = job->left.rows > 0 && job->right.rows > 0;
+    const int head_width = has_rows ? static_cast<int>(job->left.cols / job->values.heads) : 0;
+    with_operand(job->type, [&](auto zero) {
+        using T = decltype(zero);
+        const size_t alignment =
+            alignment_of<T>(job->left) | alignment_of<T>(job->right) | head_width * sizeof(T);
+        with_pack_width<T>(alignment, [&](auto found) {
+            constexpr int width = decltype(found)::value;
+            const int bits = std::min(spri_bits_below(head_width / width), most_lane_bits);
+            const int64_t threads =
+                spri_ceil_div(job->edges.count, edges_at_once) * job->values.heads << bits;
+            device.launch(sample_kernel<T, width>, {spri_ceil_div(threads, block_size)}, *job,
+                          head_width, bits);
+        });
     });
 }
 

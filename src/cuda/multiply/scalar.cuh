@@ -49,9 +49,6 @@ struct Scalar {
     __device__ static T shuffle_xor(T value, int mask) {
         return __shfl_xor_sync(all_lanes, value, mask);
     }
-    __device__ static T shuffle(T value, int lane, int width) {
-        return __shfl_sync(all_lanes, value, lane, width);
-    }
     __device__ static T shuffle_up(T value, int lanes) {
         return __shfl_up_sync(all_lanes, value, lanes);
     }
@@ -81,10 +78,6 @@ struct Scalar<Complex<Real>> {
     __device__ static T shuffle_xor(T value, int mask) {
         return {__shfl_xor_sync(all_lanes, value.real, mask),
                 __shfl_xor_sync(all_lanes, value.imag, mask)};
-    }
-    __device__ static T shuffle(T value, int lane, int width) {
-        return {__shfl_sync(all_lanes, value.real, lane, width),
-                __shfl_sync(all_lanes, value.imag, lane, width)};
     }
     __device__ static T shuffle_up(T value, int lanes) {
         return {__shfl_up_sync(all_lanes, value.real, lanes),

@@ -6,8 +6,9 @@
 namespace spri {
 
 template <size_t Bytes>
-using WordOf =
-    std::conditional_t<Bytes == 16, uint4, std::conditional_t<Bytes == 8, uint2, unsigned>>;
+using WordOf = std::conditional_t<
+    Bytes == 16, uint4,
+    std::conditional_t<Bytes == 8, uint2, std::conditional_t<Bytes == 4, unsigned, uint16_t>>>;
 
 #if __CUDA_ARCH__ >= 800
 #define SPRI_LOAD_ONCE "ld.global.nc.L1::no_allocate.L2::cache_hint"
@@ -45,6 +46,10 @@ __device__ Word load_once(const Word *at) {
     return __ldcs(at);
 }
 #endif
+
+__device__ inline void prefetch_sector(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
 
 // Asks L2 for memory. The address and the size are multiples of 16.
 __device__ inline void prefetch([[maybe_unused]] const void *address,

@@ -44,8 +44,11 @@ typedef struct gathering {
 
 static void gather_part(void *user, int part) {
     const gathering job = *(const gathering *)user;
-    SPRI_FOR_VALUE_SIZE(job.value_size, gather_rows, job.to, job.from, job.map,
-                        spri_share(job.to.rows, part, job.parts));
+    const spri_range rows = spri_share(job.to.rows, part, job.parts);
+    if (job.value_size == sizeof(uint16_t))
+        gather_rows(job.to, job.from, job.map, rows, sizeof(uint16_t));
+    else
+        SPRI_FOR_VALUE_SIZE(job.value_size, gather_rows, job.to, job.from, job.map, rows);
 }
 
 spr_status spri_host_gather(spr_context *context, spri_dense to, spri_dense from, spri_indices map,

@@ -36,11 +36,6 @@ SPRI_PORTABLE int64_t spri_place_of(const spri_arrays *a, int64_t row, int64_t c
     return spri_find(a->cols, entries.begin, entries.end, col);
 }
 
-/* Of numbers from 0 up. Dividing 64 bits takes several times as long, on a GPU above all. */
-SPRI_PORTABLE int64_t spri_quotient(int64_t a, int64_t b) {
-    return (a | b) >> 32 ? a / b : (int64_t)((uint32_t)a / (uint32_t)b);
-}
-
 SPRI_PORTABLE void spri_copy_part(bool single, void *to, int64_t to_at, const void *from,
                                   int64_t from_at) {
     if (single)

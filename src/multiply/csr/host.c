@@ -3,6 +3,7 @@
 
 #include "core/threads.h"
 #include "formats/host/host.h"
+#include "multiply/host_operands.h"
 
 #include <stdlib.h>
 
@@ -42,7 +43,7 @@ typedef enum x_access { FROM_CACHE, FROM_MEMORY, ANYHOW } x_access;
 enum { CACHED_X_BYTES = 4 << 20 }; /* under which asking ahead costs more than it saves */
 
 static x_access access_for(const spr_matrix *a, const spri_product *product, int64_t value_size) {
-    if (a->widths == SPR_64_64 || !spri_values(a) || product->cols.data)
+    if (a->widths == SPR_64_64 || !spri_values(a) || product->cols.data || product->places.data)
         return ANYHOW;
     return a->cols * product->y.cols * value_size > CACHED_X_BYTES ? FROM_MEMORY : FROM_CACHE;
 }
@@ -70,12 +71,6 @@ static int widest_vector(void) {
 #define UNROLLED _Pragma("GCC unroll 16")
 #define JOINED(name, bytes) name##_##bytes
 #define SIZED(name, bytes) JOINED(name, bytes)
-
-#define FROM_COMPLEX(z)                                                                            \
-    _Generic((SUM)0, float                                                                         \
-             : (SUM)(z).real, double                                                               \
-             : (SUM)(z).real, default                                                              \
-             : (SUM)__builtin_complex((z).real, (z).imag))
 
 #define TYPED(name) name##_f32
 #define VALUE float
@@ -113,28 +108,39 @@ static int widest_vector(void) {
 #include "multiply/csr/rows.inc"
 
 typedef struct job {
-    const spri_host_multiplier *self;
-    const spri_product *product;
+    spr_matrix a; /* with the product's values */
+    spri_product product;
+    int vector_bytes;
     int parts;
 } job;
 
 #define RUN_IN(name, storage, operand, sum)                                                        \
     case spri_##name##_arithmetic:                                                                 \
-        multiply_rows_##name(a, given->product, rows, given->self->vector_bytes);                  \
+        multiply_rows_##name(a, product, rows, self->vector_bytes);                                \
         break;
 
 static void run_part(void *user, int part) {
-    const job *given = user;
-    const spr_matrix *a = given->self->csr;
-    const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, given->parts);
-    switch (given->self->types.index) { SPRI_ARITHMETICS(RUN_IN) }
+    const job *self = user;
+    const spr_matrix *a = &self->a;
+    const spri_product *product = &self->product;
+    const spri_edge_values values = product->values;
+    const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, self->parts);
+    const spri_arithmetic *types =
+        spri_find_arithmetic(values.data ? values.type : product->type, product->type);
+    if (!types || values.heads > 1 || values.winners || product->reduction != SPR_REDUCE_SUM)
+        spri_aggregate_rows(a, product, rows);
+    else
+        switch (types->index) { SPRI_ARITHMETICS(RUN_IN) }
 }
 
 static spr_status run(spri_multiplier *base, const spri_product *product, spr_error *error) {
     (void)error;
     const spri_host_multiplier *self = (const spri_host_multiplier *)base;
     const spr_matrix *a = self->csr;
-    job whole = {self, product, spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
+    job whole = {*a, *product, self->vector_bytes,
+                 spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
+    whole.product.values = spri_values_for(a, product);
+    whole.a.parts[SPR_VALUES].data = whole.product.values.data;
     spri_run_parts(whole.parts, whole.parts, run_part, &whole);
     return SPR_OK;
 }
@@ -142,7 +148,7 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
 static spr_status open_values(spri_multiplier *base, const spr_matrix *positions,
                               spri_value_slots *slots, spr_error *error) {
     spri_host_multiplier *self = (spri_host_multiplier *)base;
-    SPRI_TRY(spri_open_csr_values(self->csr, self->types.storage, positions, slots, error));
+    SPRI_TRY(spri_open_csr_values(self->csr, self->storage, positions, slots, error));
     base->bytes = spr_matrix_bytes(self->csr);
     return SPR_OK;
 }
@@ -162,7 +168,7 @@ spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request
         free(self);
         return status;
     }
-    self->types = request->types;
+    self->storage = request->types.storage;
     self->vector_bytes = widest_vector();
     self->base = (spri_multiplier){.run = run,
                                    .open = open_values,

@@ -3,8 +3,8 @@
 
 /* Four sums, a vector's worth, hide the latency of addition in a long row. Their order is fixed, so
  * results repeat exactly. */
-SPRI_INLINE SUM TYPED(dot)(spri_indices cols, const VALUE *values, spri_range entries,
-                           const OPERAND *x) {
+SPRI_INLINE SUM TYPED(dot)(spri_indices cols, const VALUE *values, spri_indices places,
+                           spri_range entries, const OPERAND *x) {
     SUM sum = 0;
     int64_t k = entries.begin;
     if (entries.end - k >= 8) {
@@ -12,15 +12,17 @@ SPRI_INLINE SUM TYPED(dot)(spri_indices cols, const VALUE *values, spri_range en
         for (; k + 4 <= entries.end; k += 4) {
             prefetch_entries(cols, values, sizeof *values, k);
             for (int i = 0; i < 4; i++)
-                sums[i] += values ? values[k + i] * (SUM)x[spri_get(cols, k + i)]
-                                  : x[spri_get(cols, k + i)];
+                sums[i] += values
+                               ? values[spri_mapped(places, k + i)] * (SUM)x[spri_get(cols, k + i)]
+                               : x[spri_get(cols, k + i)];
         }
         sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     } else {
         prefetch_entries(cols, values, sizeof *values, k);
     }
     for (; k < entries.end; k++)
-        sum += values ? values[k] * (SUM)x[spri_get(cols, k)] : x[spri_get(cols, k)];
+        sum += values ? values[spri_mapped(places, k)] * (SUM)x[spri_get(cols, k)]
+                      : x[spri_get(cols, k)];
     return sum;
 }
 
@@ -34,7 +36,7 @@ SPRI_INLINE OPERAND *TYPED(row_of_y)(const spri_product *product, int64_t row, i
 SPRI_INLINE void TYPED(store)(const spri_product *product, int64_t row, int64_t first, int width,
                               const SUM *sums) {
     const spri_dense y = product->y;
-    const SUM alpha = FROM_COMPLEX(product->alpha), beta = FROM_COMPLEX(product->beta);
+    const SUM alpha = SPRI_AS(SUM, product->alpha), beta = SPRI_AS(SUM, product->beta);
     OPERAND *to = TYPED(row_of_y)(product, row, first);
     for (int c = 0; c < width; c++) {
         const SUM scaled = alpha == 1 ? sums[c] : alpha * sums[c];
@@ -97,12 +99,12 @@ static void TYPED(wide_rows_by_avx512)(const spr_matrix *a, const spri_product *
 }
 
 SPRI_INLINE void TYPED(rows_of)(const spr_matrix *a, spri_product product, spri_range rows,
-                                const VALUE *values, bool wide) {
+                                const VALUE *values, spri_indices places, bool wide) {
     const spri_indices offsets = spri_offsets(a);
     const spri_indices cols = spri_indices_of(spri_col_indices(a).data, wide);
     for (int64_t row = rows.begin; row < rows.end; row++) {
         const spri_range entries = {spri_get(offsets, row), spri_get(offsets, row + 1)};
-        const SUM sum = TYPED(dot)(cols, values, entries, product.x);
+        const SUM sum = TYPED(dot)(cols, values, places, entries, product.x);
         TYPED(store)(&product, row, 0, 1, &sum);
     }
 }
@@ -113,7 +115,8 @@ SPRI_INLINE void TYPED(plain_rows)(const spr_matrix *a, const VALUE *values, con
     const int32_t *offsets = spri_offsets(a).data;
     const spri_indices cols = spri_indices_of(spri_col_indices(a).data, false);
     for (int64_t row = rows.begin; row < rows.end; row++)
-        y[row] = (OPERAND)TYPED(dot)(cols, values, (spri_range){offsets[row], offsets[row + 1]}, x);
+        y[row] = (OPERAND)TYPED(dot)(cols, values, spri_no_map(),
+                                     (spri_range){offsets[row], offsets[row + 1]}, x);
 }
 
 SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri_product *product,
@@ -123,16 +126,18 @@ SPRI_VECTORISED static void TYPED(multiply_rows)(const spr_matrix *a, const spri
         (vector_bytes == 64   ? TYPED(wide_rows_by_avx512)
          : vector_bytes == 32 ? TYPED(wide_rows_by_avx2)
                               : TYPED(wide_rows_portably))(a, product, rows);
+    else if (values && product->places.data)
+        TYPED(rows_of)(a, *product, rows, values, product->places, false);
     else if (values && a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, values, product->x, product->y.data, rows);
     else if (a->widths == SPR_32_32 && spri_is_plain(product))
         TYPED(plain_rows)(a, NULL, product->x, product->y.data, rows);
     else if (a->widths == SPR_64_64)
-        TYPED(rows_of)(a, *product, rows, values, true);
+        TYPED(rows_of)(a, *product, rows, values, spri_no_map(), true);
     else if (values)
-        TYPED(rows_of)(a, *product, rows, values, false);
+        TYPED(rows_of)(a, *product, rows, values, spri_no_map(), false);
     else
-        TYPED(rows_of)(a, *product, rows, NULL, false);
+        TYPED(rows_of)(a, *product, rows, NULL, spri_no_map(), false);
 }
 
 #undef OPERAND

@@ -27,7 +27,9 @@ SPRI_INLINE void SIZED(TYPED(sum_strip), VECTOR_BYTES)(const spr_matrix *a,
                 prefetch_entries(cols, values, sizeof *values, k);
             if (how != FROM_CACHE && count * VECTOR_BYTES > 16) /* rows seldom start a line */
                 __builtin_prefetch(x + (size_t)coming * row_bytes + last + VECTOR_BYTES - 1);
-            const SUM value = is_usual || values ? values[k] : 1;
+            const SUM value = is_usual ? values[k]
+                              : values ? values[spri_mapped(product->places, k)]
+                                       : 1;
             UNROLLED for (int i = 0; i < count; i++) {
                 const size_t at = i + 1 < count ? (size_t)i * VECTOR_BYTES : last;
                 if (how != FROM_CACHE && i * VECTOR_BYTES % LINE_BYTES == 0)

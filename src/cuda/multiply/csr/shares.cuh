@@ -1,0 +1,439 @@
+// The product with a CSR as it is, for an x of any width. docs/gpu-formats.md has a picture.
+//
+// A *group* of lanes spans a strip of x's columns, and runs through an equal *share* of consecutive
+// entries, whatever the rows' lengths. A block's shares make a *tile*. The first row to end in a
+// share may have begun before it. It gets the *tails* that earlier shares leave: from shared memory
+// within the tile, and from a second kernel across tiles.
+#pragma once
+
+#include "cuda/multiply/pack.cuh"
+
+namespace spri {
+
+constexpr int batch_entries = 4; // whose x a lane loads at once; more warps hide more than 8 would
+constexpr int marked_entries = 64;
+constexpr int empty_rows_in_a_share = 8;
+
+// Of the entries from a multiple of `marked_entries` on. An *ordinal* counts the rows with entries.
+struct alignas(16) Mark {
+    uint64_t ends; // a bit for each entry that ends its row
+    int ordinal;   // of the first entry's row
+
+    __device__ static Mark of(const Mark *marks, int64_t entry) {
+        Mark mark = bit_cast<Mark>(__ldg(reinterpret_cast<const uint4 *>(marks) + (entry >> 6)));
+        const int skipped = static_cast<int>(entry & (marked_entries - 1));
+        return {mark.ends >> skipped,
+                mark.ordinal + __popcll(mark.ends & ((uint64_t{1} << skipped) - 1))};
+    }
+};
+
+struct SharesView {
+    spri_indices offsets;
+    const unsigned *cols; // aligned for a batch
+    int64_t nnz;
+    const Mark *marks;  // with one for the entry past the last
+    const int *rows;    // by ordinal, and then those with no entry
+    const int *targets; // their rows of y, and one more
+    int filled_rows;
+    int all_rows;
+};
+
+struct Tiling {
+    int lanes;  // of a group
+    int groups; // of a block
+    int share;  // a power of two, from a batch to `marked_entries`
+    unsigned tiles;
+    unsigned blocks; // for each strip. Those past the tiles fill the empty rows
+
+    __host__ __device__ int64_t tile_entries() const { return int64_t{groups} * share; }
+};
+
+// A minimum is the maximum of the negated terms.
+enum class Fold : char { sum, sum_of_winners, maximum };
+
+template <Fold How, class Sum>
+__device__ Sum fold(Sum a, Sum b) {
+    if constexpr (How == Fold::maximum)
+        return b > a || isnan(b) ? b : a;
+    else
+        return a + b;
+}
+
+// Where a batch has its values: in one aligned run of sums, or apart as sums or in a narrower type.
+enum class Source : char { run, sums, narrow, ones };
+
+template <class T>
+struct SharesProduct {
+    using Sum = SumOf<T>;
+    using Narrow = std::conditional_t<std::is_same_v<T, double>, float, T>;
+
+    SharesView a;
+    Tiling tiling;
+    spri_edge_values values;
+    const unsigned *places; // may be null
+    Source source;
+    unsigned value_bytes;
+    unsigned edge_bytes; // of all heads' values
+    const char *x;
+    unsigned x_row_bytes;
+    char *y;
+    unsigned y_row_bytes;
+    int width;
+    Sum alpha, beta;
+    bool scales, adds, averages, negates;
+    Sum *partial; // two rows for each tile: its first row's part, and its tail
+
+    template <int Width>
+    __device__ void store(int ordinal, int target, int col, Pack<Sum, Width> sums) const {
+        char *to = y + uint64_t{y_row_bytes} * static_cast<unsigned>(target) + col * sizeof(T);
+        if (scales) {
+            Sum factor = alpha;
+            if (averages && ordinal < a.filled_rows) {
+                const int64_t row = a.rows[ordinal];
+                const int64_t count = spri_get(a.offsets, row + 1) - spri_get(a.offsets, row);
+                factor = Sum{1 / static_cast<typename Scalar<Sum>::Part>(count)};
+            }
+#pragma unroll
+            for (int i = 0; i < Width; i++)
+                sums.at[i] = factor * sums.at[i];
+        }
+        if (adds) {
+            const auto old = reinterpret_cast<Pack<T, Width> *>(to)->template as<Sum>();
+#pragma unroll
+            for (int i = 0; i < Width; i++)
+                sums.at[i] = sums.at[i] + beta * old.at[i];
+        }
+        sums.template as<T>().store(to);
+    }
+};
+
+template <int Count, class Item>
+__device__ Pack<Item, Count> load_run(const Item *from) {
+    if constexpr (Count == 1) {
+        return {*from};
+    } else {
+        Pack<uint4, Count * sizeof(Item) / sizeof(uint4)> words;
+#pragma unroll
+        for (size_t i = 0; i < sizeof words / sizeof(uint4); i++)
+            words.at[i] = __ldg(reinterpret_cast<const uint4 *>(from) + i);
+        return bit_cast<Pack<Item, Count>>(words);
+    }
+}
+
+// One lane's columns: `Packs` packs, as far apart as its group has lanes. Two packs need
+// values that come in runs, or none.
+template <class T, int Width, int Packs, Fold How>
+class Lane {
+public:
+    using Sum = SumOf<T>;
+    using Sums = Pack<Sum, Width>;
+
+    __device__ Lane(const SharesProduct<T> &product, unsigned strip, int lane)
+        : product_(product), step_(product.tiling.lanes * Width),
+          col_(static_cast<int>(strip) * Packs * step_ + lane * Width) {
+        clear();
+    }
+
+    __device__ void clear() {
+#pragma unroll
+        for (int j = 0; j < Packs * Width; j++)
+            sums_[j / Width].at[j % Width] = Sum{How == Fold::maximum ? -INFINITY : 0};
+    }
+
+    __device__ void store(int ordinal, int target) const {
+#pragma unroll
+        for (int p = 0; p < Packs; p++)
+            if (col_ + p * step_ < product_.width)
+                product_.store(ordinal, target, col_ + p * step_, sums_[p]);
+    }
+
+    __device__ void store_partial(int64_t row) const {
+#pragma unroll
+        for (int p = 0; p < Packs; p++)
+            if (col_ + p * step_ < product_.width)
+                *reinterpret_cast<Sums *>(product_.partial + row * product_.width + col_ +
+                                          p * step_) = sums_[p];
+    }
+
+    __device__ void store_zeros(int ordinal) {
+#pragma unroll
+        for (int j = 0; j < Packs * Width; j++)
+            sums_[j / Width].at[j % Width] = Sum{product_.negates ? -0.0F : 0.0F};
+        store(ordinal, __ldg(product_.a.targets + ordinal));
+    }
+
+    // Trades the sums for those in the thread's place in shared memory.
+    __device__ void swap_with_shared() {
+#pragma unroll
+        for (int p = 0; p < Packs; p++) {
+            const Sums other = shared(threadIdx.x, p);
+            shared(threadIdx.x, p) = sums_[p];
+            sums_[p] = other;
+        }
+    }
+
+    __device__ void take_tails(int first_thread, int end_thread) {
+#pragma unroll 2
+        for (int thread = first_thread; thread < end_thread; thread += product_.tiling.lanes)
+#pragma unroll
+            for (int p = 0; p < Packs; p++) {
+                const Sums tail = shared(thread, p);
+#pragma unroll
+                for (int i = 0; i < Width; i++)
+                    sums_[p].at[i] = fold<How>(sums_[p].at[i], tail.at[i]);
+            }
+    }
+
+    // Runs through `count` entries from `entry`, and stores the rows that end there. The first goes
+    // to shared memory instead. Returns whether there was one.
+    __device__ bool run(int64_t entry, int count) {
+        const SharesProduct<T> &in = product_;
+        const int col = min(col_, in.width - Width); // lanes past the last column repeat it
+        const int head = in.values.heads > 1 ? col / (in.width / in.values.heads) : 0;
+        Walk walk{entry,
+                  in_register(static_cast<const char *>(in.values.data) + head * in.value_bytes +
+                              (in.places ? 0 : entry * in.edge_bytes)),
+                  {},
+                  Mark::of(in.a.marks, entry),
+                  -1};
+#pragma unroll
+        for (int p = 0; p < Packs; p++)
+            walk.xs[p] = in_register(in.x + min(col_ + p * step_, in.width - Width) * sizeof(T));
+        const int whole = count / batch_entries * batch_entries;
+        take_batches<batch_entries>(walk, 0, whole);
+        if (whole < count) // at the matrix's end
+            take_batches<1>(walk, whole, count);
+        return walk.target >= 0;
+    }
+
+private:
+    struct Walk {
+        int64_t first;      // entry of the share
+        const char *values; // of this lane's head, in that entry or else in edge 0
+        const char *xs[Packs];
+        Mark mark;  // of the next entry
+        int target; // of its row; -1 for the share's first
+    };
+
+    template <int Count>
+    struct Entries {
+        Pack<unsigned, Count> cols;
+        Pack<unsigned, Count> places; // counted from the walk's values
+    };
+
+    __device__ static Sums &shared(unsigned thread, int pack) {
+        return dynamic_shared<Sums>()[pack * block_size + thread];
+    }
+
+    template <int Count>
+    __device__ Entries<Count> load_entries(const Walk &walk, int k) const {
+        Entries<Count> entries{load_run<Count>(product_.a.cols + walk.first + k), {}};
+        if (Packs == 1 && product_.places)
+            entries.places = load_run<Count>(product_.places + walk.first + k);
+        else
+#pragma unroll
+            for (int i = 0; i < Count; i++)
+                entries.places.at[i] = k + i;
+        return entries;
+    }
+
+    template <class Value, int Count>
+    __device__ Pack<Sum, Count> gather(const Walk &walk, Pack<unsigned, Count> places) const {
+        Pack<Sum, Count> found;
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            found.at[i] = static_cast<Sum>(
+                Pack<Value, 1>::load(walk.values + uint64_t{places.at[i]} * product_.edge_bytes)
+                    .at[0]);
+        return found;
+    }
+
+    template <int Count>
+    __device__ Pack<Sum, Count> load_values(const Walk &walk, Pack<unsigned, Count> places) const {
+        using Narrow = typename SharesProduct<T>::Narrow;
+        if (product_.source == Source::run)
+            return load_run<Count>(reinterpret_cast<const Sum *>(walk.values) + places.at[0]);
+        if (Packs == 1 && product_.source == Source::sums)
+            return gather<Sum>(walk, places);
+        if (!std::is_same_v<Narrow, Sum> && product_.source == Source::narrow)
+            return gather<Narrow>(walk, places);
+        Pack<Sum, Count> ones;
+#pragma unroll
+        for (int i = 0; i < Count; i++)
+            ones.at[i] = Sum{1};
+        return ones;
+    }
+
+    // Whatever a batch needs to find its x was asked for a batch earlier.
+    template <int Count>
+    __device__ void take_batches(Walk &walk, int k, int end) {
+        if (k == end)
+            return;
+        Entries<Count> next = load_entries<Count>(walk, k);
+        wait_for_earlier_kernels();
+#pragma unroll 1
+        for (; k < end; k += Count, walk.mark.ends >>= Count) {
+            Pack<T, Width> packs[Count][Packs];
+#pragma unroll
+            for (int j = 0; j < Count * Packs; j++)
+                packs[j / Packs][j % Packs] = Pack<T, Width>::load(
+                    walk.xs[j % Packs] + uint64_t{next.cols.at[j / Packs]} * product_.x_row_bytes);
+            const Pack<Sum, Count> values = load_values(walk, next.places);
+            unsigned winners[Count] = {};
+            if constexpr (How == Fold::sum_of_winners)
+#pragma unroll
+                for (int i = 0; i < Count; i++)
+                    winners[i] = spri_winners_from(
+                        &product_.values, next.places.at[i] + (product_.places ? 0 : walk.first),
+                        product_.width, min(col_, product_.width - Width));
+            if (k + Count < end)
+                next = load_entries<Count>(walk, k + Count);
+#pragma unroll
+            for (int i = 0; i < Count; i++) {
+                take_terms(values.at[i], packs[i], winners[i]);
+                if (static_cast<unsigned>(walk.mark.ends) >> i & 1)
+                    end_row(walk);
+            }
+        }
+    }
+
+    __device__ void take_terms(Sum value, const Pack<T, Width> (&packs)[Packs], unsigned winners) {
+        if constexpr (How == Fold::maximum)
+            value = product_.negates ? -value : value;
+#pragma unroll
+        for (int p = 0; p < Packs; p++) {
+            const Sums x = packs[p].template as<Sum>();
+#pragma unroll
+            for (int i = 0; i < Width; i++) {
+                Sum term = value * x.at[i];
+                if constexpr (How == Fold::sum_of_winners)
+                    term *= winners >> i & 1;
+                sums_[p].at[i] = fold<How>(sums_[p].at[i], term);
+            }
+        }
+    }
+
+    __device__ void end_row(Walk &walk) {
+        if (walk.target >= 0)
+            store(walk.mark.ordinal, walk.target);
+        else
+#pragma unroll
+            for (int p = 0; p < Packs; p++)
+                shared(threadIdx.x, p) = sums_[p];
+        walk.target = __ldg(product_.a.targets + ++walk.mark.ordinal);
+        clear();
+    }
+
+    const SharesProduct<T> &product_;
+    int step_;
+    int col_;
+    Sums sums_[Packs];
+};
+
+// The first thread of the last group before `thread` in which a row has ended, or else -1.
+__device__ inline int last_group_to_end(const unsigned *enders, int thread, int lanes) {
+    int warp = thread / warp_size;
+    unsigned earlier = thread % warp_size ? enders[warp] & ((1U << thread % warp_size) - 1) : 0;
+    while (earlier == 0 && warp > 0)
+        earlier = enders[--warp];
+    return earlier ? warp * warp_size + warp_size - __clz(earlier) - lanes : -1;
+}
+
+// A lane's loads of the matrix would each wait for memory in turn.
+template <class T>
+__device__ void prefetch_share(const SharesProduct<T> &product, int64_t entry, int count,
+                               int lane) {
+    constexpr int in_a_sector = 32 / sizeof(unsigned);
+    for (int i = lane * in_a_sector; i < count; i += product.tiling.lanes * in_a_sector) {
+        prefetch_sector(product.a.cols + entry + i);
+        if (product.places)
+            prefetch_sector(product.places + entry + i);
+        else if (product.source == Source::run)
+            prefetch_sector(static_cast<const SumOf<T> *>(product.values.data) + entry + i);
+    }
+}
+
+// Four blocks on a multiprocessor leave a thread 64 registers, which only the lightest sums fit.
+template <class T, int Packs, Fold How>
+constexpr int resident_blocks =
+    !is_real<T> ? 2
+    : sizeof(T) <= sizeof(float) && !std::is_same_v<T, __half> && Packs == 1 && How == Fold::sum
+        ? 4
+        : 3;
+
+template <class T, int Width, int Packs, Fold How>
+__global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
+    shares_kernel(const __grid_constant__ SharesProduct<T> product) {
+    __shared__ unsigned enders[block_size / warp_size];
+    const SharesView &a = product.a;
+    const Tiling &tiling = product.tiling;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int group = thread / tiling.lanes, lane = thread - group * tiling.lanes;
+    const int64_t tile = blockIdx.x % tiling.blocks;
+    Lane<T, Width, Packs, How> own(product, blockIdx.x / tiling.blocks, lane);
+    let_later_kernels_start();
+    if (tile >= tiling.tiles) {
+        const int64_t first =
+            a.filled_rows + (tile - tiling.tiles) * tiling.groups * empty_rows_in_a_share;
+        const int64_t end = spri_min(first + tiling.groups * empty_rows_in_a_share, a.all_rows);
+        wait_for_earlier_kernels();
+        for (int64_t row = first + group; row < end && group < tiling.groups; row += tiling.groups)
+            own.store_zeros(static_cast<int>(row));
+        return;
+    }
+
+    const int64_t entry = (tile * tiling.groups + group) * tiling.share;
+    bool has_ended = false;
+    if (group < tiling.groups && entry < a.nnz) {
+        const int count = static_cast<int>(spri_min(tiling.share, a.nnz - entry));
+        prefetch_share(product, entry, count, lane);
+        has_ended = own.run(entry, count);
+    }
+    const int ordinal = has_ended ? Mark::of(a.marks, entry).ordinal : 0;
+    const int target = __ldg(a.targets + ordinal);
+    own.swap_with_shared();
+    if (const unsigned votes = __ballot_sync(all_lanes, has_ended); lane_id() == 0)
+        enders[thread / warp_size] = votes;
+    __syncthreads();
+
+    if (has_ended) {
+        const int first = last_group_to_end(enders, thread - lane, tiling.lanes);
+        own.take_tails(max(first, 0) + lane, thread);
+        if (first < 0)
+            own.store_partial(2 * tile);
+        else
+            own.store(ordinal, target);
+    }
+    if (group == tiling.groups - 1) {
+        own.clear();
+        own.take_tails(
+            max(last_group_to_end(enders, thread - lane + tiling.lanes, tiling.lanes), 0) + lane,
+            thread + 1);
+        own.store_partial(2 * tile + 1);
+    }
+}
+
+// Finishes the first row that ends in each tile, with a thread for each column.
+template <class T, Fold How>
+__global__ void __launch_bounds__(block_size) seams_kernel(const SharesProduct<T> product) {
+    const SharesView &a = product.a;
+    const int64_t item = int64_t{blockIdx.x} * block_size + threadIdx.x;
+    const int64_t tile = spri_min(spri_quotient(item, product.width), product.tiling.tiles - 1);
+    const int64_t col = item - tile * product.width, entries = product.tiling.tile_entries();
+    const int ordinal = Mark::of(a.marks, tile * entries).ordinal;
+    const int row = __ldg(a.rows + ordinal), target = __ldg(a.targets + ordinal);
+    const bool ends = spri_get(a.offsets, row + 1) <= (tile + 1) * entries;
+    const int64_t first = spri_quotient(spri_get(a.offsets, row), entries);
+    let_later_kernels_start();
+    wait_for_earlier_kernels();
+    if (!ends || col >= product.width)
+        return;
+    const SumOf<T> *column = product.partial + col;
+    Pack<SumOf<T>, 1> sum{column[2 * tile * product.width]};
+#pragma unroll 8
+    for (int64_t earlier = first; earlier < tile; earlier++)
+        sum.at[0] = fold<How>(sum.at[0], column[(2 * earlier + 1) * product.width]);
+    product.store(ordinal, target, static_cast<int>(col), sum);
+}
+
+} // namespace spri
