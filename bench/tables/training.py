@@ -3,6 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from machine import Machine, Race, Row, Share
@@ -80,10 +81,10 @@ def measure(given: Any, machine: Machine) -> Row:
         model: str, graphs: Graphs, csrs: Graphs, autocast: bool = False
     ) -> tuple[Race, Share]:
         ours = time_step(spreorder.pyg, model, graphs, nodes, machine, autocast)
-        peers = [
-            time_step(torch_geometric.nn, model, each, nodes, machine, casts)
-            for each, casts in ((graphs, autocast), (csrs, False))  # its CSR takes no autocast
-        ]
+        peers = [time_step(torch_geometric.nn, model, graphs, nodes, machine, autocast)]
+        for casts in {False, autocast}:
+            with suppress(RuntimeError):  # PyTorch's CSR may refuse mixed types
+                peers.append(time_step(torch_geometric.nn, model, csrs, nodes, machine, casts))
         return Race(ours[0], min(peers)[0]), Share(ours[1], min(each[1] for each in peers))
 
     nodes, device = given.shape[0], machine.options.device
@@ -95,7 +96,9 @@ def measure(given: Any, machine: Machine) -> Row:
     row["GCN in bf16"] = race("GCN", lambda: whole, lambda: csr, autocast=True)[0]
     whole = nodes, whole[1].clone()  # so that the memory of its plan counts
     spreorder.trim()
-    row["GAT"], row["Its memory"] = race("GAT", lambda: whole, lambda: csr)
+    row["GAT"], memory = race("GAT", lambda: whole, lambda: csr)
+    if machine.is_gpu:
+        row["Its memory"] = memory
     if given.nnz > 2 * SUBGRAPH_EDGES:
         parts = itertools.cycle([(each.shape[0], edges_of(each)) for each in subgraphs_of(given)])
 

@@ -15,7 +15,7 @@ from torch.autograd.function import _SingleLevelFunction
 
 from ._adjacency import adjacency_of
 from ._errors import ArgumentError
-from ._torch import forward_derivatives, split_dual
+from ._torch import forward_derivatives, is_plain, split_dual
 
 Dims = tuple[int | None, ...]  # the axis of each input that vmap goes over
 Gradients = tuple[Tensor | None, ...]
@@ -296,12 +296,21 @@ def _define(function: Any) -> Any:
         with enable_single_level_autograd_function():
             return function.apply(*inputs)
 
+    def call(*inputs: Any) -> Any:
+        """Two passes through the dispatcher take longer than a small graph's product."""
+        if torch.compiler.is_compiling() or not is_plain(inputs):
+            return operator(*inputs)
+        if torch.is_grad_enabled() and torch._C._any_requires_grad(*inputs):
+            return direct.apply(*inputs)
+        return compute(*inputs)
+
     function.forward = staticmethod(forward)
+    direct: Any = type(function.__name__, (function,), {"forward": staticmethod(compute)})
     torch.library.register_kernel(name, None, compute, lib=_OPERATORS)
     torch.library.register_fake(name, empty, lib=_OPERATORS)
     torch.library.register_vmap(name, batched, lib=_OPERATORS)
     torch.library.impl(name, "Autograd", differentiate, lib=_OPERATORS)
-    return operator
+    return call
 
 
 _product, _sample, _softmax, _find_winners = map(_define, (_Product, _Sample, _Softmax, _Winners))

@@ -25,6 +25,25 @@ def split_dual(x: Dense) -> Any:
     return forward_ad.unpack_dual(x, level=0)  # type: ignore[no-untyped-call]
 
 
+def is_plain(inputs: tuple[Any, ...]) -> bool:
+    """Whether nothing but backward derivatives would watch an operator on these."""
+    if (
+        torch._C._len_torch_dispatch_stack()
+        or torch._C._len_torch_function_stack()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._is_tracing()
+        or forward_ad._current_level >= 0
+    ):
+        return False
+    return all(
+        type(each) in (torch.Tensor, torch.nn.Parameter)
+        and torch._C._has_storage(each)
+        and not each.is_meta
+        for each in inputs
+        if isinstance(each, torch.Tensor)
+    )
+
+
 @_disable_dynamo  # whose stand-in for x has none
 def _has_tangent(x: Dense) -> bool:
     return split_dual(x).tangent is not None

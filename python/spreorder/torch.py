@@ -331,7 +331,8 @@ def plan(
     if adjacency.layout != torch.strided:
         if edge_weight is not None or size is not None:
             raise ArgumentError("edge_weight and size go with an edge_index, not a sparse tensor")
-        take(adjacency)  # checks its offsets, which the pairs below no longer show
+        # This checks its offsets, which the pairs no longer show.
+        take(adjacency.detach().float() if adjacency.dtype.itemsize == 2 else adjacency)
         pairs = pairs_of(adjacency)
         rows, cols = adjacency.shape
         return _create(pairs, (rows, cols), method, is_sparse=True)._hold(adjacency)

@@ -112,6 +112,7 @@ def test_half_precision_is_summed_in_single(torch_home, half):
     expected = torch.full((1, 8), 5000, device=device).to(half)  # a sum in half would stall
     assert_close(plan @ x.to(half), expected)
     assert_close(plan.multiply(x.to(half), weights.to(half)), expected)
+    assert_close(spreorder.torch.plan(x.T.to_sparse_csr().to(half)) @ x.to(half), expected[[0] * 8])
     assert plan.multiply(x.to(half), weights).dtype == torch.float32
     with torch.autocast(torch.device(device).type, half):
         y = plan.multiply(x.requires_grad_(), weights.requires_grad_())

@@ -225,7 +225,7 @@ TEST(an_adjacency_names_each_mistake, EVERYWHERE, 1) {
     FAILS(SPR_ERROR_ARGUMENT, "as COO",
           spr_adjacency_create(here, view_of(a, SPR_CSR, SPR_32_32, SPR_PATTERN), NULL, &adjacency,
                                &error));
-    FAILS(SPR_ERROR_MISMATCH, "ordering",
+    FAILS(SPR_ERROR_MISMATCH, "has length 4",
           spr_adjacency_create(here, edges,
                                ordering_of(4, random_permutation(4), 4, random_permutation(4)),
                                &adjacency, &error));

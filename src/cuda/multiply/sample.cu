@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(block_size)
             left[i] = load_from<T, Width>(lefts[i], col, job.left.col_stride);
             right[i] = load_from<T, Width>(rights[i], col, job.right.col_stride);
         }
-        if constexpr (is_real<T>)
+        if constexpr (is_real<T>) {
 #pragma unroll
             for (int i = 0; i < edges_at_once && job.values.winners; i++) {
                 const unsigned winners =
@@ -68,6 +68,7 @@ __global__ void __launch_bounds__(block_size)
                 for (int j = 0; j < Width; j++)
                     left[i].at[j] *= winners >> j & 1;
             }
+        }
 #pragma unroll
         for (int j = 0; j < edges_at_once * Width; j++)
             sums[j / Width] =

@@ -30,9 +30,11 @@ static spr_status sort(spri_edge_sorting in, spri_direction *made, spri_scratch 
     const int64_t count = made->csr->nnz;
     in.keys = spri_scratch_take(scratch, count, sizeof *in.keys);
     SPRI_TRY(scratch->status);
-    spri_totals falls;
-    SPRI_TRY(spri_key_edges(context, count, in, &falls, error));
-    if (falls.sums[0] > 0) {
+    spri_totals found;
+    SPRI_TRY(spri_key_edges(context, count, in, &found, error));
+    if (found.sums[1] > 0)
+        return SPR_ERROR_DATA; /* which spr_adjacency_create explains */
+    if (found.sums[0] > 0) {
         in.order = spri_scratch_indices(scratch, count, false);
         SPRI_TRY(scratch->status);
         SPRI_TRY(spri_reorderers(context)->argsort(context, spri_indices_of(in.keys, false), count,
@@ -62,6 +64,8 @@ static spr_status fill(spr_adjacency *self, bool transposed, spri_edge_sorting i
                              .nnz = self->edges};
     SPRI_TRY(spri_matrix_create(&like, &made->csr, scratch->error));
     in.row_map = map_of(self, transposed, SPR_NEW_OF_OLD);
+    in.height = like.rows;
+    in.width = like.cols;
     SPRI_TRY(sort(in, made, scratch));
     made->edges =
         (spri_edge_list){self->edges, spri_indices_of(made->rows.data, false),
@@ -92,8 +96,6 @@ spr_status spri_transpose_adjacency(spr_adjacency *self, spr_error *error) {
 
 static spr_status build(const spr_matrix *list, const spr_ordering *ordering,
                         spr_adjacency **adjacency, spr_error *error) {
-    bool is_sorted;
-    SPRI_TRY(spri_check_indices(list, 0, &is_sorted, error));
     if (ordering)
         SPRI_TRY(spri_check_ordering_fits(list, ordering, SPR_BOTH_SIDES, error));
     spr_adjacency *self = *adjacency = spri_new(sizeof *self, error);
@@ -124,6 +126,8 @@ spr_status spr_adjacency_create(spr_context *context, spr_matrix_view edges,
     spr_matrix *list;
     SPRI_TRY(spri_copy_unchecked(context, edges, 0, &list, error));
     const spr_status status = build(list, ordering, adjacency, error);
+    if (status == SPR_ERROR_DATA)
+        spri_check_indices(list, 0, &(bool){false}, error);
     spr_matrix_free(list);
     if (status != SPR_OK) {
         spr_adjacency_free(*adjacency);

@@ -215,8 +215,7 @@ spr_status spr_adjacency_find_winners(spr_adjacency *adjacency, const spr_aggreg
     in.edges = self.direction->edges;
     in.lane_bits =
         spri_is_host(&self.lent) ? 0 : (int)spri_min(spri_bits_below(x->cols), WARP_BITS);
-    if (spri_array_span(winners) > 0)
-        SPRI_TRY(self.lent.backend->zero(&self.lent, in.winners, spri_array_span(winners), error));
+    SPRI_TRY(spri_queue_clear_winners(&self.lent, winners->rows * winners->cols, in, error));
     SPRI_TRY(spri_queue_find_winners(&self.lent, in.edges.count << in.lane_bits, in, error));
     return end(&self);
 }

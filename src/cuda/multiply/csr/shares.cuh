@@ -280,12 +280,13 @@ private:
                     walk.xs[j % Packs] + uint64_t{next.cols.at[j / Packs]} * product_.x_row_bytes);
             const Pack<Sum, Count> values = load_values(walk, next.places);
             unsigned winners[Count] = {};
-            if constexpr (How == Fold::sum_of_winners)
+            if constexpr (How == Fold::sum_of_winners) {
 #pragma unroll
                 for (int i = 0; i < Count; i++)
                     winners[i] = spri_winners_from(
                         &product_.values, next.places.at[i] + (product_.places ? 0 : walk.first),
                         product_.width, min(col_, product_.width - Width));
+            }
             if (k + Count < end)
                 next = load_entries<Count>(walk, k + Count);
 #pragma unroll

@@ -13,6 +13,10 @@ constexpr int usual_threads = max_patch_threads / 2;
 // a multiprocessor and two waves or more let one block's copying overlap another's sums.
 constexpr int64_t entries_in_a_single_wave = 48 << 10;
 
+// Rows this short share little of their x, so copying it is most of the work. Their blocks are too
+// large for two to meet on one multiprocessor, as those of an early start otherwise do.
+constexpr int short_row_entries = 5, threads_for_short_rows = max_patch_threads * 3 / 4;
+
 // Smaller blocks spread a small matrix over more multiprocessors, but copy more x.
 constexpr int fewest_threads = 256;
 
@@ -51,6 +55,8 @@ PatchShape shape_for(const Limits &limits, const spri_request &request, int run)
     int threads = is_small ? usual_threads : max_patch_threads / blocks;
     while (threads > fewest_threads && work < int64_t{threads} / 2 * batch_items(run, false) * run)
         threads /= 2;
+    if (is_small && threads == usual_threads && request.nnz < short_row_entries * request.rows)
+        threads = threads_for_short_rows;
     return {threads,
             shared_bytes_of(limits, blocks, bytes_left_to_l1),
             blocks * limits.multiprocessors,

@@ -11,6 +11,8 @@ typedef struct spri_edge_sorting {
     spri_indices cols;
     spri_indices col_map;
     spri_indices places;
+    int64_t height;
+    int64_t width;
     int32_t *keys;
     spri_indices order; /* of the keys */
     int32_t *sorted_rows;
@@ -18,11 +20,17 @@ typedef struct spri_edge_sorting {
     int32_t *sorted_places; /* may be NULL */
 } spri_edge_sorting;
 
-/* Counts the places where the keys fall. */
-SPRI_REDUCE(key_edges, spri_edge_sorting, k, 1, 0) {
-    const int64_t key = spri_mapped(in->row_map, spri_get(in->rows, k));
-    in->keys[k] = (int32_t)key;
-    totals->sums[0] += k > 0 && key < spri_mapped(in->row_map, spri_get(in->rows, k - 1));
+/* Counts the places where the keys fall, and the edges that are outside. */
+SPRI_REDUCE(key_edges, spri_edge_sorting, k, 2, 0) {
+    const uint64_t row = (uint64_t)spri_get(in->rows, k),
+                   before = (uint64_t)spri_get(in->rows, k - (k > 0));
+    if (row >= (uint64_t)in->height || before >= (uint64_t)in->height ||
+        (uint64_t)spri_get(in->cols, k) >= (uint64_t)in->width) {
+        totals->sums[1]++;
+        return;
+    }
+    in->keys[k] = (int32_t)spri_mapped(in->row_map, (int64_t)row);
+    totals->sums[0] += in->keys[k] < spri_mapped(in->row_map, (int64_t)before);
 }
 
 SPRI_FOR_EACH(arrange_edges, spri_edge_sorting, k) {

@@ -13,8 +13,8 @@ typedef struct spri_contest {
     int64_t width;
     const void *x;
     const void *y;
-    int lane_bits;    /* of the items that share an edge, and take its columns in turn */
-    int32_t *winners; /* zero at first */
+    int lane_bits; /* of the items that share an edge, and take its columns in turn */
+    int32_t *winners;
 } spri_contest;
 
 /* As the product rounds it. */
@@ -24,6 +24,10 @@ SPRI_PORTABLE double spri_rounded_term(spr_type type, double term) {
     if (type == SPR_BF16)
         return spri_widen_bf16(spri_narrow_bf16((float)term));
     return type == SPR_F32 ? (float)term : term;
+}
+
+SPRI_FOR_EACH(clear_winners, spri_contest, word) {
+    in->winners[word] = 0;
 }
 
 SPRI_FOR_EACH(find_winners, spri_contest, item) {
