@@ -49,8 +49,8 @@ def _graph_of(edge_index: Tensor, loops: int) -> _Graph:
     given = edge_index.as_tensor() if hasattr(edge_index, "as_tensor") else edge_index
 
     def with_loops() -> Tensor:
-        pairs: Tensor = utils.add_remaining_self_loops(given, num_nodes=loops)[0]
-        return pairs
+        nodes = torch.arange(loops, dtype=given.dtype, device=given.device)
+        return torch.cat([given[:, torch.ne(*given.unbind())], nodes.expand(2, -1)], 1)
 
     if (
         torch.compiler.is_compiling()
@@ -140,7 +140,7 @@ def _normalised(edges: Edges, weights: Tensor | None, dtype: torch.dtype) -> Ten
     """D^-1/2 A D^-1/2, where D has the weight that reaches each node."""
     ones = edges.pairs.new_ones((edges.sources, 1), dtype=_sum_type(dtype))
     degrees = edges.multiply(weights if weights is None else weights.to(ones.dtype), ones)
-    scales = degrees.pow(-0.5).masked_fill(degrees == 0, 0)
+    scales = degrees.rsqrt().nan_to_num(torch.nan, 0)  # for a node that nothing reaches
     norms = edges.sample(scales, scales, None, 1, ones.dtype)
     return (norms if weights is None else norms * weights).to(dtype)
 

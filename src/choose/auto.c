@@ -119,7 +119,13 @@ static spr_status try_cpu_methods(chooser *self) {
     SPRI_TRY(try_method(self, "degree",
                         is_power_law ? spri_hoped_locality(&self->work, sorted) : sorted,
                         is_power_law ? GATHERS_READS : "puts rows of one length together"));
-    return try_for_locality(self, "rcm");
+    if (!spri_takes_strands(&self->work))
+        return try_for_locality(self, "rcm");
+    if (self->best) /* a power law has no band to find */
+        return SPR_OK;
+    /* In the original order each patch copies its x, and needs only rows that share it. */
+    return try_for_locality(self,
+                            self->work.options.order == SPR_ORIGINAL_ORDER ? "cluster" : "rcm");
 }
 
 /* For a matrix that clustering has helped: whether the table of formats would take slices after

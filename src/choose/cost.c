@@ -1,7 +1,7 @@
 #include "choose/cost.h"
 
 #include "analyze/kernels.h"
-#include "multiply/format.h"
+#include "multiply/plan.h"
 
 #include <math.h>
 
@@ -72,8 +72,18 @@ static const double RCM_ENTRY = 700;
 /* Several columns of x are read from the first cache at about eight times the speed of memory. */
 static const double FIRST_CACHE_SHARE = 1.0 / 8;
 
+/* Reordered strands save bytes of each entry's column, but copy x and scatter y. */
+static const double STRAND_SAVING = 2, STRAND_MOVE = 30;
+
 /* A stretch of a well-ordered mesh reads this many columns for each of its rows. */
 static const double MESH_COLUMNS_IN_A_ROW = 1.5;
+
+bool spri_takes_strands(const spri_workload *work) {
+    const spr_matrix csr = spri_as_csr(work->a);
+    const spri_request request = spri_request_for(&csr, &work->options);
+    return spri_is_host(csr.context) &&
+           spri_choose_format(SPR_CPU, &request, &csr.context->card) == spri_find_format("strands");
+}
 
 static const machine *machine_of(const spri_workload *work) {
     return spri_is_host(work->a->context) ? &CPU : &GPU;
@@ -153,7 +163,7 @@ double spri_product_cost(const spri_workload *work, spri_locality locality) {
         entry += (double)spr_type_size(work->options.storage);
     if (work->options.columns > 1)
         entry += FIRST_CACHE_SHARE * x_row;
-    if (csr.rows > MEMORISED_ROWS)
+    if (csr.rows > MEMORISED_ROWS && !spri_takes_strands(work))
         entry += locality.changes * on->change;
     return on->start + (double)csr.nnz * entry + (double)csr.rows * x_row;
 }
@@ -169,6 +179,9 @@ double spri_permuting_cost(const spri_workload *work, spri_locality locality) {
         return 0;
     const spr_matrix csr = spri_as_csr(work->a);
     const double values = (double)(csr.rows + csr.cols);
+    if (spri_takes_strands(work))
+        return (double)csr.nnz * (locality.columns * STRAND_MOVE - STRAND_SAVING) +
+               (double)csr.rows * STRAND_MOVE;
     const double mapping =
         work->options.columns > 1 ? on->mapped_share * x_row_bytes(work) * (double)csr.nnz : 0;
     /* Rows of x and y that fill whole lines cost little more for being scattered. */

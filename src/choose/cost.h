@@ -41,4 +41,7 @@ bool spri_vectors_are_long(const spri_workload *work);
 /* Of finding and applying an ordering: "cluster", "kway", "boba", "degree" or "rcm". */
 double spri_ordering_cost(const spri_workload *work, const char *method);
 
+/* Whether a CPU would hold the matrix in that format, which sorts the rows by itself. */
+bool spri_takes_strands(const spri_workload *work);
+
 #endif

@@ -89,11 +89,17 @@ static spr_status make_multiplier(const spr_plan *plan, spri_encoding *encoding,
     if (encoding->ordering)
         describe_ordering(encoding->ordering, use.operation, &request);
     SPRI_TRY(choose_format(plan, csr, &request, encoding, error));
+    spri_request single = request;
+    single.columns = 1;
+    encoding->serves_any_width =
+        encoding->format->suits_any_width &&
+        encoding->format ==
+            spri_choose_format(encoding->format->device, &single, &plan->context->card);
     /* For several columns, a second order would take a second copy of the indices. */
     request.serves_one_order = encoding->serves_one_order =
         encoding->ordering != plan->ordering ||
         (encoding != &plan->first && use.columns > 1 && request.is_reordered &&
-         !encoding->format->suits_any_width);
+         !encoding->format->suits_any_width && encoding->format->device == SPR_CUDA);
     if (!encoding->format->narrows_storage)
         request.types = *spri_find_arithmetic(use.type, use.type);
     encoding->storage = request.types.storage;
@@ -216,9 +222,16 @@ spr_plan_memory spri_memory_of(const spr_plan *plan) {
     return memory;
 }
 
+static bool is_wide(const spri_encoding *encoding, spri_use use) {
+    return encoding->format->device == SPR_CUDA
+               ? use.columns > 1
+               : use.columns > SPRI_STRAND_ROW_BYTES / (int64_t)spr_type_size(use.type);
+}
+
 static bool has_same_operands(const spri_encoding *encoding, spri_use use) {
     return encoding->use.type == use.type &&
-           (encoding->format->suits_any_width || (encoding->use.columns > 1) == (use.columns > 1));
+           (encoding->serves_any_width ||
+            is_wide(encoding, encoding->use) == is_wide(encoding, use));
 }
 
 static bool is_for_others(const spri_encoding *encoding, const spri_encoding *newest) {

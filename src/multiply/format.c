@@ -17,6 +17,9 @@ static const double UNSUITED_SLICE_BYTES = 3;
 /* Ten products repay encoding patches or slices. */
 static const double ENCODING_BYTES = 19;
 
+/* On a CPU, thirty products repay encoding strands. */
+static const double STRANDING_BYTES = 59;
+
 /* On good parts, about 60 products repay finding and scheduling pairs. Their idle items, and the x
  * that their larger patches copy all at once, cost as much as a quarter more bytes. */
 static const double PAIRING_BYTES = 150, PAIRING_OVERHEAD = 1.25;
@@ -59,6 +62,12 @@ static bool is_tuned_and_narrow(const spri_request *request) {
     return is_tuned(request) && !request->has_wide_indices;
 }
 
+static bool supports_strands(const spri_request *request) {
+    return is_tuned_and_narrow(request) && !spri_is_complex(request->types.operand) &&
+           request->columns <=
+               SPRI_STRAND_ROW_BYTES / (int64_t)spr_type_size(request->types.operand);
+}
+
 static bool supports_slices(const spri_request *request) {
     return is_tuned_and_narrow(request) && request->columns == 1;
 }
@@ -96,6 +105,12 @@ static double cost_of_patches(const spri_request *request, const spri_card *card
            ENCODING_BYTES / (double)request->calls;
 }
 
+static double cost_of_strands(const spri_request *request, const spri_card *card) {
+    (void)card;
+    return PATCH_BYTES + (double)spr_type_size(request->types.storage) +
+           STRANDING_BYTES / (double)request->calls;
+}
+
 static double cost_of_pairs(const spri_request *request, const spri_card *card) {
     const double item = PATCH_BYTES + (double)spr_type_size(request->types.storage);
     if (request->repeats_values || request->unpaired_share > MOST_UNPAIRED ||
@@ -128,6 +143,8 @@ static double cost_of_slices(const spri_request *request, const spri_card *card)
 static const spri_format FORMATS[] = {
     {"host CSR", SPR_CPU, is_tuned, cost_of_csr, spri_make_host_csr,
      .narrows_storage = true, .suits_any_width = true, .takes_edges = true},
+    {"strands", SPR_CPU, supports_strands, cost_of_strands, spri_make_strands,
+     .narrows_storage = true},
     {"patches", SPR_CUDA, supports_patches, cost_of_patches, ON_GPU(spri_make_patches),
      .narrows_storage = true, .opens_in_place = true},
     {"pairs", SPR_CUDA, supports_pairs, cost_of_pairs, ON_GPU(spri_make_pairs),

@@ -69,6 +69,7 @@ typedef struct spri_product {
     void *scratch;        /* for the multiplier's `partial_rows` of sums */
     spr_type type;        /* of x and y */
     int64_t x_stride;     /* y.cols, unless the multiplier `works_on_rows` */
+    int64_t x_col_stride; /* 1, but for its `strided_columns` */
     /* For a pattern in a format that `takes_edges`. Entry k has the values of edge places[k]. */
     spri_edge_values values;
     spri_indices places;
@@ -122,6 +123,7 @@ typedef struct spri_multiplier {
     /* It takes any stride between the rows of x and of y, but needs both stored by row and aligned
      * as for vector loads. */
     bool works_on_rows;
+    int64_t strided_columns; /* up to which it is quicker to take them with any strides */
     char encoding[200];
 } spri_multiplier;
 
@@ -139,7 +141,7 @@ typedef struct spri_format {
     spri_make_fn *make;
     spri_survey_fn *survey; /* fills in what `cost` needs; may be NULL */
     bool narrows_storage;   /* else it holds values in the type of x */
-    bool suits_any_width;   /* else it is made for one column, or for several */
+    bool suits_any_width;   /* else it is made for narrow or for wide operands */
     bool opens_in_place;    /* so that a CUDA graph of its product stays valid */
     bool takes_edges;       /* their values and any reduction, and operands in half precision */
 } spri_format;
@@ -173,8 +175,11 @@ static inline spr_status spri_open_csr_values(spr_matrix *csr, spr_type type,
  * width. Under this limit, the sum of two row numbers still fits 32 bits. */
 enum { SPRI_CUSPARSE_ROWS = 1 << 30 };
 
-spri_make_fn spri_make_host_csr, spri_make_patches, spri_make_pairs, spri_make_slices,
-    spri_make_shares, spri_make_cusparse, spri_make_warp;
+/* The longest row of x that strands take. Eight of them fill half of AVX2's registers. */
+enum { SPRI_STRAND_ROW_BYTES = 32 };
+
+spri_make_fn spri_make_host_csr, spri_make_strands, spri_make_patches, spri_make_pairs,
+    spri_make_slices, spri_make_shares, spri_make_cusparse, spri_make_warp;
 spri_survey_fn spri_survey_pairs, spri_survey_slices;
 
 SPR_END_C

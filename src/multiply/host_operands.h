@@ -1,4 +1,4 @@
-/* The types in which the host computes with dense operands. */
+/* The types and the vectors in which the host computes with dense operands. */
 #ifndef SPRI_MULTIPLY_HOST_OPERANDS_H
 #define SPRI_MULTIPLY_HOST_OPERANDS_H
 
@@ -19,5 +19,23 @@ SPRI_INLINE double _Complex spri_native(spr_complex z) {
 
 /* An spr_complex in a type of sums. A real one drops the imaginary part. */
 #define SPRI_AS(Sum, z) ((Sum)spri_native(z))
+
+#ifdef __x86_64__
+#define SPRI_FOR_X86(extension) __attribute__((target(extension)))
+#else
+#define SPRI_FOR_X86(extension)
+#endif
+
+/* Every size gives the same bits, as each column is summed in order and nothing is fused. */
+static inline int spri_widest_vector(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
+#else
+    return 16;
+#endif
+}
+
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 
 #endif

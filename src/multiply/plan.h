@@ -27,6 +27,7 @@ typedef struct spri_encoding {
     spr_type storage;
     const spr_ordering *ordering; /* one of the plan's; may be NULL */
     bool serves_one_order;
+    bool serves_any_width;
     bool serves_transpose;       /* of a symmetric matrix, and has been asked to */
     spri_multiplier *multiplier; /* NULL once it has been dropped */
     bool was_dropped;

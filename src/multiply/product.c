@@ -60,9 +60,9 @@ static spr_status read_product(const spr_plan *plan, const spr_product *given, s
     if (!spri_is_floating(spri_sum_type(type)) || (is_complex && !spri_is_complex(type)))
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH, "a plan of %s cannot multiply operands of %s",
                          spr_type_name(plan->options.type), spr_type_name(type));
-    /* Half precision takes the encoding for several columns of f32. */
+    /* Half precision takes the encoding for a wide x of f32. */
     *use = (spri_use){product->operation, spri_sum_type(type), product->order,
-                      spri_max(columns, spri_is_half(type) ? 2 : 1)};
+                      spri_max(columns, spri_is_half(type) ? SPRI_STRAND_ROW_BYTES : 1)};
     if (use->operation == SPR_CONJUGATE_TRANSPOSE && !is_complex)
         use->operation = SPR_TRANSPOSE;
     return SPR_OK;
@@ -112,6 +112,8 @@ static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width)
 
 /* Kernels move a row in the largest pieces, up to 16 bytes, into which it divides. */
 static bool is_ready(const spri_multiplier *multiplier, spri_dense panel, spr_type type) {
+    if (panel.cols <= multiplier->strided_columns && panel.row_stride == 1)
+        return (uintptr_t)panel.data % spr_type_size(type) == 0;
     const size_t bytes = ((size_t)panel.cols * spr_type_size(type)) | 16;
     const size_t piece = bytes & (~bytes + 1),
                  stride = (size_t)panel.row_stride * spr_type_size(type);
@@ -168,6 +170,7 @@ static spr_status queue_panel(const job *self, spri_product product, int64_t fir
             : x;
     product.x = ready.data;
     product.x_stride = ready.row_stride;
+    product.x_col_stride = ready.col_stride;
     product.cols = maps_x(self, x) ? x_map : spri_no_map();
     product.y = copies_y(self, y)
                     ? spri_row_major((char *)product.scratch + self->room.x, y.rows, y.cols)

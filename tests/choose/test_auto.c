@@ -109,7 +109,9 @@ TEST(short_rows_of_changing_length_are_sorted_for_a_cpu, ON_CPU, 1) {
                 add_entry(&a, i, j, 1);
                 add_entry(&a, j, i, 1);
             }
-    assert_choice(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0), "degree", "one length together");
+    const spr_matrix *complex_a = matrix_of(a, SPR_CSR, SPR_32_32, SPR_COMPLEX_F32);
+    assert_choice(choice_for(complex_a, SPR_PERMUTED_ORDER, 0), "degree", "one length together");
+    assert_choice(choice_for(csr_of(a), SPR_PERMUTED_ORDER, 0), "none", "local"); /* in strands */
     ck_assert_str_eq(choice_for(csr_of(a), SPR_ORIGINAL_ORDER, 0).method, "none");
 }
 

@@ -104,8 +104,8 @@ TEST(a_plan_stays_within_three_csrs, EVERYWHERE, 4) {
     spr_matrix_free(a);
     const size_t held = multiply_at_four_widths(keep_plan(plan), n) - before;
     ck_assert_uint_le(held, 3 * csr);
-    if (_i % 2 && !IS_REAL_GPU(here)) /* one CSR serves a symmetric matrix */
-        ck_assert_uint_lt(held, 3 * csr / 2);
+    if (_i % 2 && !IS_REAL_GPU(here)) /* its transpose needs no encodings */
+        ck_assert_uint_lt(held, 9 * csr / 4);
 }
 
 /* This x fits the cache at one column, but not at 32. */
@@ -160,6 +160,10 @@ TEST(a_plan_says_whether_it_shares_the_values, ON_CPU, 2) {
     spr_plan *plan;
     OK(spr_matrix_borrow(here, view, &a, &error));
     OK(spr_plan_create(keep_matrix(a), NULL, NULL, NULL, &plan, &error));
+    ck_assert(!spr_plan_get_memory(keep_plan(plan)).shares_values);
+    spr_plan_options few = SPR_PLAN_OPTIONS_INIT;
+    few.calls = 5;
+    OK(spr_plan_create(a, NULL, &few, NULL, &plan, &error));
     ck_assert(spr_plan_get_memory(keep_plan(plan)).shares_values);
     ck_assert_uint_eq(spr_plan_get_memory(plan).shared,
                       sizeof offsets + sizeof cols + sizeof values);

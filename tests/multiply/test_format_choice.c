@@ -61,8 +61,11 @@ TEST(each_card_gets_its_format, ON_CPU, COUNT(CHOICES)) {
         ck_assert_str_eq(spri_choose_format(SPR_CUDA, &request, &CARDS[card])->name,
                          CHOICES[_i].formats[card]);
     const spri_format *on_host = spri_choose_format(SPR_CPU, &request, &(spri_card){0});
-    ck_assert_ptr_eq(on_host,
-                     request.kernel == SPR_KERNEL_TUNED ? spri_find_format("host CSR") : NULL);
+    const bool suits_strands =
+        request.columns <= 4 && request.calls >= 30 && !request.has_wide_indices;
+    ck_assert_ptr_eq(on_host, request.kernel == SPR_KERNEL_TUNED
+                                  ? spri_find_format(suits_strands ? "strands" : "host CSR")
+                                  : NULL);
 }
 
 /* Each goes to the format that suits it, and some make x or y take a pass of its own. The CPU's

@@ -6,21 +6,68 @@
 namespace spri {
 namespace {
 
-// Copies between storage orders. A block takes 32 rows, and each warp 4 by 8 cells at a time, so
-// that reads and writes both touch whole sectors.
-void gather_across(const Device &device, spri_dense to, spri_dense from, spri_indices map,
-                   size_t value_size) {
-    const int64_t threads = spri_ceil_div(to.rows, warp_size) * block_size;
-    device.for_each(threads, [=] __device__(int64_t thread) {
-        const int64_t row = thread / warp_size * 4 + thread % 4;
-        if (row >= to.rows)
-            return;
-        const int64_t source = map.data ? spri_get(map, row) : row;
-        for (int64_t col = thread % warp_size / 4; col < to.cols; col += 8)
-            Values{to.data, value_size}.copy(row * to.row_stride + col * to.col_stride,
-                                             {from.data, value_size},
-                                             source * from.row_stride + col * from.col_stride);
-    });
+constexpr int tile_bits = 11, most_tile_col_bits = 5;
+
+// Cell `i` of a tile, in the order in which an array stores them.
+struct Cell {
+    int row, col;
+
+    __device__ Cell(int i, const spri_dense &array, int col_bits)
+        : row(array.col_stride == 1 ? i >> col_bits : i & ((1 << (tile_bits - col_bits)) - 1)),
+          col(array.col_stride == 1 ? i & ((1 << col_bits) - 1) : i >> (tile_bits - col_bits)) {}
+
+    __device__ int place(int col_bits) const {
+        return (row << col_bits) + col + (row << col_bits) / warp_size;
+    }
+};
+
+// A block turns a tile round in shared memory, so that it reads and writes whole lines.
+template <class Item>
+__global__ void __launch_bounds__(block_size)
+    gather_tile(const spri_dense to, const spri_dense from, spri_indices map, int col_bits) {
+    constexpr int cells = 1 << tile_bits;
+    __shared__ Item tile[cells + cells / warp_size];
+    const auto across = static_cast<unsigned>((to.cols + (1 << col_bits) - 1) >> col_bits);
+    const int64_t top = int64_t{blockIdx.x / across} << (tile_bits - col_bits);
+    const int64_t left = int64_t{blockIdx.x % across} << col_bits;
+    wait_for_earlier_kernels();
+    let_later_kernels_start();
+#pragma unroll
+    for (int i = 0; i < cells; i += block_size) {
+        const Cell cell(i + static_cast<int>(threadIdx.x), from, col_bits);
+        const int64_t row = spri_mapped(map, spri_min(top + cell.row, to.rows - 1));
+        tile[cell.place(col_bits)] = static_cast<const Item *>(
+            from.data)[row * from.row_stride +
+                       spri_min(left + cell.col, to.cols - 1) * from.col_stride];
+    }
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < cells; i += block_size) {
+        const Cell cell(i + static_cast<int>(threadIdx.x), to, col_bits);
+        if (top + cell.row < to.rows && left + cell.col < to.cols)
+            static_cast<Item *>(
+                to.data)[(top + cell.row) * to.row_stride + (left + cell.col) * to.col_stride] =
+                tile[cell.place(col_bits)];
+    }
+}
+
+// A caller's complex array may be aligned only to its parts.
+template <class Part>
+struct Parts {
+    Part real, imag;
+};
+
+void gather_tiles(const Device &device, spri_dense to, spri_dense from, spri_indices map,
+                  size_t value_size) {
+    const int col_bits = std::min(spri_bits_below(to.cols), most_tile_col_bits);
+    Grid grid{spri_ceil_div(to.cols, 1 << col_bits) *
+              spri_ceil_div(to.rows, 1 << (tile_bits - col_bits))};
+    grid.starts_early = true;
+    device.launch(value_size == sizeof(uint16_t)   ? gather_tile<uint16_t>
+                  : value_size == sizeof(uint32_t) ? gather_tile<uint32_t>
+                  : value_size == sizeof(uint64_t) ? gather_tile<Parts<uint32_t>>
+                                                   : gather_tile<Parts<uint64_t>>,
+                  grid, to, from, map, col_bits);
 }
 
 __device__ void lower_index_to(spri_indices array, int64_t at, int64_t value) {
@@ -58,19 +105,15 @@ void cast(const Device &device, spr_context *, spr_type to_type, void *to, spr_t
 
 void gather(const Device &device, spr_context *, spri_dense to, spri_dense from, spri_indices map,
             size_t value_size) {
-    if (to.cols > 8)
-        return gather_across(device, to, from, map, value_size);
-    const int bits = spri_bits_below(to.cols);
-    device.for_each(to.rows << bits, [=] __device__(int64_t cell) {
-        const int64_t row = cell >> bits;
-        const int64_t col = cell - (row << bits);
-        const int64_t source = map.data ? spri_get(map, row) : row;
+    if (to.cols != 1)
+        return gather_tiles(device, to, from, map, value_size);
+    device.for_each(to.rows, [=] __device__(int64_t row) {
+        const int64_t source = spri_mapped(map, row);
         const Values values{to.data, value_size};
         if (source < 0)
             values.clear(row * to.row_stride);
-        else if (col < to.cols)
-            values.copy(row * to.row_stride + col * to.col_stride, {from.data, value_size},
-                        source * from.row_stride + col * from.col_stride);
+        else
+            values.copy(row * to.row_stride, {from.data, value_size}, source * from.row_stride);
     });
 }
 

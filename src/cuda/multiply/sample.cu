@@ -1,14 +1,13 @@
-// The sampled dense product. A few lanes take one head of a few consecutive edges, which mostly
-// share their row of `left`.
+// The sampled dense product. A thread has one head of one edge. Where that is wide, adjacent lanes
+// read each other's rows side by side.
 #include "cuda/multiply/multiplier.cuh"
 #include "cuda/multiply/pack.cuh"
 
 namespace spri {
 namespace {
 
-// Eight lanes read a cache line at once. More would spend longer on adding up than on reading.
-constexpr int most_lane_bits = 3;
-constexpr int edges_at_once = 4;
+// They read a cache line at once. Fewer packs than half of them are read by one lane.
+constexpr int line_lanes = 8;
 
 template <class T>
 __device__ spr_complex as_complex(T value) {
@@ -28,69 +27,77 @@ __device__ Pack<SumOf<T>, Width> load_from(const T *row, int64_t col, int64_t co
             .template as<SumOf<T>>();
 }
 
-template <class T, int Width>
-__global__ void __launch_bounds__(block_size)
-    sample_kernel(const spri_sampling job, int head_width, int lane_bits) {
-    using Sum = SumOf<T>;
-    const int64_t thread = int64_t{blockIdx.x} * block_size + threadIdx.x;
-    const int lanes = 1 << lane_bits, lane = static_cast<int>(thread) & (lanes - 1);
-    const int64_t batch = spri_quotient(thread >> lane_bits, job.values.heads);
-    const int head = static_cast<int>((thread >> lane_bits) - batch * job.values.heads);
-    const T *lefts[edges_at_once], *rights[edges_at_once];
-    int64_t places[edges_at_once];
-    Sum sums[edges_at_once];
+template <class T>
+struct alignas(16) Rows { // from their head's first column
+    const T *left, *right;
+};
+
+// Each lane has a term for each of them, and gets the sum of its own.
+template <class Sum, int Lanes>
+__device__ Sum exchange_sums(Sum (&sums)[Lanes]) {
 #pragma unroll
-    for (int i = 0; i < edges_at_once; i++) {
-        const int64_t k = spri_min(batch * edges_at_once + i, job.edges.count - 1);
-        const int64_t row = spri_row_of_edge(&job.edges, k), col = spri_get(job.edges.cols, k);
-        const bool is_inside = row >= 0 && row < job.left.rows && col >= 0 && col < job.right.rows;
-        lefts[i] =
-            static_cast<const T *>(job.left.data) + (is_inside ? row : 0) * job.left.row_stride;
-        rights[i] =
-            static_cast<const T *>(job.right.data) + (is_inside ? col : 0) * job.right.row_stride;
-        places[i] = spri_mapped(job.edges.places, k);
-        sums[i] = Sum{is_inside ? 0 : NAN};
+    for (int half = Lanes / 2; half > 0; half /= 2) {
+        const bool is_high = threadIdx.x & half;
+#pragma unroll
+        for (int i = 0; i < half; i++)
+            sums[i] = (is_high ? sums[i + half] : sums[i]) +
+                      Scalar<Sum>::shuffle_xor(is_high ? sums[i] : sums[i + half], half);
     }
-    for (int col = head * head_width + lane * Width; col < (head + 1) * head_width;
-         col += lanes * Width) {
-        Pack<Sum, Width> left[edges_at_once], right[edges_at_once];
+    return sums[0];
+}
+
+template <class T, int Width, int Lanes, bool Wins>
+__global__ void __launch_bounds__(block_size)
+    sample_kernel(const spri_sampling job, int head_width) {
+    using Sum = SumOf<T>;
+    __shared__ Rows<T> rows[block_size];
+    __shared__ int64_t first_bits[Wins ? block_size : 1];
+    const int64_t item = int64_t{blockIdx.x} * block_size + threadIdx.x;
+    const int64_t edge = spri_quotient(item, job.values.heads),
+                  head = item - edge * job.values.heads;
+    const int64_t k = spri_min(edge, job.edges.count - 1), place = spri_mapped(job.edges.places, k);
+    const int64_t row = spri_row_of_edge(&job.edges, k), col = spri_get(job.edges.cols, k);
+    const bool is_inside = row >= 0 && row < job.left.rows && col >= 0 && col < job.right.rows;
+    rows[threadIdx.x] = {static_cast<const T *>(job.left.data) +
+                             (is_inside ? row : 0) * job.left.row_stride + head * head_width,
+                         static_cast<const T *>(job.right.data) +
+                             (is_inside ? col : 0) * job.right.row_stride + head * head_width};
+    if constexpr (Wins)
+        first_bits[threadIdx.x] =
+            32 * spri_word_of_winner(place, job.left.cols, 0) + head * head_width;
+    __syncwarp();
+    const unsigned first = threadIdx.x / Lanes * Lanes;
+    Sum sums[Lanes] = {};
+    for (int at = static_cast<int>(threadIdx.x - first) * Width; at < head_width;
+         at += Lanes * Width) {
 #pragma unroll
-        for (int i = 0; i < edges_at_once; i++) {
-            left[i] = load_from<T, Width>(lefts[i], col, job.left.col_stride);
-            right[i] = load_from<T, Width>(rights[i], col, job.right.col_stride);
-        }
-        if constexpr (is_real<T>) {
+        for (int i = 0; i < Lanes; i++) {
+            const Rows<T> own = rows[first + i];
+            auto left = load_from<T, Width>(own.left, at, job.left.col_stride);
+            const auto right = load_from<T, Width>(own.right, at, job.right.col_stride);
 #pragma unroll
-            for (int i = 0; i < edges_at_once && job.values.winners; i++) {
-                const unsigned winners =
-                    spri_winners_from(&job.values, places[i], job.left.cols, col);
-#pragma unroll
-                for (int j = 0; j < Width; j++)
-                    left[i].at[j] *= winners >> j & 1;
+            for (int j = 0; j < Width; j++) {
+                if constexpr (Wins)
+                    left.at[j] *= job.values.winners[(first_bits[first + i] + at) >> 5] >>
+                                      (((first_bits[first + i] + at) & 31) + j) &
+                                  1;
+                sums[i] = sums[i] + left.at[j] * conjugated(right.at[j], true);
             }
         }
-#pragma unroll
-        for (int j = 0; j < edges_at_once * Width; j++)
-            sums[j / Width] =
-                sums[j / Width] +
-                left[j / Width].at[j % Width] * conjugated(right[j / Width].at[j % Width], true);
     }
-    for (int mask = 1; mask < lanes; mask *= 2)
-#pragma unroll
-        for (int i = 0; i < edges_at_once; i++)
-            sums[i] = sums[i] + Scalar<Sum>::shuffle_xor(sums[i], mask);
-    for (int own = lane; own < edges_at_once && batch * edges_at_once + own < job.edges.count;
-         own += lanes) {
-        Sum sum = sums[0];
-        int64_t place = places[0];
-#pragma unroll
-        for (int i = 1; i < edges_at_once; i++) { // a constant index keeps them in registers
-            sum = i == own ? sums[i] : sum;
-            place = i == own ? places[i] : place;
-        }
+    const Sum sum = exchange_sums(sums);
+    if (edge < job.edges.count)
         spri_store_value(job.values.type, job.values.data, place * job.values_stride + head,
-                         as_complex(sum));
-    }
+                         as_complex(is_inside ? sum : Sum{NAN}));
+}
+
+template <class T, int Width>
+auto kernel_for(const spri_sampling &job, int head_width) {
+    if constexpr (is_real<T>)
+        if (job.values.winners)
+            return sample_kernel<T, Width, line_lanes, true>;
+    return 2 * head_width >= line_lanes * Width ? sample_kernel<T, Width, line_lanes, false>
+                                                : sample_kernel<T, Width, 1, false>;
 }
 
 template <class T>
@@ -108,14 +115,10 @@ void sample(const Device &device, spr_context *, const spri_sampling *job) {
         using T = decltype(zero);
         const size_t alignment =
             alignment_of<T>(job->left) | alignment_of<T>(job->right) | head_width * sizeof(T);
-        with_pack_width<T>(alignment, [&](auto found) {
-            constexpr int width = decltype(found)::value;
-            const int bits = std::min(spri_bits_below(head_width / width), most_lane_bits);
-            const int64_t threads =
-                spri_ceil_div(job->edges.count, edges_at_once) * job->values.heads << bits;
-            device.launch(sample_kernel<T, width>, {spri_ceil_div(threads, block_size)}, *job,
-                          head_width, bits);
-        });
+        device.launch(
+            alignment % sizeof(uint4) == 0 ? kernel_for<T, widest_pack<T>>(*job, head_width)
+                                           : kernel_for<T, 1>(*job, head_width),
+            {spri_ceil_div(job->edges.count * job->values.heads, block_size)}, *job, head_width);
     });
 }
 

@@ -93,6 +93,11 @@ __device__ const T *in_register(const T *pointer) {
     return pointer;
 }
 
+__device__ inline int in_register(int number) {
+    asm volatile("" : "+r"(number));
+    return number;
+}
+
 // The sum over the lanes that agree in their low bits, below `stride`, in a fixed order.
 template <class T>
 __device__ T warp_sum(T value, int stride = 1) {

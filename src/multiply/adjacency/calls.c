@@ -133,7 +133,8 @@ spr_status spr_adjacency_multiply(spr_adjacency *adjacency, const spr_aggregatio
                             .y = dense_of(y),
                             .context = &self.lent,
                             .type = x->type,
-                            .x_stride = x->cols};
+                            .x_stride = x->cols,
+                            .x_col_stride = 1};
     SPRI_TRY(open_call(&self, how, x, false));
     SPRI_TRY(check_operand(&self, x, "x", x->type, self.cols, x->cols));
     SPRI_TRY(check(&self, y, "y", x->type, self.rows, x->cols));

@@ -53,22 +53,6 @@ SPRI_INLINE bool stores_sums(const spri_product *product) {
            product->beta.imag == 0 && product->y.col_stride == 1;
 }
 
-#ifdef __x86_64__
-#define FOR_X86(extension) __attribute__((target(extension)))
-#else
-#define FOR_X86(extension)
-#endif
-
-/* Every size gives the same bits, as each column is summed in order and nothing is fused. */
-static int widest_vector(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
-#else
-    return 16;
-#endif
-}
-
-#define UNROLLED _Pragma("GCC unroll 16")
 #define JOINED(name, bytes) name##_##bytes
 #define SIZED(name, bytes) JOINED(name, bytes)
 
@@ -169,7 +153,7 @@ spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request
         return status;
     }
     self->storage = request->types.storage;
-    self->vector_bytes = widest_vector();
+    self->vector_bytes = spri_widest_vector();
     self->base = (spri_multiplier){.run = run,
                                    .open = open_values,
                                    .destroy = destroy,

@@ -86,13 +86,13 @@ static void TYPED(wide_rows_portably)(const spr_matrix *a, const spri_product *p
     TYPED(wide_rows)(*a, *product, rows, 16);
 }
 
-FOR_X86("avx2")
+SPRI_FOR_X86("avx2")
 static void TYPED(wide_rows_by_avx2)(const spr_matrix *a, const spri_product *product,
                                      spri_range rows) {
     TYPED(wide_rows)(*a, *product, rows, 32);
 }
 
-FOR_X86("avx512f")
+SPRI_FOR_X86("avx512f")
 static void TYPED(wide_rows_by_avx512)(const spr_matrix *a, const spri_product *product,
                                        spri_range rows) {
     TYPED(wide_rows)(*a, *product, rows, 64);

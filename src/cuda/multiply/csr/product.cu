@@ -4,7 +4,6 @@
 #include "cuda/multiply/csr/shares.cuh"
 #include "cuda/multiply/multiplier.cuh"
 
-#include "/tmp/knob.h"
 #include <cstdio>
 
 namespace spri {
@@ -13,12 +12,19 @@ namespace {
 // A plan's wider operands go in panels, which bounds its workspace.
 constexpr int64_t max_columns = 256;
 
-// A longer strip would leave fewer of x's rows in the caches, and a shorter one read the entries
-// more often.
+// A longer strip would leave fewer of x's rows in L1. Once y far outgrows L2, twice as long a one
+// gains more by reading the entries less often.
 constexpr int64_t strip_bytes = 256;
 
-// A lane takes two packs, and so half the loads of entries, if its group still spans a cache line.
-constexpr int line_lanes = 8;
+// More packs in a lane mean fewer loads of entries, and more of x in flight. That pays while a
+// group keeps this many lanes, and for the widest packs only in a product of so many terms.
+constexpr int fewest_lanes_for_packs = 8;
+constexpr int64_t fewest_terms_for_wide_packs = 1 << 27;
+
+// Up to so many terms, launches take much of a product's time. It then reads an x that is stored by
+// column where it lies, and lets up to half of its groups lead. In a larger one, few of them may.
+constexpr int64_t strided_terms = 4000000, led_terms = 1 << 24;
+constexpr int groups_to_a_leader = 16;
 
 // A share has this many entries for each lane, so that a warp's loads of entries stay close.
 constexpr int entries_for_a_lane = 8;
@@ -44,12 +50,19 @@ Matrix renumber_columns(const Device &device, const spr_matrix *csr, spri_indice
     return renumbered;
 }
 
-// Returns the count of rows that have entries. `targets` may be null.
-int list_rows(const Device &device, const Csr &a, spri_indices old_of_new, int *rows, int *targets,
-              const Array<Mark> &marks) {
-    const Array<int> ordinals(device, a.rows + 1);
+struct RowCounts {
+    int filled;
+    int longest;
+};
+
+// `targets` may be null.
+RowCounts list_rows(const Device &device, const Csr &a, spri_indices old_of_new, int *rows,
+                    int *targets, const Array<Mark> &marks) {
+    const Array<int> ordinals(device, a.rows + 2); // which end with the counts
     int *before = ordinals.data();
-    device.for_each(a.rows, [=] __device__(int64_t row) { before[row] = a.length(row) > 0; });
+    device.for_each(a.rows + 2, [=] __device__(int64_t row) {
+        before[row] = row < a.rows && a.length(row) > 0;
+    });
     lengths_to_offsets(device, spri_indices_of(before, false), a.rows);
     device.for_each(marks.size(), [=, marks = marks.data()] __device__(int64_t i) {
         const int64_t row = spri_lower_bound(a.offsets, 0, a.rows + 1, i * marked_entries + 1) - 1;
@@ -61,12 +74,15 @@ int list_rows(const Device &device, const Csr &a, spri_indices old_of_new, int *
         rows[at] = static_cast<int>(row);
         if (targets)
             targets[at] = row < a.rows ? static_cast<int>(spri_get(old_of_new, row)) : 0;
-        if (is_filled)
-            atomicOr(reinterpret_cast<unsigned long long *>(
-                         &marks[(a.end(row) - 1) / marked_entries].ends),
-                     1ULL << (a.end(row) - 1) % marked_entries);
+        if (!is_filled)
+            return;
+        if (a.length(row) > __ldcg(before + a.rows + 1))
+            atomicMax(before + a.rows + 1, static_cast<int>(spri_min(a.length(row), INT_MAX)));
+        atomicOr(
+            reinterpret_cast<unsigned long long *>(&marks[(a.end(row) - 1) / marked_entries].ends),
+            1ULL << (a.end(row) - 1) % marked_entries);
     });
-    return device.read(before + a.rows);
+    return device.read(reinterpret_cast<const RowCounts *>(before + a.rows));
 }
 
 bool is_aligned(const void *data) {
@@ -91,6 +107,8 @@ SharesProduct<T> describe_product(const SharesView &a, spri_edge_values values,
                                                          : Source::sums;
     product.x = static_cast<const char *>(given.x);
     product.x_row_bytes = static_cast<unsigned>(given.x_stride * sizeof(T));
+    product.x_col_bytes = given.x_col_stride * sizeof(T);
+    product.y_col_bytes = given.y.col_stride * sizeof(T);
     product.y = static_cast<char *>(given.y.data);
     product.y_row_bytes = static_cast<unsigned>(given.y.row_stride * sizeof(T));
     product.width = static_cast<int>(given.y.cols);
@@ -112,17 +130,19 @@ int64_t most_tiles(const Limits &limits, int64_t nnz) {
         std::min(spri_ceil_div(nnz, shortest), 4 * wanted_tiles * limits.multiprocessors));
 }
 
-Tiling choose_tiling(const Limits &limits, const SharesView &a, int lanes, int64_t strips) {
-    Tiling tiling{lanes, block_size / lanes, entries_for_a_lane << spri_bits_below(lanes), 0, 0};
+Tiling choose_tiling(const Limits &limits, const SharesView &a, int64_t width, int lanes,
+                     int64_t strips) {
+    Tiling tiling{lanes, block_size / lanes, entries_for_a_lane << spri_bits_below(lanes), 0, 0, 0};
     const bool has_long_rows = a.nnz >= long_row_entries * a.filled_rows;
     tiling.share = std::min(tiling.share, has_long_rows ? marked_entries : marked_entries / 2);
     const auto tiles = [&] { return spri_ceil_div(a.nnz, tiling.tile_entries()); };
-    while (tiling.share > (int)K("LS", batch_entries) &&
-           tiles() * strips < K("WT", wanted_tiles) * limits.multiprocessors)
+    while (tiling.share > batch_entries && tiles() * strips < wanted_tiles * limits.multiprocessors)
         tiling.share /= 2;
-    tiling.share = K("S", tiling.share);
     while (tiles() > most_tiles(limits, a.nnz))
         tiling.share *= 2;
+    const int most_lead = tiling.groups / (a.nnz * width <= led_terms ? 2 : groups_to_a_leader);
+    if (a.longest_row <= most_lead * tiling.share)
+        tiling.lead = static_cast<int>(spri_ceil_div(a.longest_row, tiling.share));
     tiling.tiles = static_cast<unsigned>(tiles());
     tiling.blocks = tiling.tiles + spri_ceil_div(a.all_rows - a.filled_rows,
                                                  tiling.groups * empty_rows_in_a_share);
@@ -132,15 +152,19 @@ Tiling choose_tiling(const Limits &limits, const SharesView &a, int lanes, int64
 template <int Width, int Packs, Fold How, class T>
 void launch(const Device &device, SharesProduct<T> product) {
     const int64_t lanes_in_all = spri_ceil_div(product.width, Width * Packs);
-    const int64_t strips = std::max<int64_t>(
-        spri_ceil_div(lanes_in_all, warp_size),
-        (product.width * sizeof(T) + (int)K("SB", strip_bytes) / 2) / (int)K("SB", strip_bytes));
-    product.tiling = choose_tiling(device.limits(), product.a,
+    const int64_t row_bytes = product.width * sizeof(T);
+    const int64_t bytes =
+        strip_bytes * (row_bytes * product.a.all_rows > 2 * device.limits().cache_bytes ? 2 : 1);
+    const int64_t strips =
+        std::max(spri_ceil_div(lanes_in_all, warp_size), (row_bytes + bytes / 2) / bytes);
+    product.tiling = choose_tiling(device.limits(), product.a, product.width,
                                    static_cast<int>(spri_ceil_div(lanes_in_all, strips)), strips);
     Grid grid{product.tiling.blocks * spri_ceil_div(lanes_in_all, product.tiling.lanes), block_size,
-              block_size * Packs * Width * sizeof(SumOf<T>)};
+              block_size * Packs * Width * sizeof(SumOf<T>) + product.tiling.groups * sizeof(int2)};
     grid.starts_early = true;
     device.launch(shares_kernel<T, Width, Packs, How>, grid, product);
+    if (product.tiling.lead > 0)
+        return;
     grid.blocks = spri_ceil_div(int64_t{product.tiling.tiles} * product.width, block_size);
     grid.shared_bytes = 0;
     device.launch(seams_kernel < T, How == Fold::maximum ? How : Fold::sum >, grid, product);
@@ -148,9 +172,10 @@ void launch(const Device &device, SharesProduct<T> product) {
 
 template <class T>
 void launch(const Device &device, const SharesProduct<T> &product, spr_reduction reduction) {
-    const size_t alignment = alignment_of<T>(product.x, product.width / product.values.heads) |
-                             reinterpret_cast<uintptr_t>(product.y) | product.x_row_bytes |
-                             product.y_row_bytes;
+    const bool is_by_row = product.x_col_bytes == sizeof(T) && product.y_col_bytes == sizeof(T);
+    const size_t alignment =
+        !is_by_row | alignment_of<T>(product.x, product.width / product.values.heads) |
+        reinterpret_cast<uintptr_t>(product.y) | product.x_row_bytes | product.y_row_bytes;
     if constexpr (is_real<T>)
         if (reduction >= SPR_REDUCE_MAX || product.values.winners)
             return with_pack_width<T>(alignment, [&](auto found) {
@@ -162,9 +187,15 @@ void launch(const Device &device, const SharesProduct<T> &product, spr_reduction
             });
     with_pack_width<T>(alignment, [&](auto found) {
         constexpr int width = decltype(found)::value;
-        if constexpr (std::is_same_v<T, float>) // the others lack the registers
-            if (product.source != Source::sums && product.width >= 2 * K("LL", line_lanes) * width)
-                return launch<width, 2, Fold::sum>(device, product);
+        constexpr int packs = width * sizeof(T) <= sizeof(float) ? 4 : 2;
+        // Other lanes lack the registers.
+        if constexpr (std::is_same_v<T, float> || (std::is_same_v<T, __nv_bfloat16> && packs == 4))
+            if (product.values.heads == 1 &&
+                product.width >= fewest_lanes_for_packs * packs * width &&
+                (can_gather<T, width, packs> ||
+                 (product.source != Source::sums &&
+                  product.a.nnz * product.width >= fewest_terms_for_wide_packs)))
+                return launch<width, packs, Fold::sum>(device, product);
         launch<width, 1, Fold::sum>(device, product);
     });
 }
@@ -176,6 +207,7 @@ public:
           marks_(device, given->nnz / marked_entries + 1), rows_(device, given->rows + 1) {
         columns = max_columns;
         works_on_rows = true;
+        strided_columns = strided_terms / (given->nnz + given->rows + 1);
         partial_rows = 2 * most_tiles(device.limits(), given->nnz);
         // Rows of a dense x fill whole sectors, so they are as well read where they lie.
         const bool is_only_permuted =
@@ -194,8 +226,8 @@ public:
         csr = csr_.get();
         if (request.row_map.data)
             original_rows_ = Array<int>(device, rows_.size());
-        filled_rows_ = list_rows(device, Csr(given), request.row_map, rows_.data(),
-                                 original_rows_.data(), marks_);
+        counts_ = list_rows(device, Csr(given), request.row_map, rows_.data(),
+                            original_rows_.data(), marks_);
         count_bytes();
         std::snprintf(encoding, sizeof encoding, "CSR, in equal shares of the entries");
     }
@@ -206,7 +238,8 @@ public:
             spri_offsets(csr), static_cast<const unsigned *>(spri_col_indices(indices.get()).data),
             csr->nnz,          marks_.data(),
             rows_.data(),      product.rows.data ? original_rows_.data() : rows_.data(),
-            filled_rows_,      static_cast<int>(csr->rows)};
+            counts_.filled,    static_cast<int>(csr->rows),
+            counts_.longest};
         with_operand(product.type, [&](auto zero) {
             launch(device,
                    describe_product<decltype(zero)>(a, spri_values_for(csr, &product), product),
@@ -231,7 +264,7 @@ private:
     Array<Mark> marks_;
     Array<int> rows_;
     Array<int> original_rows_;
-    int filled_rows_ = 0;
+    RowCounts counts_{};
 };
 
 } // namespace

@@ -3,7 +3,8 @@
 // A *group* of lanes spans a strip of x's columns, and runs through an equal *share* of consecutive
 // entries, whatever the rows' lengths. A block's shares make a *tile*. The first row to end in a
 // share may have begun before it. It gets the *tails* that earlier shares leave: from shared memory
-// within the tile, and from a second kernel across tiles.
+// within the tile, and from a second kernel across tiles. A tiny matrix spares that launch: its
+// tiles overlap by a *lead* of groups as long as its longest row, which only leave their tails.
 #pragma once
 
 #include "cuda/multiply/pack.cuh"
@@ -36,16 +37,23 @@ struct SharesView {
     const int *targets; // their rows of y, and one more
     int filled_rows;
     int all_rows;
+    int longest_row; // up to INT_MAX
 };
 
 struct Tiling {
     int lanes;  // of a group
     int groups; // of a block
     int share;  // a power of two, from a batch to `marked_entries`
+    int lead;
     unsigned tiles;
     unsigned blocks; // for each strip. Those past the tiles fill the empty rows
 
-    __host__ __device__ int64_t tile_entries() const { return int64_t{groups} * share; }
+    __device__ int group_of(int thread) const { // exact, and quicker than dividing integers
+        return static_cast<int>(
+            __fdividef(static_cast<float>(thread) + 0.5F, static_cast<float>(lanes)));
+    }
+
+    __host__ __device__ int64_t tile_entries() const { return int64_t{groups - lead} * share; }
 };
 
 // A minimum is the maximum of the negated terms.
@@ -76,6 +84,8 @@ struct SharesProduct {
     unsigned edge_bytes; // of all heads' values
     const char *x;
     unsigned x_row_bytes;
+    int64_t x_col_bytes; // these two are a value's, unless a pack is one value
+    int64_t y_col_bytes;
     char *y;
     unsigned y_row_bytes;
     int width;
@@ -85,7 +95,8 @@ struct SharesProduct {
 
     template <int Width>
     __device__ void store(int ordinal, int target, int col, Pack<Sum, Width> sums) const {
-        char *to = y + uint64_t{y_row_bytes} * static_cast<unsigned>(target) + col * sizeof(T);
+        char *to = y + uint64_t{y_row_bytes} * static_cast<unsigned>(target) +
+                   col * (Width > 1 ? sizeof(T) : y_col_bytes);
         if (scales) {
             Sum factor = alpha;
             if (averages && ordinal < a.filled_rows) {
@@ -120,8 +131,11 @@ __device__ Pack<Item, Count> load_run(const Item *from) {
     }
 }
 
-// One lane's columns: `Packs` packs, as far apart as its group has lanes. Two packs need
-// values that come in runs, or none.
+// Whether a lane has the registers for values that lie apart.
+template <class T, int Width, int Packs>
+constexpr bool can_gather = Packs == 1 || Width *Packs * sizeof(T) <= sizeof(uint4);
+
+// One lane's columns: `Packs` packs, as far apart as its group has lanes. Several need one head.
 template <class T, int Width, int Packs, Fold How>
 class Lane {
 public:
@@ -147,7 +161,8 @@ public:
                 product_.store(ordinal, target, col_ + p * step_, sums_[p]);
     }
 
-    __device__ void store_partial(int64_t row) const {
+    __device__ void store_partial(unsigned tile, int which) const {
+        const int64_t row = 2 * int64_t{tile} + which;
 #pragma unroll
         for (int p = 0; p < Packs; p++)
             if (col_ + p * step_ < product_.width)
@@ -173,7 +188,7 @@ public:
     }
 
     __device__ void take_tails(int first_thread, int end_thread) {
-#pragma unroll 2
+#pragma unroll 4
         for (int thread = first_thread; thread < end_thread; thread += product_.tiling.lanes)
 #pragma unroll
             for (int p = 0; p < Packs; p++) {
@@ -184,26 +199,35 @@ public:
             }
     }
 
-    // Runs through `count` entries from `entry`, and stores the rows that end there. The first goes
-    // to shared memory instead. Returns whether there was one.
-    __device__ bool run(int64_t entry, int count) {
+    // Runs through `count` entries from `entry`. It `stores` the rows that end there, but for the
+    // first, which goes to shared memory. Returns whether there was one.
+    __device__ bool run(int64_t entry, int count, bool stores) {
         const SharesProduct<T> &in = product_;
         const int col = min(col_, in.width - Width); // lanes past the last column repeat it
-        const int head = in.values.heads > 1 ? col / (in.width / in.values.heads) : 0;
-        Walk walk{entry,
-                  in_register(static_cast<const char *>(in.values.data) + head * in.value_bytes +
-                              (in.places ? 0 : entry * in.edge_bytes)),
-                  {},
-                  Mark::of(in.a.marks, entry),
-                  -1};
+        const int head = Packs == 1 && in.values.heads > 1 ? col / (in.width / in.values.heads) : 0;
+        const char *values = static_cast<const char *>(in.values.data) + head * in.value_bytes;
+        Walk walk{entry, values + (has_places() ? 0 : entry * in.edge_bytes),
+                  {},    Mark::of(in.a.marks, entry),
+                  0,     false,
+                  stores};
+        walk.target = __ldg(in.a.targets + walk.mark.ordinal);
+        if (can_gather<T, Width, Packs>)
+            walk.values = in_register(walk.values);
 #pragma unroll
         for (int p = 0; p < Packs; p++)
-            walk.xs[p] = in_register(in.x + min(col_ + p * step_, in.width - Width) * sizeof(T));
+            walk.xs[p] = in_register(in.x + min(col_ + p * step_, in.width - Width) *
+                                                (Width > 1 ? sizeof(T) : in.x_col_bytes));
         const int whole = count / batch_entries * batch_entries;
         take_batches<batch_entries>(walk, 0, whole);
         if (whole < count) // at the matrix's end
             take_batches<1>(walk, whole, count);
-        return walk.target >= 0;
+        return walk.has_ended;
+    }
+
+    // The ordinal and the target of that first row. All of a group's lanes write the same.
+    __device__ int2 &first_row() const {
+        return reinterpret_cast<int2 *>(&shared(
+            0, Packs))[product_.tiling.group_of(in_register(static_cast<int>(threadIdx.x)))];
     }
 
 private:
@@ -212,8 +236,20 @@ private:
         const char *values; // of this lane's head, in that entry or else in edge 0
         const char *xs[Packs];
         Mark mark;  // of the next entry
-        int target; // of its row; -1 for the share's first
+        int target; // of its row
+        bool has_ended;
+        bool stores;
     };
+
+    __device__ bool has_places() const {
+        return can_gather<T, Width, Packs> && product_.places;
+    }
+
+    // A run of floats is as small as its places, and is loaded ahead instead of them.
+    __device__ bool holds_values() const {
+        return How != Fold::sum_of_winners && std::is_same_v<Sum, float> &&
+               product_.source == Source::run;
+    }
 
     template <int Count>
     struct Entries {
@@ -226,15 +262,17 @@ private:
     }
 
     template <int Count>
-    __device__ Entries<Count> load_entries(const Walk &walk, int k) const {
-        Entries<Count> entries{load_run<Count>(product_.a.cols + walk.first + k), {}};
-        if (Packs == 1 && product_.places)
-            entries.places = load_run<Count>(product_.places + walk.first + k);
-        else
+    __device__ Pack<unsigned, Count> load_places(const Walk &walk, int k) const {
+        if (holds_values())
+            return load_run<Count>(static_cast<const unsigned *>(product_.values.data) +
+                                   walk.first + k);
+        if (has_places())
+            return load_run<Count>(product_.places + walk.first + k);
+        Pack<unsigned, Count> places;
 #pragma unroll
-            for (int i = 0; i < Count; i++)
-                entries.places.at[i] = k + i;
-        return entries;
+        for (int i = 0; i < Count; i++)
+            places.at[i] = k + i;
+        return places;
     }
 
     template <class Value, int Count>
@@ -251,9 +289,13 @@ private:
     template <int Count>
     __device__ Pack<Sum, Count> load_values(const Walk &walk, Pack<unsigned, Count> places) const {
         using Narrow = typename SharesProduct<T>::Narrow;
-        if (product_.source == Source::run)
+        if constexpr (std::is_same_v<Sum, float>)
+            if (holds_values())
+                return bit_cast<Pack<Sum, Count>>(places);
+        if ((How == Fold::sum_of_winners || !std::is_same_v<Sum, float>)&&product_.source ==
+            Source::run)
             return load_run<Count>(reinterpret_cast<const Sum *>(walk.values) + places.at[0]);
-        if (Packs == 1 && product_.source == Source::sums)
+        if (can_gather<T, Width, Packs> && product_.source == Source::sums)
             return gather<Sum>(walk, places);
         if (!std::is_same_v<Narrow, Sum> && product_.source == Source::narrow)
             return gather<Narrow>(walk, places);
@@ -269,8 +311,10 @@ private:
     __device__ void take_batches(Walk &walk, int k, int end) {
         if (k == end)
             return;
-        Entries<Count> next = load_entries<Count>(walk, k);
+        Entries<Count> next{load_run<Count>(product_.a.cols + walk.first + k), {}};
         wait_for_earlier_kernels();
+        let_later_kernels_start();
+        next.places = load_places<Count>(walk, k);
 #pragma unroll 1
         for (; k < end; k += Count, walk.mark.ends >>= Count) {
             Pack<T, Width> packs[Count][Packs];
@@ -288,7 +332,8 @@ private:
                         product_.width, min(col_, product_.width - Width));
             }
             if (k + Count < end)
-                next = load_entries<Count>(walk, k + Count);
+                next = {load_run<Count>(product_.a.cols + walk.first + k + Count),
+                        load_places<Count>(walk, k + Count)};
 #pragma unroll
             for (int i = 0; i < Count; i++) {
                 take_terms(values.at[i], packs[i], winners[i]);
@@ -315,12 +360,15 @@ private:
     }
 
     __device__ void end_row(Walk &walk) {
-        if (walk.target >= 0)
-            store(walk.mark.ordinal, walk.target);
-        else
+        if (!walk.has_ended) {
+            first_row() = {walk.mark.ordinal, walk.target};
 #pragma unroll
             for (int p = 0; p < Packs; p++)
                 shared(threadIdx.x, p) = sums_[p];
+        } else if (walk.stores) {
+            store(walk.mark.ordinal, walk.target);
+        }
+        walk.has_ended = true;
         walk.target = __ldg(product_.a.targets + ++walk.mark.ordinal);
         clear();
     }
@@ -340,27 +388,18 @@ __device__ inline int last_group_to_end(const unsigned *enders, int thread, int 
     return earlier ? warp * warp_size + warp_size - __clz(earlier) - lanes : -1;
 }
 
-// A lane's loads of the matrix would each wait for memory in turn.
-template <class T>
-__device__ void prefetch_share(const SharesProduct<T> &product, int64_t entry, int count,
-                               int lane) {
-    constexpr int in_a_sector = 32 / sizeof(unsigned);
-    for (int i = lane * in_a_sector; i < count; i += product.tiling.lanes * in_a_sector) {
-        prefetch_sector(product.a.cols + entry + i);
-        if (product.places)
-            prefetch_sector(product.places + entry + i);
-        else if (product.source == Source::run)
-            prefetch_sector(static_cast<const SumOf<T> *>(product.values.data) + entry + i);
-    }
-}
-
 // Four blocks on a multiprocessor leave a thread 64 registers, which only the lightest sums fit.
+#if __CUDA_ARCH__ >= 1200
+template <class T>
+constexpr bool is_light = std::is_same_v<T, float>;
+#else
+template <class T>
+constexpr bool is_light = std::is_same_v<T, float> || std::is_same_v<T, __nv_bfloat16>;
+#endif
 template <class T, int Packs, Fold How>
-constexpr int resident_blocks =
-    !is_real<T> ? 2
-    : sizeof(T) <= sizeof(float) && !std::is_same_v<T, __half> && Packs == 1 && How == Fold::sum
-        ? 4
-        : 3;
+constexpr int resident_blocks = !is_real<T>                                     ? 2
+                                : is_light<T> && Packs == 1 && How == Fold::sum ? 4
+                                                                                : 3;
 
 template <class T, int Width, int Packs, Fold How>
 __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
@@ -369,13 +408,13 @@ __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
     const SharesView &a = product.a;
     const Tiling &tiling = product.tiling;
     const int thread = static_cast<int>(threadIdx.x);
-    const int group = thread / tiling.lanes, lane = thread - group * tiling.lanes;
-    const int64_t tile = blockIdx.x % tiling.blocks;
-    Lane<T, Width, Packs, How> own(product, blockIdx.x / tiling.blocks, lane);
-    let_later_kernels_start();
+    int group = tiling.group_of(thread), lane = thread - group * tiling.lanes;
+    const unsigned strip = blockIdx.x < tiling.blocks ? 0 : blockIdx.x / tiling.blocks;
+    const unsigned tile = blockIdx.x - strip * tiling.blocks;
+    Lane<T, Width, Packs, How> own(product, strip, lane);
     if (tile >= tiling.tiles) {
         const int64_t first =
-            a.filled_rows + (tile - tiling.tiles) * tiling.groups * empty_rows_in_a_share;
+            a.filled_rows + int64_t{tile - tiling.tiles} * tiling.groups * empty_rows_in_a_share;
         const int64_t end = spri_min(first + tiling.groups * empty_rows_in_a_share, a.all_rows);
         wait_for_earlier_kernels();
         for (int64_t row = first + group; row < end && group < tiling.groups; row += tiling.groups)
@@ -383,40 +422,38 @@ __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
         return;
     }
 
-    const int64_t entry = (tile * tiling.groups + group) * tiling.share;
-    bool has_ended = false;
-    if (group < tiling.groups && entry < a.nnz) {
-        const int count = static_cast<int>(spri_min(tiling.share, a.nnz - entry));
-        prefetch_share(product, entry, count, lane);
-        has_ended = own.run(entry, count);
-    }
-    const int ordinal = has_ended ? Mark::of(a.marks, entry).ordinal : 0;
-    const int target = __ldg(a.targets + ordinal);
+    const int64_t entry =
+        (int64_t{tile} * (tiling.groups - tiling.lead) + group - tiling.lead) * tiling.share;
+    const bool has_ended = group < tiling.groups && entry >= 0 && entry < a.nnz &&
+                           own.run(entry, static_cast<int>(spri_min(tiling.share, a.nnz - entry)),
+                                   group >= tiling.lead);
     own.swap_with_shared();
     if (const unsigned votes = __ballot_sync(all_lanes, has_ended); lane_id() == 0)
         enders[thread / warp_size] = votes;
     __syncthreads();
 
-    if (has_ended) {
+    group = tiling.group_of(in_register(thread)); // anew, which frees the loop's registers
+    lane = thread - group * tiling.lanes;
+    if (has_ended && group >= tiling.lead) {
         const int first = last_group_to_end(enders, thread - lane, tiling.lanes);
         own.take_tails(max(first, 0) + lane, thread);
-        if (first < 0)
-            own.store_partial(2 * tile);
+        if (first < 0 && tiling.lead == 0)
+            own.store_partial(tile, 0);
         else
-            own.store(ordinal, target);
+            own.store(own.first_row().x, own.first_row().y);
     }
-    if (group == tiling.groups - 1) {
+    if (group == tiling.groups - 1 && tiling.lead == 0 && tile + 1 < tiling.tiles) {
         own.clear();
         own.take_tails(
             max(last_group_to_end(enders, thread - lane + tiling.lanes, tiling.lanes), 0) + lane,
             thread + 1);
-        own.store_partial(2 * tile + 1);
+        own.store_partial(tile, 1);
     }
 }
 
 // Finishes the first row that ends in each tile, with a thread for each column.
 template <class T, Fold How>
-__global__ void __launch_bounds__(block_size) seams_kernel(const SharesProduct<T> product) {
+__global__ void __launch_bounds__(block_size, 1) seams_kernel(const SharesProduct<T> product) {
     const SharesView &a = product.a;
     const int64_t item = int64_t{blockIdx.x} * block_size + threadIdx.x;
     const int64_t tile = spri_min(spri_quotient(item, product.width), product.tiling.tiles - 1);
@@ -425,8 +462,8 @@ __global__ void __launch_bounds__(block_size) seams_kernel(const SharesProduct<T
     const int row = __ldg(a.rows + ordinal), target = __ldg(a.targets + ordinal);
     const bool ends = spri_get(a.offsets, row + 1) <= (tile + 1) * entries;
     const int64_t first = spri_quotient(spri_get(a.offsets, row), entries);
-    let_later_kernels_start();
     wait_for_earlier_kernels();
+    let_later_kernels_start();
     if (!ends || col >= product.width)
         return;
     const SumOf<T> *column = product.partial + col;
