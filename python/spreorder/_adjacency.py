@@ -32,7 +32,7 @@ class Cache(Generic[Value]):
         self.by_memory: dict[int, dict[Hashable, tuple[Tensor | None, Value]]] = {}
 
     def get(self, tensor: Tensor, use: Hashable, make: Callable[[], Value], checks: bool) -> Value:
-        """With `checks` it compares the contents, as a write through `data` leaves no other sign."""
+        """With `checks` it compares the contents, as a write through `data` leaves no sign."""
         memory = tensor.untyped_storage()
         views = self.by_memory.get(id(memory))
         if views is None:

@@ -89,7 +89,7 @@ def _saved(ctx: Any, primals: bool = False) -> tuple[Any, ...]:
 
 
 class _Operator(_SingleLevelFunction):
-    """Each has a `name`, the `schema` of its own arguments, and `empty` and `fill` for its result."""
+    """Each has a `name`, the `schema` of its arguments, and `empty` and `fill` for its result."""
 
     @classmethod
     def batched(cls, call: Any, size: int, dims: Dims, inputs: Any) -> tuple[Tensor, int]:
@@ -288,7 +288,7 @@ def _define(function: Any) -> Any:
         return function.batched(operator, info.batch_size, dims, inputs)
 
     def forward(*inputs: Any) -> Any:
-        """A function's forward turns derivatives off, which would lose those of outer transforms."""
+        """A function's forward turns derivatives off, which would lose an outer transform's."""
         with torch.enable_grad(), forward_derivatives(), torch._C._AutoDispatchBelowAutograd():
             return operator(*inputs)
 

@@ -101,7 +101,7 @@ class _Layer(theirs.MessagePassing):  # type: ignore[misc]
     def _size(self, x: tuple[Any, Any], edge_index: Any, size: Size) -> tuple[int, int]:
         """The nodes that each row of the edge_index counts."""
         declared = size or getattr(edge_index, "sparse_size", lambda: (None, None))()
-        found = list(declared)
+        found: list[Any] = list(declared)
         for side, features in enumerate(x):
             if features is not None:
                 found[side] = features.shape[self.node_dim]
@@ -122,7 +122,7 @@ class _Layer(theirs.MessagePassing):  # type: ignore[misc]
             return edges.multiply(weights, x, None, _REDUCTIONS[self.aggr])
         x = x.movedim(-2, 0)
         y = edges.multiply(weights, x.flatten(1), None, _REDUCTIONS[self.aggr])
-        return y.unflatten(1, x.shape[1:]).movedim(0, -2).contiguous()
+        return torch.unflatten(y, 1, x.shape[1:]).movedim(0, -2).contiguous()
 
     def _gather(self, x: tuple[Any, Any], edge_index: Tensor, size: Size) -> Tensor:
         edges = self._edges(_graph_of(edge_index, 0), self._size(x, edge_index, size))
@@ -130,7 +130,7 @@ class _Layer(theirs.MessagePassing):  # type: ignore[misc]
 
 
 def _finish(y: Tensor, weights: Tensor | None, bias: Tensor | None) -> Tensor:
-    """PyG's messages have the type that holds the weights too, as a sum with the bias mostly has."""
+    """PyG's result has a type that holds the weights too, as a sum with the bias mostly has."""
     dtype = y.dtype if weights is None else torch.promote_types(y.dtype, weights.dtype)
     y = y if bias is None else y + bias
     return y.to(torch.promote_types(y.dtype, dtype))
@@ -230,7 +230,7 @@ class GATConv(_Layer, theirs.GATConv):  # type: ignore[misc]
         return projected, None if targets is None else of_targets(targets)
 
     def _attend(self, features: Tensor, attention: Tensor) -> Tensor:
-        return (features.unflatten(-1, attention.shape[1:]) * attention).sum(-1)
+        return (torch.unflatten(features, -1, attention.shape[1:]) * attention).sum(-1)
 
     def _scores(self, edges: Edges, x: tuple[Tensor, Tensor | None]) -> Tensor:
         """The sum of a term from each end is the sampled product of (a, 1) and (1, b)."""
@@ -272,7 +272,7 @@ class GATConv(_Layer, theirs.GATConv):  # type: ignore[misc]
         weights = functional.dropout(weights, self.dropout, self.training)
         y = self._pass_messages(edges, weights, projected[0])
         if not self.concat:
-            y = y.unflatten(1, (self.heads, self.out_channels)).mean(1)
+            y = torch.unflatten(y, 1, (self.heads, self.out_channels)).mean(1)
         targets = x if isinstance(x, Tensor) else x[1]
         if self.res is not None and targets is not None:
             y = y + self.res(targets)

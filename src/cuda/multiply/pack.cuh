@@ -27,8 +27,10 @@ struct alignas(std::min(Width * sizeof(T), sizeof(uint4))) Pack {
     }
 
     // A product never reads its result again, so that should leave the cache to x.
-    __device__ void store(void *address) const {
+    __device__ void store([[maybe_unused]] void *address) const {
+#ifdef __CUDA_ARCH__ // the headers that clang-tidy reads lack this store
         __stcs(static_cast<WordOf<sizeof(Pack)> *>(address), bit_cast<WordOf<sizeof(Pack)>>(*this));
+#endif
     }
 
     template <class Other>

@@ -29,7 +29,8 @@ SPRI_INLINE void prefetch_row(const void *row, size_t bytes) {
         else                                                                                       \
             for (int64_t c = 0; c < count; c++) {                                                  \
                 const Sum term = value * widen(x[c]);                                              \
-                sums[c] = (__real__ term > __real__ sums[c]) | (term != term) ? term : sums[c];    \
+                const bool wins = (__real__ term > __real__ sums[c]) | (term != term);             \
+                sums[c] = wins ? term : sums[c];                                                   \
             }                                                                                      \
     }                                                                                              \
                                                                                                    \

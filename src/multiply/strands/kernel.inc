@@ -150,7 +150,8 @@ SPRI_INLINE void TYPED(multiply_rows)(const job *whole, const spri_patch *patch,
                  0};
     kernel_fn *kernel = TYPED(
         KERNELS)[self->vector_bytes >= 32][row_bytes / 16][patch->keeps_columns][patch->coding];
-    alignas(SPRI_STRAND_ROW_BYTES) REAL sums[BATCH_STRANDS * SPRI_STRAND_ROW_BYTES / sizeof(REAL)];
+    alignas(SPRI_STRAND_ROW_BYTES)
+        REAL sums[BATCH_STRANDS * (SPRI_STRAND_ROW_BYTES / sizeof(REAL))];
     for (int64_t first = patch->strand; first < patch[1].strand; first += BATCH_STRANDS) {
         const int64_t end = spri_min(first + BATCH_STRANDS, patch[1].strand);
         kernel(&from, first, end, sums);

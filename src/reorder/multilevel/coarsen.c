@@ -122,7 +122,7 @@ static spr_status contract(spri_contraction *in, bool may_sample, spri_scratch *
     in->shift = spri_bits_below((int64_t)((double)fine->edge_weight / SPRI_EDGE_BUDGET) + 1);
     in->threshold = 1;
     in->draft_size =
-        (int32_t)spri_min(fine->edges / spri_max(size, fine->size / DRAFTED_DEGREES + 1), size);
+        (int32_t)spri_min(fine->edges / (spri_max(size, fine->size / DRAFTED_DEGREES) + 1), size);
     in->drafts = spri_scratch_take(scratch, size * in->draft_size, sizeof *in->drafts);
     SPRI_TRY(scratch->status);
     spri_totals totals;
