@@ -53,8 +53,7 @@ static PetscErrorCode view_values(Mat block, spr_matrix_view *csr) {
 }
 
 static bool would_gain(Mat block, spr_matrix_view csr) {
-    return csr.nnz > 0 && csr.nnz >= sprp_this.min_entries &&
-           csr.nnz >= sprp_this.min_row_length * csr.rows && !sprp_is_kept_off_gpu(block);
+    return csr.nnz > 0 && csr.nnz >= sprp_this.min_entries && !sprp_is_kept_off_gpu(block);
 }
 
 static spr_status take(spr_context *context, spr_matrix_view csr, spr_matrix **matrix,

@@ -7,10 +7,6 @@
  * smaller product is all launch latency, and would not repay its plan. */
 enum { MIN_CPU_ENTRIES = 20000, MIN_GPU_ENTRIES = 200000 };
 
-/* One thread gains only from summing a row in several parts. With shorter rows, PETSc's plain loop
- * is up to a tenth quicker. */
-enum { MIN_ROW_LENGTH_OF_ONE_THREAD = 16 };
-
 sprp_process sprp_this;
 
 /* Each core counts for a rank as one over the number of ranks that may run on it. */
@@ -61,7 +57,6 @@ static PetscErrorCode choose_device(const char *name) {
 static PetscErrorCode read_options(PetscInt *threads) {
     char device[16] = "auto";
     PetscInt mebibytes = 0;
-    PetscBool has_minimum;
     PetscFunctionBegin;
     PetscOptionsBegin(PETSC_COMM_WORLD, NULL, "spreorder options", "Mat");
     PetscCall(PetscOptionsString("-spreorder_device", "Where products run: auto, cpu or cuda", NULL,
@@ -69,15 +64,12 @@ static PetscErrorCode read_options(PetscInt *threads) {
     PetscCall(choose_device(device));
     sprp_this.min_entries = sprp_this.uses_gpu ? MIN_GPU_ENTRIES : MIN_CPU_ENTRIES;
     PetscCall(PetscOptionsBoundedInt("-spreorder_min_entries", "A smaller block stays with PETSc",
-                                     NULL, sprp_this.min_entries, &sprp_this.min_entries,
-                                     &has_minimum, 0));
+                                     NULL, sprp_this.min_entries, &sprp_this.min_entries, NULL, 0));
     PetscCall(PetscOptionsBoundedInt("-spreorder_threads", "CPU threads of each rank", NULL,
                                      *threads, threads, NULL, 1));
     PetscCall(PetscOptionsBoundedInt("-spreorder_memory_limit", "MiB for each rank; 0 is no limit",
                                      NULL, mebibytes, &mebibytes, NULL, 0));
     PetscOptionsEnd();
-    if (!has_minimum && !sprp_this.uses_gpu && *threads == 1)
-        sprp_this.min_row_length = MIN_ROW_LENGTH_OF_ONE_THREAD;
     sprp_this.memory_limit = (size_t)mebibytes << 20;
     PetscFunctionReturn(PETSC_SUCCESS);
 }

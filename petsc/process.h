@@ -6,8 +6,7 @@
 
 typedef struct sprp_process {
     bool uses_gpu;
-    PetscInt min_entries;    /* a smaller block stays with PETSc */
-    PetscInt min_row_length; /* as a mean over the block */
+    PetscInt min_entries; /* a smaller block stays with PETSc */
     size_t memory_limit;
     spr_context *cpu;
     spr_context *gpu; /* NULL until the first plan there */

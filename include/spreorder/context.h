@@ -30,7 +30,7 @@ typedef struct spr_allocator {
 /** Options for spr_context_create_cpu. */
 typedef struct spr_cpu_options {
     size_t size;             /**< set by the initial value */
-    int threads;             /**< 0: OpenMP's default */
+    int threads;             /**< 0: OpenMP's default, within a container's CPU quota */
     size_t memory_limit;     /**< most bytes the context may hold at once; 0: no limit */
     spr_allocator allocator; /**< yours; all NULL: our own */
 } spr_cpu_options;

@@ -1,6 +1,8 @@
 // Plans. The package gives each to one thread at a time.
 #include "options.h"
 
+#include <nanobind/ndarray.h>
+
 namespace {
 
 struct Plan : Handle<spr_plan, spr_plan_free> {
@@ -46,6 +48,20 @@ void multiply(const Plan &plan, int operation, const Array &x, const Array &y, u
         Call()(spr_context_trim, spr_plan_context(plan.raw));
 }
 
+// For arrays on the host, stored by row. One call spares a small product most of Python's time.
+void multiply_packed(const Plan &plan, int operation, const std::string &type,
+                     const nb::ndarray<> &x, const nb::ndarray<> &y) {
+    const auto borrow = [&, tag = type_named(type)](const nb::ndarray<> &given) {
+        const int64_t *shape = given.shape_ptr();
+        const spr_array_view view{tag, SPR_ROW_MAJOR, shape[0], given.ndim() == 2 ? shape[1] : 1,
+                                  0,   given.data()};
+        Array array;
+        quickly(spr_array_borrow_writable, spr_plan_context(plan.raw), view, &array.raw);
+        return array;
+    };
+    multiply(plan, operation, borrow(x), borrow(y), 0);
+}
+
 Matrix matrix_of(const Plan &plan) {
     Matrix matrix;
     Call()(spr_plan_matrix, plan.raw, &matrix.raw);
@@ -65,6 +81,7 @@ void bind_products(nb::module_ &module) {
         .def_prop_ro("method", [](const Plan &self) { return self.choice.method; })
         .def_prop_ro("encoding", [](const Plan &self) { return spr_plan_encoding(self.raw); })
         .def("multiply", &multiply)
+        .def("multiply_packed", &multiply_packed)
         .def("matrix", &matrix_of)
         .def_prop_ro("nbytes", &bytes_of)
         .def("update", [](const Plan &self, const Matrix &matrix) {

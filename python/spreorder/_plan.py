@@ -3,11 +3,12 @@
 import math
 from typing import Any, ClassVar, cast
 
+import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
 from . import _core, _scipy
-from ._devices import context_on, name_of
+from ._devices import CPU, context_on, name_of
 from ._errors import DTYPE_NAMES
 from ._forks import Locked
 from ._library import (
@@ -228,6 +229,26 @@ class SciPyPlan(OperatorPlan, LinearOperator):  # type: ignore[misc]
 
     _operator = LinearOperator
 
+    def multiply(self, x: Dense, out: Dense | None = None) -> Dense:
+        """A plain array on the CPU skips the general checks, which outlast a small product."""
+        products, (rows, cols) = self._products, self.shape
+        if (
+            out is None
+            and type(x) is np.ndarray
+            and 0 < x.ndim < 3
+            and len(x) == cols
+            and x.dtype is self.dtype
+            and x.flags.carray
+            and products.devices[0] == CPU
+            and not self._conjugated
+        ):
+            y = np.empty(rows if x.ndim == 1 else (rows, x.shape[1]), self.dtype)
+            with products.lock:
+                operation = TRANSPOSE if self._transposed else PLAIN
+                products.plan.multiply_packed(operation, products.type, x, y)
+            return y
+        return super().multiply(x, out)
+
 
 def _create(a: Sparse, device: object, threads: int, columns: int, options: dict[str, Any]) -> Plan:
     products = _Products(a, device, threads, columns, options)
@@ -273,7 +294,7 @@ def plan(
         method: The ordering, from `methods()`.
         calls: The products to expect, if they are few. The plan then prepares less.
         storage: "float32" rounds a float64 matrix's values for speed. The arithmetic stays float64.
-        threads: The CPU threads; by default OpenMP's.
+        threads: The CPU threads; by default OpenMP's, within a container's CPU quota.
 
     Returns:
         A plan, which is also a LinearOperator of SciPy or CuPy if `a` came from there.

@@ -48,7 +48,7 @@ class Solver(Locked):
         restart: The vectors in gmres's basis; by default 30.
         method: The ordering, from `methods()`.
         device: Where to iterate; by default a's own. Right-hand sides may be on either.
-        threads: The CPU threads; by default OpenMP's.
+        threads: The CPU threads; by default OpenMP's, within a container's CPU quota.
     """
 
     def __init__(

@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include "core/sized.h"
+#include "core/threads.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -88,7 +89,7 @@ void *spr_context_stream(const spr_context *context) {
 
 int spr_context_threads(const spr_context *context) {
     const int threads = spri_host_of(spri_context_or_default(context))->threads;
-    return threads > 0 ? threads : (int)spri_min(omp_get_max_threads(), SPRI_MAX_THREADS);
+    return threads > 0 ? threads : (int)spri_min(spri_default_threads(), SPRI_MAX_THREADS);
 }
 
 spr_context *spr_context_host(const spr_context *context) {

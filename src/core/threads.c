@@ -4,8 +4,12 @@
  * while. */
 #include "core/threads.h"
 
+#include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* In seconds: the most saved time that is remembered, which covers a few stray delays; the loss
  * that starts a pause, which is under one time slice; and the longest pause. */
@@ -20,6 +24,26 @@ static _Thread_local struct {
     double patience;
     double alone_until;
 } account;
+
+int spri_cores_in_quota(const char *path) {
+    char line[64] = "", *rest;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return INT_MAX;
+    const bool is_read = fgets(line, sizeof line, file);
+    fclose(file);
+    const double quota = (double)strtoll(line, &rest, 10), period = (double)strtoll(rest, NULL, 10);
+    return is_read && quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), INT_MAX) : INT_MAX;
+}
+
+/* OpenMP counts all the machine's cores. Threads past a quota would spend it on spinning. */
+int spri_default_threads(void) {
+    static _Atomic int allowed;
+    if (!allowed)
+        allowed = spri_cores_in_quota("/sys/fs/cgroup/cpu.max");
+    const int wanted = omp_get_max_threads();
+    return wanted < allowed ? wanted : allowed;
+}
 
 static void settle(double saved, double now) {
     account.saved = fmin(account.saved + saved, MOST_CREDIT);

@@ -9,11 +9,21 @@
 /* Room for the CSR and a tuned copy each of A and its transpose, or for the CSRs of both. */
 enum { MOST_CSRS = 3 };
 
+/* Under a memory limit, the copy that only speeds a CPU's plan up leaves most of the room free. */
+enum { ROOM_PER_COPY = 4 };
+
+static bool lacks_room_to_copy(const spr_matrix *csr) {
+    const spr_context *context = csr->context;
+    return spri_is_host(context) && context->memory_limit &&
+           spr_context_bytes_in_use(context) + ROOM_PER_COPY * spr_matrix_bytes(csr) >
+               context->memory_limit;
+}
+
 spri_request spri_request_for(const spr_matrix *csr, const spr_plan_options *options) {
     return (spri_request){.kernel = options->kernel,
                           .types = *spri_find_arithmetic(options->storage, options->type),
                           .columns = options->columns,
-                          .calls = options->calls,
+                          .calls = lacks_room_to_copy(csr) ? 1 : options->calls,
                           .order = options->order,
                           .rows = csr->rows,
                           .cols = csr->cols,

@@ -1,6 +1,8 @@
-/* Living in another program: its language, and its forks. */
+/* Living in another program: its language, its forks and its quota. */
+#include "core/threads.h"
 #include "support/model.h"
 
+#include <limits.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,4 +44,20 @@ TEST(a_forked_child_multiplies_on_threads, ON_CPU, 1) {
         ck_assert_int_eq(waitpid(child, &status, 0), child);
         ck_assert_int_eq(status, 0);
     }
+}
+
+TEST(a_quota_counts_as_whole_cores, ON_CPU, 6) {
+    static const struct {
+        const char *text;
+        int cores;
+    } cases[] = {{"200000 100000\n", 2},    {"150000 100000\n", 2}, {"1000 100000\n", 1},
+                 {"max 100000\n", INT_MAX}, {"", INT_MAX},          {NULL, INT_MAX}};
+    const char *path = scratch_path("cpu.max");
+    if (cases[_i].text) {
+        FILE *file = fopen(path, "w");
+        ck_assert(file && fputs(cases[_i].text, file) >= 0 && fclose(file) == 0);
+    } else {
+        path = scratch_path("absent");
+    }
+    ck_assert_int_eq(spri_cores_in_quota(path), cases[_i].cores);
 }

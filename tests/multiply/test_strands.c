@@ -97,3 +97,16 @@ TEST(strands_have_the_same_bits_on_any_threads_and_vectors, ON_CPU, 2) {
         assert_values(y, first);
     }
 }
+
+TEST(a_plan_with_no_room_for_strands_shares_the_matrix, ON_CPU, 1) {
+    const spr_type type = SPR_F64;
+    const model a = LENGTHS(20000, 1, 30);
+    const spr_matrix *lent = matrix_of(a, SPR_CSR, SPR_32_32, type);
+    spr_context *tight = context_like_here(spr_matrix_bytes(lent) / 8, (spr_allocator){0});
+    spr_matrix *borrowed;
+    spr_plan *plan;
+    OK(spr_matrix_borrow(tight, spr_matrix_get_view(lent), &borrowed, &error));
+    OK(spr_plan_create(keep_matrix(borrowed), NULL, NULL, NULL, &plan, &error));
+    ck_assert(spr_plan_get_memory(keep_plan(plan)).shares_values);
+    check_width(plan, a, 1);
+}

@@ -23,18 +23,6 @@ static void leaves_small_blocks(void) {
     OK(MatDestroy(&a));
 }
 
-static void leaves_short_rows_on_one_thread(void) {
-    cpu_set_t cores;
-    sched_getaffinity(0, sizeof cores, &cores);
-    Mat a = make_grid(MATAIJSPREORDER, (grid){.side = 200});
-    test_case = "short rows";
-    if (!is_on_gpu(a) && CPU_COUNT(&cores) <= ranks) {
-        OK(multiply(a, MatMult));
-        EXPECT(count_of("SpreorderMult") == 0);
-    }
-    OK(MatDestroy(&a));
-}
-
 /* The tests' ranks are not bound, so they share all the cores. A copy of the block would be over
  * the limit, but not one of 64-bit indices in 32. */
 static void shares_the_cores(void) {
@@ -54,7 +42,6 @@ static void shares_the_cores(void) {
 
 void test_limits(void) {
     leaves_small_blocks();
-    leaves_short_rows_on_one_thread();
     Mat a = make_grid(MATAIJSPREORDER,
                       (grid){160, .unknowns = 6, .is_skewed = true, .idles_a_rank = true});
     if (!is_on_gpu(a))
