@@ -136,9 +136,13 @@ TEST(auto_falls_back_when_fsai_does_not_fit, ON_CPU | ON_GPU, 1) {
     spr_solve_options options = by(SPR_SOLVER_CG);
     options.preconditioner = SPR_PRECONDITIONER_JACOBI;
     const double complex *x;
-    spr_context *roomy = context_like_here(0, (spr_allocator){0});
-    solved(converted(box, SPR_CSR, roomy), b, options, &x);
-    spr_context *tight = context_like_here(spr_context_peak_bytes(roomy), (spr_allocator){0});
+    size_t needed = 0;
+    for (int round = 0; round < 2; round++) { /* under a limit, a CPU's plan makes no copy */
+        spr_context *roomy = context_like_here(needed, (spr_allocator){0});
+        solved(converted(box, SPR_CSR, roomy), b, options, &x);
+        needed = spr_context_peak_bytes(roomy);
+    }
+    spr_context *tight = context_like_here(needed, (spr_allocator){0});
     const spr_solve_report report =
         solved(converted(box, SPR_CSR, tight), b, by(SPR_SOLVER_CG), &x);
     ck_assert_int_eq(report.preconditioner, SPR_PRECONDITIONER_JACOBI);
