@@ -1,4 +1,5 @@
 /* Counting entries in a grid laid over the matrix. */
+#include "core/threads.h"
 #include "formats/array.h"
 #include "formats/host/host.h"
 #include "formats/match.h"
@@ -53,7 +54,7 @@ spr_status spr_matrix_count_off_blocks(const spr_matrix *matrix, int64_t blocks,
     const axis down = {.length = a.rows, .cells = blocks};
     const axis across = {.length = a.cols, .cells = blocks};
     int64_t inside = 0;
-#pragma omp parallel for reduction(+ : inside) num_threads(spri_threads_for(a.context, a.rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(a.context, a.rows), reduction(+ : inside))
     for (int64_t row = 0; row < a.rows; row++) {
         const int64_t block = cell_of(down, row);
         const int64_t end = spri_get(spri_offsets(&a), row + 1);
@@ -88,7 +89,7 @@ static void count_cells(const spr_matrix *a, axis down, axis across, int64_t *co
     enum { SMALL_GRID = 64 * 64 };
     const int64_t cells = down.cells * across.cells;
     const int parts = spri_threads_for(a->context, a->nnz);
-#pragma omp parallel for num_threads(parts)
+    SPRI_PARALLEL_FOR(parts)
     for (int part = 0; part < parts; part++) {
         int64_t own[SMALL_GRID] = {0};
         const bool shared = cells > SMALL_GRID;

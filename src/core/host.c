@@ -1,5 +1,6 @@
 /* The back end for host memory. */
 #include "core/loop.h"
+#include "core/threads.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -62,7 +63,7 @@ static spr_status host_check_pointer(spr_context *context, const void *data, con
 void spri_parallel_copy(const spr_context *context, void *to, const void *from, size_t bytes) {
     const int parts =
         (int)spri_min(spr_context_threads(context), (int64_t)(bytes / BYTES_PER_COPY_THREAD) + 1);
-#pragma omp parallel for num_threads(parts)
+    SPRI_PARALLEL_FOR(parts)
     for (int part = 0; part < parts; part++) {
         const spri_range range = spri_share((int64_t)bytes, part, parts);
         memcpy((char *)to + range.begin, (const char *)from + range.begin,

@@ -56,22 +56,37 @@ static void settle(double saved, double now) {
     account.saved = 0;
 }
 
-void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user) {
+spri_region spri_open_region(int threads) {
     const double start = threads > 1 ? omp_get_wtime() : 0;
-    if (threads < 2 || start < account.alone_until) {
+    return (spri_region){threads > 1 && start >= account.alone_until ? threads : 1, start, 0};
+}
+
+void spri_close_region(spri_region *region) {
+    if (region->threads > 1) {
+        const double end = omp_get_wtime();
+        settle(region->worked - (end - region->start), end);
+    }
+    region->threads = 0;
+}
+
+double spri_clock_in(const spri_region *region) {
+    return region->threads > 1 ? omp_get_wtime() : 0;
+}
+
+double spri_clock_out(spri_region *region, double since) {
+    const double worked = spri_clock_in(region) - since;
+#pragma omp atomic
+    region->worked += worked;
+    return -1;
+}
+
+void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user) {
+    if (threads < 2) { /* even a team of one takes a small product's time to start */
         for (int part = 0; part < parts; part++)
             run(user, part);
         return;
     }
-    double worked = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : worked)
-    {
-        const double own_start = omp_get_wtime();
-#pragma omp for schedule(static) nowait
-        for (int part = 0; part < parts; part++)
-            run(user, part);
-        worked += omp_get_wtime() - own_start;
-    }
-    const double end = omp_get_wtime();
-    settle(worked - (end - start), end);
+    SPRI_PARALLEL_FOR(threads, schedule(static))
+    for (int part = 0; part < parts; part++)
+        run(user, part);
 }

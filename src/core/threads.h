@@ -8,6 +8,32 @@ int spri_cores_in_quota(const char *path);
 /* OpenMP's count, but within the container's quota. */
 int spri_default_threads(void);
 
+typedef struct spri_region {
+    int threads; /* 0 once it has ended */
+    double start;
+    double worked; /* by all threads together */
+} spri_region;
+
+spri_region spri_open_region(int threads);
+void spri_close_region(spri_region *region);
+double spri_clock_in(const spri_region *region);
+double spri_clock_out(spri_region *region, double since); /* returns -1 */
+
+#define SPRI_PRAGMA(...) _Pragma(#__VA_ARGS__)
+
+/* OpenMP's `parallel` for the next statement, on up to `count` threads. That must have no barrier,
+ * as waiting there would count as work. */
+#define SPRI_PARALLEL(count)                                                                       \
+    for (spri_region region = spri_open_region(count); region.threads > 0;                         \
+         spri_close_region(&region))                                                               \
+        SPRI_PRAGMA(omp parallel num_threads(region.threads))                                      \
+    for (double since = spri_clock_in(&region); since >= 0; since = spri_clock_out(&region, since))
+
+/* Its `parallel for`, with any clauses after the count. */
+#define SPRI_PARALLEL_FOR(...) SPRI_PARALLEL_FOR_WITH(__VA_ARGS__, )
+#define SPRI_PARALLEL_FOR_WITH(count, ...)                                                         \
+    SPRI_PARALLEL (count) SPRI_PRAGMA(omp for __VA_ARGS__ nowait)
+
 /* Calls run(user, part) for each part, on up to `threads` threads. */
 void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user);
 

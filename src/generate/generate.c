@@ -2,6 +2,7 @@
 #include "spreorder/generate.h"
 
 #include "core/sized.h"
+#include "core/threads.h"
 #include "generate/families.h"
 #include "reorder/permute.h"
 
@@ -88,7 +89,7 @@ static spr_status add_values(spr_matrix **a, const spri_recipe *recipe, spr_gene
     const spri_indices offsets = spri_offsets(valued);
     const int64_t inner_neighbours = recipe->box ? 26 : 2 * recipe->dimensions;
     double *values = spri_values(valued);
-#pragma omp parallel for num_threads(spri_threads_for(valued->context, valued->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(valued->context, valued->nnz))
     for (int64_t row = 0; row < valued->rows; row++) {
         const spri_range entries = {spri_get(offsets, row), spri_get(offsets, row + 1)};
         const int64_t diagonal = recipe->block ? entries.end - entries.begin : inner_neighbours;

@@ -1,4 +1,5 @@
 /* R-MAT: each edge descends into quadrants with probabilities 0.57, 0.19, 0.19 and 0.05. */
+#include "core/threads.h"
 #include "generate/families.h"
 
 enum { DRAWS_PER_EDGE = 64 };
@@ -15,7 +16,7 @@ spr_status spri_generate_rmat(const spri_recipe *recipe, spr_matrix **pattern, s
                              .nnz = 2 * edges};
     spr_matrix *coo;
     SPRI_TRY(spri_matrix_create(&like, &coo, error));
-#pragma omp parallel for num_threads(spri_threads_for(recipe->context, edges))
+    SPRI_PARALLEL_FOR(spri_threads_for(recipe->context, edges))
     for (int64_t edge = 0; edge < edges; edge++) {
         int64_t row = 0;
         int64_t col = 0;

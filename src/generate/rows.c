@@ -1,3 +1,4 @@
+#include "core/threads.h"
 #include "formats/layouts/plain.h"
 #include "generate/families.h"
 
@@ -9,13 +10,13 @@ spr_status spri_generate_rows(spr_context *context, int64_t rows, spri_row_fn li
     spri_scratch scratch = spri_scratch_on(context, error);
     int64_t *lengths = spri_scratch_take(&scratch, rows + 1, sizeof *lengths);
     SPRI_TRY(scratch.status);
-#pragma omp parallel for num_threads(threads)
+    SPRI_PARALLEL_FOR(threads)
     for (int64_t row = 0; row < rows; row++)
         lengths[row] = list(family, row, spri_no_map());
     scratch.status = spri_create_csr(&like, lengths, pattern, error);
     SPRI_TRY(spri_scratch_release(&scratch));
     spr_matrix *listed = *pattern;
-#pragma omp parallel for num_threads(threads)
+    SPRI_PARALLEL_FOR(threads)
     for (int64_t row = 0; row < rows; row++)
         list(family, row,
              spri_indices_from(spri_col_indices(listed), spri_get(spri_offsets(listed), row)));

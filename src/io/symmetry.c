@@ -1,5 +1,6 @@
 #include "io/symmetry.h"
 
+#include "core/threads.h"
 #include "formats/host/host.h"
 
 spr_status spri_mirror_value(spr_type type, const void *values, int64_t from, spr_symmetry symmetry,
@@ -41,8 +42,7 @@ bool spri_find_asymmetry(const spr_matrix *csr, spr_symmetry symmetry, int64_t *
     const spri_indices offsets = spri_offsets(csr);
     const spri_indices cols = spri_col_indices(csr);
     int64_t first = INT64_MAX;
-#pragma omp parallel for reduction(min                                                             \
-                                   : first) num_threads(spri_threads_for(csr->context, csr->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->nnz), reduction(min : first))
     for (int64_t i = 0; i < csr->rows; i++)
         for (int64_t k = spri_get(offsets, i); k < spri_min(spri_get(offsets, i + 1), first); k++)
             if (!mirrors(csr, k, spri_find_entry(csr, spri_get(cols, k), i), symmetry))

@@ -4,6 +4,7 @@
  *
  * A batch of vertices chooses in parallel, and the choices are then applied one by one. One that
  * has gone stale is made again in the next batch, so the threads cannot change the result. */
+#include "core/threads.h"
 #include "formats/graph.h"
 #include "reorder/method.h"
 
@@ -141,7 +142,7 @@ static bool apply(const rabbit *self, choice made) {
 
 static void begin_alone(const spr_matrix *graph, rabbit *self) {
     int64_t total = 0;
-#pragma omp parallel for reduction(+ : total) num_threads(spri_threads_for(graph->context, graph->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(graph->context, graph->nnz), reduction(+ : total))
     for (int64_t v = 0; v < graph->rows; v++) {
         const int64_t begin = spri_get(self->offsets, v);
         const int64_t end = spri_get(self->offsets, v + 1);
@@ -164,7 +165,7 @@ static spr_status merge_all(const spri_call *call, const rabbit *self, spri_indi
         SPRI_TRY(spri_progress_tell(call->progress, "reordering", (double)done / (double)count,
                                     call->error));
         const int64_t batch = spri_min((count - done) / 32 + 1, MAX_BATCH);
-#pragma omp parallel for schedule(dynamic, batch / 256 + 1) num_threads(threads)
+        SPRI_PARALLEL_FOR(threads, schedule(dynamic, batch / 256 + 1))
         for (int64_t i = 0; i < batch; i++)
             choices[i] = choose(self, spri_get(queue, done + i),
                                 spri_indices_from(sums, omp_get_thread_num() * count));

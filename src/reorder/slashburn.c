@@ -1,5 +1,6 @@
 /* SlashBurn (Kang and Faloutsos, ICDM 2011). Each round moves the hubs of the giant component to
  * the front and the pieces that this cuts off to the back, and goes on with what is left. */
+#include "core/threads.h"
 #include "formats/graph.h"
 #include "formats/host/sort.h"
 #include "formats/sets.h"
@@ -58,8 +59,8 @@ static void slash(slashburn *self, int64_t hubs) {
 /* Joins each vertex outside the set of `skipped` to its first `most` neighbours that remain. */
 static void link_vertices(const slashburn *self, int64_t skipped, int64_t most) {
     const spri_indices offsets = spri_offsets(self->graph);
-#pragma omp parallel for schedule(dynamic, 1024)                                                   \
-    num_threads(spri_threads_for(self->graph->context, 4 * self->count))
+    SPRI_PARALLEL_FOR(spri_threads_for(self->graph->context, 4 * self->count),
+                      schedule(dynamic, 1024))
     for (int64_t i = 0; i < self->count; i++) {
         const int64_t v = self->giant[i];
         if (skipped != GONE && spri_find_root(self->sets, v) == spri_find_root(self->sets, skipped))

@@ -1,5 +1,6 @@
 /* The numbers of entries in rows and columns. */
 #include "analyze/host/host.h"
+#include "core/threads.h"
 
 static spr_status count_columns(const spr_matrix *csr, int64_t *degrees, spr_error *error) {
     /* Each thread counts in a table of its own, and the tables stay smaller than the matrix. */
@@ -9,21 +10,18 @@ static spr_status count_columns(const spr_matrix *csr, int64_t *degrees, spr_err
     int64_t *others = spri_scratch_take(&scratch, (parts - 1) * csr->cols, sizeof *others);
     SPRI_TRY(scratch.status);
     const spri_indices cols = spri_col_indices(csr);
-#pragma omp parallel num_threads(parts)
-    {
-#pragma omp for
-        for (int part = 0; part < parts; part++) {
-            int64_t *counts = part == 0 ? degrees : others + (part - 1) * csr->cols;
-            const spri_range entries = spri_share(csr->nnz, part, parts);
-            memset(counts, 0, (size_t)csr->cols * sizeof *counts);
-            for (int64_t k = entries.begin; k < entries.end; k++)
-                counts[spri_get(cols, k)]++;
-        }
-#pragma omp for
-        for (int64_t col = 0; col < csr->cols; col++)
-            for (int part = 1; part < parts; part++)
-                degrees[col] += others[(part - 1) * csr->cols + col];
+    SPRI_PARALLEL_FOR(parts)
+    for (int part = 0; part < parts; part++) {
+        int64_t *counts = part == 0 ? degrees : others + (part - 1) * csr->cols;
+        const spri_range entries = spri_share(csr->nnz, part, parts);
+        memset(counts, 0, (size_t)csr->cols * sizeof *counts);
+        for (int64_t k = entries.begin; k < entries.end; k++)
+            counts[spri_get(cols, k)]++;
     }
+    SPRI_PARALLEL_FOR(parts)
+    for (int64_t col = 0; col < csr->cols; col++)
+        for (int part = 1; part < parts; part++)
+            degrees[col] += others[(part - 1) * csr->cols + col];
     return spri_scratch_release(&scratch);
 }
 
@@ -31,7 +29,7 @@ spr_status spri_list_degrees(const spr_matrix *csr, spr_side side, int64_t *degr
                              spr_error *error) {
     if (side == SPR_COLUMNS)
         return count_columns(csr, degrees, error);
-#pragma omp parallel for num_threads(spri_threads_for(csr->context, csr->rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->rows))
     for (int64_t row = 0; row < csr->rows; row++)
         degrees[row] = spri_get(spri_offsets(csr), row + 1) - spri_get(spri_offsets(csr), row);
     return SPR_OK;

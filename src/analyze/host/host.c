@@ -2,14 +2,14 @@
 #include "analyze/host/host.h"
 #include "analyze/jaccard.h"
 #include "analyze/kernels.h"
+#include "core/threads.h"
 #include "formats/sets.h"
 
 static spr_status band(const spr_matrix *csr, spri_band *result, spr_error *error) {
     (void)error;
     int64_t bandwidth = 0;
     int64_t profile = 0;
-#pragma omp parallel for reduction(max : bandwidth) reduction(+ : profile)                         \
-    num_threads(spri_threads_for(csr->context, csr->rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->rows), reduction(max : bandwidth) reduction(+ : profile))
     for (int64_t row = 0; row < csr->rows; row++) {
         const spri_band mine = spri_band_of_row(spri_offsets(csr), spri_col_indices(csr), row);
         bandwidth = spri_max(bandwidth, mine.bandwidth);
@@ -28,8 +28,7 @@ static spr_status components(const spr_matrix *csr, spri_indices labels, int64_t
         parents[row] = row;
     const spri_indices offsets = spri_offsets(csr);
     int64_t joins = 0;
-#pragma omp parallel for schedule(dynamic, 1024) reduction(+ : joins)                              \
-    num_threads(spri_threads_for(csr->context, csr->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->nnz), schedule(dynamic, 1024) reduction(+ : joins))
     for (int64_t row = 0; row < csr->rows; row++)
         for (int64_t k = spri_get(offsets, row); k < spri_get(offsets, row + 1); k++)
             joins += spri_join(parents, row, spri_get(spri_col_indices(csr), k));
@@ -44,7 +43,7 @@ static spr_status fingerprint(const spr_matrix *csr, uint64_t *result, spr_error
     const spri_indices offsets = spri_offsets(csr);
     const spri_indices cols = spri_col_indices(csr);
     uint64_t sum = 0;
-#pragma omp parallel for reduction(+ : sum) num_threads(spri_threads_for(csr->context, csr->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->nnz), reduction(+ : sum))
     for (int64_t at = 0; at < csr->rows + csr->nnz; at++)
         sum += spri_fingerprint_term(offsets, cols, csr->rows, at);
     *result = sum;
@@ -56,8 +55,7 @@ static spr_status jaccard(const spr_matrix *graph, const spr_matrix *weights, sp
     const spri_indices offsets = spri_offsets(graph);
     const spri_indices neighbours = spri_col_indices(graph);
     double *values = spri_values(weights);
-#pragma omp parallel for schedule(dynamic, 64)                                                     \
-    num_threads(spri_threads_for(graph->context, 16 * graph->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(graph->context, 16 * graph->nnz), schedule(dynamic, 64))
     for (int64_t row = 0; row < weights->rows; row++) {
         for (int64_t k = spri_get(spri_offsets(weights), row);
              k < spri_get(spri_offsets(weights), row + 1); k++) {

@@ -1,5 +1,6 @@
 /* The diagonal, the band and dense blocks, in one pass over the rows. */
 #include "analyze/host/host.h"
+#include "core/threads.h"
 
 enum { MAX_BLOCK = 16 };
 
@@ -39,7 +40,7 @@ void spri_measure_structure(const spr_matrix *csr, spr_features *features) {
     for (int size = 2; size <= MAX_BLOCK && csr->nnz > 0; size++)
         possible |= (unsigned)(csr->rows % size == 0 && csr->cols % size == 0) << size;
     unsigned refuted = 0;
-#pragma omp parallel for reduction(max : lower, upper) reduction(+ : diagonal) reduction(| : refuted) num_threads(spri_threads_for(csr->context, csr->rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->rows), reduction(max : lower, upper) reduction(+ : diagonal) reduction(| : refuted))
     for (int64_t row = 0; row < csr->rows; row++) {
         const int64_t begin = spri_get(offsets, row);
         const int64_t end = spri_get(offsets, row + 1);

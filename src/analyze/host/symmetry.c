@@ -1,5 +1,6 @@
 /* How far a square matrix is from its transpose. */
 #include "analyze/host/host.h"
+#include "core/threads.h"
 
 enum { BATCH = 64 };
 
@@ -85,7 +86,7 @@ void spri_measure_symmetry(const spr_matrix *csr, spr_features *features) {
     const int threads = spri_threads_for(csr->context, csr->nnz);
     const int parts = 16 * threads; /* later rows hold more of the lower triangle */
     int64_t diagonal = 0, mirrored = 0, equal = 0, conjugate = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : diagonal, mirrored, equal, conjugate) num_threads(threads)
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic) reduction(+ : diagonal, mirrored, equal, conjugate))
     for (int part = 0; part < parts; part++) {
         const tally found =
             tally_rows(csr, spri_balanced_rows(spri_offsets(csr), csr->rows, part, parts));

@@ -1,6 +1,7 @@
 /* Counting triangles. Each edge points to its end of higher degree, so no vertex points to more
  * than the square root of twice the edges, and each triangle is found once. */
 #include "analyze/host/host.h"
+#include "core/threads.h"
 
 #include <omp.h>
 
@@ -49,15 +50,12 @@ spr_status spri_count_triangles(const spr_matrix *graph, int64_t *triangles, spr
         return spri_scratch_release(&scratch);
     memset(marks, 0, (size_t)graph->rows * (size_t)threads);
     int64_t count = 0;
-#pragma omp parallel num_threads(threads)
-    {
-#pragma omp for schedule(dynamic, 256)
-        for (int64_t vertex = 0; vertex < graph->rows; vertex++)
-            point_upwards(graph, &out, vertex);
-#pragma omp for schedule(dynamic, 256) reduction(+ : count)
-        for (int64_t vertex = 0; vertex < graph->rows; vertex++)
-            count += count_from(&out, vertex, marks + omp_get_thread_num() * graph->rows);
-    }
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, 256))
+    for (int64_t vertex = 0; vertex < graph->rows; vertex++)
+        point_upwards(graph, &out, vertex);
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, 256) reduction(+ : count))
+    for (int64_t vertex = 0; vertex < graph->rows; vertex++)
+        count += count_from(&out, vertex, marks + omp_get_thread_num() * graph->rows);
     *triangles = count;
     return spri_scratch_release(&scratch);
 }

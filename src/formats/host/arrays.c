@@ -5,7 +5,7 @@
 spr_status spri_host_shift(spr_context *context, spri_indices to, spri_indices from, int64_t count,
                            int64_t amount, spr_error *error) {
     (void)error;
-#pragma omp parallel for num_threads(spri_threads_for(context, count))
+    SPRI_PARALLEL_FOR(spri_threads_for(context, count))
     for (int64_t i = 0; i < count; i++)
         spri_set(to, i,
                  (int64_t)((uint64_t)(from.data ? spri_get(from, i) : i) + (uint64_t)amount));
@@ -17,7 +17,7 @@ spr_status spri_host_cast(spr_context *context, spr_type to_type, void *to, spr_
                           spr_error *error) {
     (void)error;
     int64_t first = INT64_MAX;
-#pragma omp parallel for reduction(min : first) num_threads(spri_threads_for(context, count))
+    SPRI_PARALLEL_FOR(spri_threads_for(context, count), reduction(min : first))
     for (int64_t i = 0; i < count; i++)
         if (!spri_cast_value(to_type, to, from_type, from, conjugate, i))
             first = spri_min(first, i);

@@ -3,6 +3,7 @@
  * Scattering entries straight to their rows would miss the cache on every write. So they go
  * first to a few hundred buckets of consecutive rows, each written in sequence, and then each
  * bucket is finished within the cache. Both steps are stable, so the thread count has no effect. */
+#include "core/threads.h"
 #include "formats/host/sort.h"
 
 enum { ENTRIES_PER_BUCKET = 1 << 14, MAX_BUCKETS = 1 << 10, MAX_LOCAL_BITS = 16 };
@@ -41,7 +42,7 @@ static void choose_buckets(assembly *job) {
 static void count_buckets(const assembly *job) {
     const spri_indices rows = spri_row_indices(job->coo);
     const int bits = job->local_bits;
-#pragma omp parallel for num_threads(job->parts)
+    SPRI_PARALLEL_FOR(job->parts)
     for (int part = 0; part < job->parts; part++) {
         int64_t *counts = job->cursors + part * job->buckets;
         memset(counts, 0, (size_t)job->buckets * sizeof *counts);
@@ -188,8 +189,7 @@ static spr_status finish_buckets(const assembly *job, spr_error *error) {
     const size_t value_size = spr_type_size(job->csr->type);
     spr_error first_error = {0};
     int64_t first_failed = INT64_MAX;
-#pragma omp parallel num_threads(job->parts)
-    {
+    SPRI_PARALLEL (job->parts) {
         spr_error my_error = {0};
         int64_t failed = INT64_MAX;
         workspace work = {.scratch = spri_scratch_on(job->csr->context, &my_error)};
@@ -241,7 +241,7 @@ spr_status spri_host_assemble(const spr_matrix *coo, spr_matrix **csr, spr_error
     if (scratch.status == SPR_OK) {
         const size_t value_size = spr_type_size(coo->type);
         count_buckets(&job);
-#pragma omp parallel for num_threads(job.parts)
+        SPRI_PARALLEL_FOR(job.parts)
         for (int part = 0; part < job.parts; part++)
             SPRI_SPECIALISE(coo->widths == SPR_64_64, value_size, deal_to_buckets, &job, part);
         scratch.status = finish_buckets(&job, error);

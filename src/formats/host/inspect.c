@@ -1,4 +1,5 @@
 /* Validation of a caller's CSR or COO. */
+#include "core/threads.h"
 #include "formats/host/host.h"
 
 static int64_t position_or_none(int64_t first) {
@@ -8,7 +9,7 @@ static int64_t position_or_none(int64_t first) {
 static int64_t first_bad_offset(const spr_matrix *a) {
     const spri_indices offsets = spri_offsets(a);
     int64_t first = INT64_MAX;
-#pragma omp parallel for reduction(min : first) num_threads(spri_threads_for(a->context, a->rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(a->context, a->rows), reduction(min : first))
     for (int64_t row = 0; row <= a->rows; row++) {
         const int64_t offset = spri_get(offsets, row);
         const bool falls = row == 0 ? offset != 0 : offset < spri_get(offsets, row - 1);
@@ -20,7 +21,7 @@ static int64_t first_bad_offset(const spr_matrix *a) {
 
 static int64_t first_bad_index(const spr_matrix *a, spri_indices indices, int64_t limit) {
     int64_t first = INT64_MAX;
-#pragma omp parallel for reduction(min : first) num_threads(spri_threads_for(a->context, a->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(a->context, a->nnz), reduction(min : first))
     for (int64_t k = 0; k < a->nnz; k++)
         if ((uint64_t)spri_get(indices, k) >= (uint64_t)limit)
             first = spri_min(first, k);
@@ -31,7 +32,7 @@ static bool csr_is_sorted(const spr_matrix *a) {
     const spri_indices offsets = spri_offsets(a);
     const spri_indices cols = spri_col_indices(a);
     bool sorted = true;
-#pragma omp parallel for reduction(&& : sorted) num_threads(spri_threads_for(a->context, a->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(a->context, a->nnz), reduction(&& : sorted))
     for (int64_t row = 0; row < a->rows; row++)
         for (int64_t k = spri_get(offsets, row) + 1; sorted && k < spri_get(offsets, row + 1); k++)
             sorted = spri_get(cols, k - 1) < spri_get(cols, k);
@@ -42,7 +43,7 @@ static bool coo_is_sorted(const spr_matrix *a) {
     const spri_indices rows = spri_row_indices(a);
     const spri_indices cols = spri_col_indices(a);
     bool sorted = true;
-#pragma omp parallel for reduction(&& : sorted) num_threads(spri_threads_for(a->context, a->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(a->context, a->nnz), reduction(&& : sorted))
     for (int64_t k = 1; k < a->nnz; k++)
         if (sorted)
             sorted = spri_get(rows, k - 1) == spri_get(rows, k)

@@ -1,4 +1,5 @@
 /* Conversions that keep the order of the entries: CSR to and from sorted COO and dense. */
+#include "core/threads.h"
 #include "formats/host/host.h"
 #include "formats/layouts/plain.h"
 
@@ -6,7 +7,7 @@ spr_status spri_host_expand(const spr_matrix *csr, spri_indices rows, spr_error 
     (void)error;
     const spri_indices offsets = spri_offsets(csr);
     const int parts = spri_threads_for(csr->context, csr->nnz);
-#pragma omp parallel for num_threads(parts)
+    SPRI_PARALLEL_FOR(parts)
     for (int part = 0; part < parts; part++) {
         const spri_range mine = spri_balanced_rows(offsets, csr->rows, part, parts);
         for (int64_t row = mine.begin; row < mine.end; row++) {
@@ -21,7 +22,7 @@ spr_status spri_host_expand(const spr_matrix *csr, spri_indices rows, spr_error 
 spr_status spri_host_compress(const spr_matrix *coo, spri_indices offsets, spr_error *error) {
     (void)error;
     const spri_indices rows = spri_row_indices(coo);
-#pragma omp parallel for num_threads(spri_threads_for(coo->context, coo->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(coo->context, coo->nnz))
     for (int64_t k = 0; k <= coo->nnz; k++) {
         const int64_t last = k < coo->nnz ? spri_get(rows, k) : coo->rows;
         for (int64_t row = k > 0 ? spri_get(rows, k - 1) + 1 : 0; row <= last; row++)
@@ -35,7 +36,7 @@ spr_status spri_host_scatter(const spr_matrix *csr, void *dense, spr_error *erro
     const spri_indices offsets = spri_offsets(csr);
     const spri_indices cols = spri_col_indices(csr);
     const size_t size = spr_type_size(csr->type);
-#pragma omp parallel for num_threads(spri_threads_for(csr->context, csr->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->nnz))
     for (int64_t row = 0; row < csr->rows; row++)
         for (int64_t k = spri_get(offsets, row); k < spri_get(offsets, row + 1); k++)
             spri_move_value(dense, row * csr->cols + spri_get(cols, k), spri_values(csr), k, size);
@@ -65,12 +66,12 @@ spr_status spri_host_sparsify(const spr_matrix *dense, spr_matrix **csr, spr_err
     spri_scratch scratch = spri_scratch_on(dense->context, error);
     int64_t *lengths = spri_scratch_take(&scratch, dense->rows + 1, sizeof *lengths);
     SPRI_TRY(scratch.status);
-#pragma omp parallel for num_threads(threads)
+    SPRI_PARALLEL_FOR(threads)
     for (int64_t row = 0; row < dense->rows; row++)
         lengths[row] = collect_row(dense, row, NULL);
     scratch.status = spri_create_csr(dense, lengths, csr, error);
     SPRI_TRY(spri_scratch_release(&scratch));
-#pragma omp parallel for num_threads(threads)
+    SPRI_PARALLEL_FOR(threads)
     for (int64_t row = 0; row < dense->rows; row++)
         collect_row(dense, row, *csr);
     return SPR_OK;

@@ -1,4 +1,5 @@
 /* Testing a pattern for symmetry, and uniting it with its transpose. */
+#include "core/threads.h"
 #include "formats/host/host.h"
 #include "formats/layouts/plain.h"
 
@@ -39,8 +40,7 @@ spr_status spri_host_is_symmetric(const spr_matrix *csr, bool *symmetric, spr_er
     const int parts = 16 * threads;
     bool mirrored = true;
     int64_t surplus = 0;
-#pragma omp parallel for schedule(dynamic) reduction(&& : mirrored) reduction(+ : surplus)       \
-    num_threads(threads)
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic) reduction(&& : mirrored) reduction(+ : surplus))
     for (int part = 0; part < parts; part++) {
         const spri_range rows = spri_balanced_rows(spri_offsets(csr), csr->rows, part, parts);
         mirrored =
@@ -77,12 +77,12 @@ spr_status spri_host_unite(const spr_matrix *a, const spr_matrix *b, spr_matrix 
     spri_scratch scratch = spri_scratch_on(a->context, error);
     int64_t *lengths = spri_scratch_take(&scratch, a->rows + 1, sizeof *lengths);
     SPRI_TRY(scratch.status);
-#pragma omp parallel for schedule(dynamic, 1024) num_threads(threads)
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, 1024))
     for (int64_t row = 0; row < a->rows; row++)
         lengths[row] = merge_row(a, b, row, NULL);
     scratch.status = spri_create_csr(a, lengths, sum, error);
     SPRI_TRY(spri_scratch_release(&scratch));
-#pragma omp parallel for schedule(dynamic, 1024) num_threads(threads)
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, 1024))
     for (int64_t row = 0; row < a->rows; row++)
         merge_row(a, b, row, *sum);
     return SPR_OK;

@@ -1,5 +1,6 @@
 /* Transposition as a counting sort by column. Each thread counts its own share of the entries, so
  * that all can then scatter at once and the rows still come out in order. */
+#include "core/threads.h"
 #include "formats/host/host.h"
 
 /* The scattered writes miss the cache, so each one's line is fetched this many entries ahead. */
@@ -39,33 +40,29 @@ static void place_cursors(const spr_matrix *a, spri_indices offsets, spri_indice
                           int parts) {
     const spri_indices cols = spri_col_indices(a);
     const int64_t width = a->cols;
-#pragma omp parallel num_threads(parts)
-    {
-#pragma omp for
+    SPRI_PARALLEL_FOR(parts)
+    for (int part = 0; part < parts; part++) {
+        const spri_indices counts = spri_indices_from(cursors, part * width);
+        const spri_range mine = spri_share(a->nnz, part, parts);
+        memset(counts.data, 0, (size_t)width * spri_index_size(counts.wide));
+        for (int64_t k = mine.begin; k < mine.end; k++)
+            spri_set(counts, spri_get(cols, k), spri_get(counts, spri_get(cols, k)) + 1);
+    }
+    SPRI_PARALLEL_FOR(parts)
+    for (int64_t col = 0; col < width; col++) {
+        int64_t length = 0;
+        for (int part = 0; part < parts; part++)
+            length += spri_get(cursors, part * width + col);
+        spri_set(offsets, col + 1, length);
+    }
+    spri_lengths_to_offsets(offsets, width);
+    SPRI_PARALLEL_FOR(parts)
+    for (int64_t col = 0; col < width; col++) {
+        int64_t next = spri_get(offsets, col);
         for (int part = 0; part < parts; part++) {
-            const spri_indices counts = spri_indices_from(cursors, part * width);
-            const spri_range mine = spri_share(a->nnz, part, parts);
-            memset(counts.data, 0, (size_t)width * spri_index_size(counts.wide));
-            for (int64_t k = mine.begin; k < mine.end; k++)
-                spri_set(counts, spri_get(cols, k), spri_get(counts, spri_get(cols, k)) + 1);
-        }
-#pragma omp for
-        for (int64_t col = 0; col < width; col++) {
-            int64_t length = 0;
-            for (int part = 0; part < parts; part++)
-                length += spri_get(cursors, part * width + col);
-            spri_set(offsets, col + 1, length);
-        }
-#pragma omp single
-        spri_lengths_to_offsets(offsets, width);
-#pragma omp for
-        for (int64_t col = 0; col < width; col++) {
-            int64_t next = spri_get(offsets, col);
-            for (int part = 0; part < parts; part++) {
-                const int64_t count = spri_get(cursors, part * width + col);
-                spri_set(cursors, part * width + col, next);
-                next += count;
-            }
+            const int64_t count = spri_get(cursors, part * width + col);
+            spri_set(cursors, part * width + col, next);
+            next += count;
         }
     }
 }
@@ -84,7 +81,7 @@ spr_status spri_host_transpose(const spr_matrix *csr, spr_matrix **transposed, s
         spri_scratch_indices(&scratch, parts * csr->cols, csr->widths != SPR_32_32);
     SPRI_TRY(spri_matrix_finish(scratch.status, transposed));
     place_cursors(csr, spri_offsets(*transposed), cursors, parts);
-#pragma omp parallel for num_threads(parts)
+    SPRI_PARALLEL_FOR(parts)
     for (int part = 0; part < parts; part++) {
         const spri_range mine = spri_share(csr->nnz, part, parts);
         void *own = spri_indices_from(cursors, part * csr->cols).data;

@@ -1,4 +1,5 @@
 #include "reorder/dissection/twins.h"
+#include "core/threads.h"
 
 enum { ROWS_IN_A_PART = 1024 };
 
@@ -45,15 +46,13 @@ spr_status spri_nd_merge_twins(const spr_matrix *graph, spri_nd_graph *whole, in
     int32_t *twins = *next_twin = spri_scratch_take(&whole->memory, size, sizeof *twins);
     SPRI_TRY(whole->memory.status);
     uint32_t *hashes = (uint32_t *)weights;
-#pragma omp parallel num_threads(spri_threads_for(graph->context, graph->nnz))
-    {
-#pragma omp for schedule(dynamic, ROWS_IN_A_PART)
-        for (int32_t v = 0; v < size; v++)
-            hashes[v] = hash_of(whole, v);
-#pragma omp for schedule(dynamic, ROWS_IN_A_PART)
-        for (int32_t v = 0; v < size; v++)
-            twins[v] = first_twin_of(whole, hashes, v);
-    }
+    const int threads = spri_threads_for(graph->context, graph->nnz);
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, ROWS_IN_A_PART))
+    for (int32_t v = 0; v < size; v++)
+        hashes[v] = hash_of(whole, v);
+    SPRI_PARALLEL_FOR(threads, schedule(dynamic, ROWS_IN_A_PART))
+    for (int32_t v = 0; v < size; v++)
+        twins[v] = first_twin_of(whole, hashes, v);
     for (int32_t v = 0; v < size; v++) {
         const int32_t first = twins[v];
         weights[v] = 0;

@@ -1,3 +1,4 @@
+#include "core/threads.h"
 #include "reorder/gray_key.h"
 #include "reorder/host/host.h"
 
@@ -46,7 +47,7 @@ spr_status spri_host_gray(const spr_matrix *csr, const spr_reorder_options *opti
     for (int64_t begin = 0, group = 0; begin < csr->rows; group++) {
         const int64_t end = group_end(rows, begin, csr->rows, options);
         const bool dense = rows[begin].key > (uint64_t)options->gray_threshold;
-#pragma omp parallel for num_threads(spri_threads_for(csr->context, end - begin))
+        SPRI_PARALLEL_FOR(spri_threads_for(csr->context, end - begin))
         for (int64_t i = begin; i < end; i++)
             rows[i].key = spri_gray_key(spri_col_indices(csr), spri_row_entries(csr, rows[i].item),
                                         csr->cols, options->gray_resolution, dense, group, &counts);

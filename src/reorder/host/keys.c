@@ -1,4 +1,5 @@
 /* Orders that are a sort by one key. */
+#include "core/threads.h"
 #include "formats/graph.h"
 #include "reorder/host/host.h"
 
@@ -33,7 +34,7 @@ spr_status spri_host_argsort(spr_context *context, spri_indices keys, int64_t co
 spr_status spri_host_degree_keys(const spr_matrix *graph, bool falling, spri_indices keys,
                                  spr_error *error) {
     (void)error;
-#pragma omp parallel for num_threads(spri_threads_for(graph->context, graph->rows))
+    SPRI_PARALLEL_FOR(spri_threads_for(graph->context, graph->rows))
     for (int64_t vertex = 0; vertex < graph->rows; vertex++) {
         const int64_t degree = spri_degree(spri_offsets(graph), spri_col_indices(graph), vertex);
         spri_set(keys, vertex, falling ? graph->rows - 1 - degree : degree);
@@ -59,7 +60,7 @@ spr_status spri_host_first_appearances(const spr_matrix *csr, int64_t *row_times
         const int64_t begin = spri_get(offsets, row);
         row_times[row] = begin < spri_get(offsets, row + 1) ? 2 * begin : never;
     }
-#pragma omp parallel for num_threads(spri_threads_for(csr->context, csr->nnz))
+    SPRI_PARALLEL_FOR(spri_threads_for(csr->context, csr->nnz))
     for (int64_t k = 0; k < csr->nnz; k++)
         lower_to(&col_times[spri_get(spri_col_indices(csr), k)], 2 * k + 1);
     return SPR_OK;

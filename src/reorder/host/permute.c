@@ -1,3 +1,4 @@
+#include "core/threads.h"
 #include "reorder/host/host.h"
 
 /* Source rows are scattered, so their offsets and then their entries are fetched ahead. */
@@ -61,7 +62,7 @@ static int64_t fill_offsets(const permuting *job, int threads) {
     const spri_indices from = spri_offsets(job->from);
     const spri_indices to = spri_offsets(job->to);
     int64_t longest = 0;
-#pragma omp parallel for reduction(max : longest) num_threads(threads)
+    SPRI_PARALLEL_FOR(threads, reduction(max : longest))
     for (int64_t row = 0; row < job->to->rows; row++) {
         const int64_t source = source_row(job, row);
         const int64_t length = spri_get(from, source + 1) - spri_get(from, source);
@@ -87,7 +88,7 @@ spr_status spri_host_permute(const spr_matrix *csr, spri_indices row_old_of_new,
     spri_keyed *rooms = spri_scratch_take(&scratch, threads * each, sizeof *rooms);
     SPRI_TRY(scratch.status);
     int next_part = 0;
-#pragma omp parallel for num_threads(threads)
+    SPRI_PARALLEL_FOR(threads)
     for (int thread = 0; thread < threads; thread++) {
         spri_keyed *room = rooms + thread * each;
         void *mapped = each ? room + 2 * longest : NULL;
