@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -13,7 +14,7 @@ import spreorder as spr
 
 METHODS = "rcm", "gray", "cluster", "nd", "kway"
 ITERATIONS = 100
-ROUNDS, ROUND_SECONDS = 3, 0.1  # a mean over many time slices, as a median would hide the losses
+ROUNDS, ROUND_SECONDS = 4, 0.1  # a mean over many time slices, as a median would hide the losses
 
 
 @contextmanager
@@ -34,23 +35,28 @@ def mean_seconds(work: Work) -> float:
     return spent / calls
 
 
-def race(work: Callable[[int], object]) -> Race:
-    rounds = [[mean_seconds(lambda n=n: work(n)) for n in (0, 1)] for _ in range(ROUNDS)]  # type: ignore[misc]
-    return Race(*(sum(each) / ROUNDS for each in zip(*rounds, strict=True)))
+def race(work: Work) -> Race:
+    from threadpoolctl import threadpool_limits
+
+    work()
+    ours = alone = 0.0
+    for _ in range(ROUNDS):
+        ours += mean_seconds(work) / ROUNDS
+        with threadpool_limits(1, "openmp"):
+            alone += mean_seconds(work) / ROUNDS
+    return Race(ours, alone)
 
 
 def measure(a: Any, machine: Machine) -> Row:
-    plans, (x, _) = [spr.plan(a, threads=n) for n in (0, 1)], machine.operands(a)
+    plan, (x, _) = spr.plan(a), machine.operands(a)
 
-    def solve(threads: int) -> None:
+    def solve() -> None:
         with suppress(spr.SolveError):
-            spr.solve(a, x, solver="bicgstab", max_iterations=ITERATIONS, threads=threads)
+            spr.solve(a, x, solver="bicgstab", max_iterations=ITERATIONS)
 
+    works: dict[str, Work] = {"Product": lambda: plan @ x, "Planning": lambda: spr.plan(a)}
+    if a.shape[0] == a.shape[1]:
+        works |= {method: partial(spr.reorder, a, method) for method in METHODS}
+        works["Solve"] = solve
     with other_programs():
-        row: Row = {"Product": race(lambda n: plans[n] @ x)}
-        row["Planning"] = race(lambda n: spr.plan(a, threads=n))
-        if a.shape[0] == a.shape[1]:
-            for method in METHODS:
-                row[method] = race(lambda n, name=method: spr.reorder(a, name, threads=n))  # type: ignore[misc]
-            row["Solve"] = race(solve)
-    return row
+        return {name: race(work) for name, work in works.items()}

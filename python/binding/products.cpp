@@ -48,18 +48,36 @@ void multiply(const Plan &plan, int operation, const Array &x, const Array &y, u
         Call()(spr_context_trim, spr_plan_context(plan.raw));
 }
 
-// For arrays on the host, stored by row. One call spares a small product most of Python's time.
-void multiply_packed(const Plan &plan, int operation, const std::string &type,
-                     const nb::ndarray<> &x, const nb::ndarray<> &y) {
-    const auto borrow = [&, tag = type_named(type)](const nb::ndarray<> &given) {
-        const int64_t *shape = given.shape_ptr();
-        const spr_array_view view{tag, SPR_ROW_MAJOR, shape[0], given.ndim() == 2 ? shape[1] : 1,
-                                  0,   given.data()};
-        Array array;
-        quickly(spr_array_borrow_writable, spr_plan_context(plan.raw), view, &array.raw);
-        return array;
-    };
-    multiply(plan, operation, borrow(x), borrow(y), 0);
+using Packed = nb::ndarray<nb::ro>;
+
+// One call for arrays on the host, stored by row, spares a small product most of Python's time.
+Array borrow_packed(spr_context *context, spr_type type, const Packed &given) {
+    const int64_t *shape = given.shape_ptr();
+    const spr_array_view view{type, SPR_ROW_MAJOR, shape[0], given.ndim() == 2 ? shape[1] : 1,
+                              0,    given.data()};
+    Array array;
+    quickly(spr_array_borrow_writable, context, view, &array.raw);
+    return array;
+}
+
+void multiply_packed(const Plan &plan, int operation, const std::string &type, const Packed &x,
+                     const Packed &y) {
+    spr_context *context = spr_plan_context(plan.raw);
+    const spr_type tag = type_named(type);
+    multiply(plan, operation, borrow_packed(context, tag, x), borrow_packed(context, tag, y), 0);
+}
+
+void multiply_view(const Context &context, bool by_column, const std::string &type,
+                   const Packed &offsets, const Packed &indices, const Packed &values,
+                   const Packed &x, const Packed &y) {
+    const spr_type index = indices.itemsize() == sizeof(int32_t) ? SPR_I32 : SPR_I64;
+    spr_matrix_view a = describe(by_column ? SPR_CSC : SPR_CSR, y.shape_ptr()[0], x.shape_ptr()[0],
+                                 borrow_packed(context.raw, index, offsets),
+                                 borrow_packed(context.raw, index, indices));
+    a.type = type_named(type);
+    a.values = values.data();
+    Call()(spr_multiply_view, a, borrow_packed(context.raw, a.type, x).raw,
+           borrow_packed(context.raw, a.type, y).raw);
 }
 
 Matrix matrix_of(const Plan &plan) {
@@ -76,6 +94,7 @@ size_t bytes_of(const Plan &plan) {
 } // namespace
 
 void bind_products(nb::module_ &module) {
+    module.def("multiply_view", &multiply_view);
     nb::class_<Plan>(module, "Plan")
         .def(nb::new_(&create_plan))
         .def_prop_ro("method", [](const Plan &self) { return self.choice.method; })

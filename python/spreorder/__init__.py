@@ -5,6 +5,7 @@ For gradients, import ``spreorder.torch``.
 """
 
 from . import _core
+from ._arrays import csc_array, csr_array
 from ._devices import trim
 from ._errors import (
     ArgumentError,
@@ -45,6 +46,8 @@ __all__ = [
     "UnsupportedError",
     "WrongTypeError",
     "compare",
+    "csc_array",
+    "csr_array",
     "info",
     "methods",
     "partition",

@@ -89,6 +89,18 @@ class Plan:
     def matrix(self) -> Matrix: ...
     def update(self, matrix: Matrix, /) -> None: ...
 
+def multiply_view(
+    context: Context,
+    by_column: bool,
+    type: str,
+    offsets: Any,
+    indices: Any,
+    values: Any,
+    x: Any,
+    y: Any,
+    /,
+) -> None: ...
+
 class Ordering:
     def __init__(self, matrix: Matrix, method: str, options: dict[str, Any], /) -> None: ...
     def map(self, of_columns: bool, new_of_old: bool, /) -> Array: ...

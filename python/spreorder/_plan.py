@@ -233,8 +233,7 @@ class SciPyPlan(OperatorPlan, LinearOperator):  # type: ignore[misc]
         """A plain array on the CPU skips the general checks, which outlast a small product."""
         products, (rows, cols) = self._products, self.shape
         if (
-            out is None
-            and type(x) is np.ndarray
+            type(x) is np.ndarray
             and 0 < x.ndim < 3
             and len(x) == cols
             and x.dtype is self.dtype
@@ -242,11 +241,15 @@ class SciPyPlan(OperatorPlan, LinearOperator):  # type: ignore[misc]
             and products.devices[0] == CPU
             and not self._conjugated
         ):
-            y = np.empty(rows if x.ndim == 1 else (rows, x.shape[1]), self.dtype)
-            with products.lock:
-                operation = TRANSPOSE if self._transposed else PLAIN
-                products.plan.multiply_packed(operation, products.type, x, y)
-            return y
+            shape = (rows,) if x.ndim == 1 else (rows, x.shape[1])
+            y = np.empty(shape, self.dtype) if out is None else out
+            if out is None or (
+                type(y) is np.ndarray and y.shape == shape and y.dtype is x.dtype and y.flags.carray
+            ):
+                with products.lock:
+                    operation = TRANSPOSE if self._transposed else PLAIN
+                    products.plan.multiply_packed(operation, products.type, x, y)
+                return y
         return super().multiply(x, out)
 
 

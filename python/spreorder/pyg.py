@@ -136,11 +136,15 @@ def _finish(y: Tensor, weights: Tensor | None, bias: Tensor | None) -> Tensor:
     return y.to(torch.promote_types(y.dtype, dtype))
 
 
-def _normalised(edges: Edges, weights: Tensor | None, dtype: torch.dtype) -> Tensor:
+def _normalised(
+    edges: Edges, weights: Tensor | None, dtype: torch.dtype, has_loops: bool = False
+) -> Tensor:
     """D^-1/2 A D^-1/2, where D has the weight that reaches each node."""
     ones = edges.pairs.new_ones((edges.sources, 1), dtype=_sum_type(dtype))
     degrees = edges.multiply(weights if weights is None else weights.to(ones.dtype), ones)
-    scales = degrees.rsqrt().nan_to_num(torch.nan, 0)  # for a node that nothing reaches
+    scales = degrees.rsqrt()
+    if not has_loops:  # of weight 1, so nothing may reach a node
+        scales = scales.nan_to_num(torch.nan, 0)
     norms = edges.sample(scales, scales, None, 1, ones.dtype)
     return (norms if weights is None else norms * weights).to(dtype)
 
@@ -171,7 +175,7 @@ class GCNConv(_Layer, theirs.GCNConv):  # type: ignore[misc]
         if weights is not None:
             weights = _normalised(edges, weights, weights.dtype)
         elif (weights := graph.norms.get((self.flow, size, x.dtype))) is None:
-            weights = _normalised(edges, None, x.dtype)
+            weights = _normalised(edges, None, x.dtype, self.add_self_loops)
             if (
                 graph.method != VOLATILE and not weights.is_inference()
             ):  # which no training may save

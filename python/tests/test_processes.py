@@ -141,3 +141,18 @@ def test_multigrid_preconditions():
     pytest.importorskip("pyamg")
     said = python("../examples/multigrid.py")
     assert int(said[0]) < 20 and float(said[-1]) <= 1e-8
+
+
+def test_threadpoolctl_limits_the_threads():
+    pytest.importorskip("threadpoolctl")
+    script = """
+import os, matrices, spreorder, threadpoolctl
+a, x = matrices.laplacian(300), matrices.values(90000)
+def started(limit):
+    with threadpoolctl.threadpool_limits(limit, "openmp"):
+        before = len(os.listdir("/proc/self/task"))
+        spreorder.plan(a, method="rcm") @ x
+        return len(os.listdir("/proc/self/task")) - before
+print(started(1), started(2))
+"""
+    assert python("-c", script) == ["0", "1"]

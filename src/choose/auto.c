@@ -223,6 +223,18 @@ static spr_status choose(chooser *self) {
         EXPLAIN(self, "the matrix is so small that no order changes the product's time");
         return SPR_OK;
     }
+    if (!on_gpu) {
+        const spr_matrix csr = spri_as_csr(work->a);
+        spri_request request = spri_request_for(&csr, &work->options);
+        const spri_format *format;
+        request.kernel = SPR_KERNEL_TUNED;
+        SPRI_TRY(spri_survey_formats(&csr, SPR_CPU, NULL, &request, &format, self->call->error));
+        if (format == spri_find_format("runs")) {
+            EXPLAIN(self,
+                    "the given order is local, and has runs of rows that another would break");
+            return SPR_OK;
+        }
+    }
     SPRI_TRY(spri_measure_locality(work, NULL, &self->given, self->call->error));
     self->best_locality = self->given;
     self->fewest_columns = self->given.columns;

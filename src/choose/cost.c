@@ -15,6 +15,7 @@ typedef struct machine {
     double own_line, near_line, far_line;
     double change;              /* of length from one row to the next */
     double near_move, far_move; /* of a value between the two orders, in a short or long vector */
+    double partial_line;        /* of y, which is read back once y outgrows the cache */
     double mapped_read;         /* of x, through the map between the orders */
     double mapped_share;        /* of a row of several columns, for each entry that reads it so */
     double cluster_start, cluster_row; /* finding that ordering, apart from its entries */
@@ -32,6 +33,7 @@ static const machine GPU = {.start = 1.2e7,
                             .far_line = 40,
                             .near_move = 2,
                             .far_move = 14,
+                            .partial_line = 160,
                             .mapped_read = 10,
                             .cluster_start = 7.5e8,
                             .cluster_row = 1400,
@@ -80,7 +82,8 @@ static const double MESH_COLUMNS_IN_A_ROW = 1.5;
 
 bool spri_takes_strands(const spri_workload *work) {
     const spr_matrix csr = spri_as_csr(work->a);
-    const spri_request request = spri_request_for(&csr, &work->options);
+    spri_request request = spri_request_for(&csr, &work->options);
+    request.share_outside_runs = 1;
     return spri_is_host(csr.context) &&
            spri_choose_format(SPR_CPU, &request, &csr.context->card) == spri_find_format("strands");
 }
@@ -182,8 +185,13 @@ double spri_permuting_cost(const spri_workload *work, spri_locality locality) {
     if (spri_takes_strands(work))
         return (double)csr.nnz * (locality.columns * STRAND_MOVE - STRAND_SAVING) +
                (double)csr.rows * STRAND_MOVE;
-    const double mapping =
-        work->options.columns > 1 ? on->mapped_share * x_row_bytes(work) * (double)csr.nnz : 0;
+    double mapping = 0;
+    if (work->options.columns > 1) {
+        const bool splits_lines = fmod(x_row_bytes(work), on->line_bytes) > 0 &&
+                                  (double)csr.rows * x_row_bytes(work) > cache_bytes(work);
+        mapping = on->mapped_share * x_row_bytes(work) * (double)csr.nnz +
+                  (splits_lines ? on->partial_line * (double)csr.rows : 0);
+    }
     /* Rows of x and y that fill whole lines cost little more for being scattered. */
     if (x_row_bytes(work) > on->line_bytes)
         return values * on->near_move + mapping;

@@ -1,12 +1,13 @@
-/* OpenMP's threads spin while they wait for each other. If the system keeps one of them off its
- * core, a short loop takes longer than one thread would alone. So each calling thread adds up the
- * time that the other threads have saved it. Once that is clearly negative, it works alone for a
- * while. */
+/* OpenMP's threads spin while they wait for each other, and for some milliseconds after a loop. If
+ * the system keeps one of them off its core, a short loop takes longer than one thread would alone.
+ * So each calling thread adds up the time that the other threads have saved it, less the time that
+ * it has itself waited for a core. Once that is clearly negative, it works alone for a while. */
 #include "core/threads.h"
 
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,21 +20,34 @@ static const double MOST_CREDIT = 0.02, OVERDRAFT = 0.001, LONGEST_PAUSE = 1;
  * trying them again costs 3%. */
 static const double MOST_PATIENCE = 32;
 
+/* In seconds: how often the kernel is asked for the waiting, and about how long helpers spin. */
+static const double SAMPLING_PERIOD = 0.002, SPINNING_TIME = 0.01;
+
 static _Thread_local struct {
     double saved;
     double patience;
     double alone_until;
+    double sampled_at;
+    double waited; /* by then */
 } account;
 
-int spri_cores_in_quota(const char *path) {
+/* The first two of one of the kernel's files; 0 where there is none. */
+static void read_numbers(const char *path, double numbers[2]) {
     char line[64] = "", *rest;
     FILE *file = fopen(path, "re");
-    if (!file)
-        return INT_MAX;
-    const bool is_read = fgets(line, sizeof line, file);
-    fclose(file);
-    const double quota = (double)strtoll(line, &rest, 10), period = (double)strtoll(rest, NULL, 10);
-    return is_read && quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), INT_MAX) : INT_MAX;
+    if (file && !fgets(line, sizeof line, file))
+        line[0] = 0;
+    if (file)
+        fclose(file);
+    numbers[0] = (double)strtoll(line, &rest, 10);
+    numbers[1] = (double)strtoll(rest, NULL, 10);
+}
+
+int spri_cores_in_quota(const char *path) {
+    double numbers[2];
+    read_numbers(path, numbers);
+    const double quota = numbers[0], period = numbers[1];
+    return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), INT_MAX) : INT_MAX;
 }
 
 /* OpenMP counts all the machine's cores. Threads past a quota would spend it on spinning. */
@@ -56,6 +70,18 @@ static void settle(double saved, double now) {
     account.saved = 0;
 }
 
+/* The part of this thread's waiting since the last sample that its helpers may have caused. */
+static double sample_waiting(double start, double now) {
+    const double elapsed = now - account.sampled_at, before = account.waited;
+    if (elapsed < SAMPLING_PERIOD)
+        return 0;
+    double nanoseconds[2];
+    read_numbers("/proc/thread-self/schedstat", nanoseconds);
+    account.sampled_at = now;
+    account.waited = 1e-9 * nanoseconds[1];
+    return fmax(account.waited - before, 0) * fmin((now - start + SPINNING_TIME) / elapsed, 1);
+}
+
 spri_region spri_open_region(int threads) {
     const double start = threads > 1 ? omp_get_wtime() : 0;
     return (spri_region){threads > 1 && start >= account.alone_until ? threads : 1, start, 0};
@@ -64,7 +90,7 @@ spri_region spri_open_region(int threads) {
 void spri_close_region(spri_region *region) {
     if (region->threads > 1) {
         const double end = omp_get_wtime();
-        settle(region->worked - (end - region->start), end);
+        settle(region->worked - (end - region->start) - sample_waiting(region->start, end), end);
     }
     region->threads = 0;
 }
@@ -89,4 +115,30 @@ void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), v
     SPRI_PARALLEL_FOR(threads, schedule(static))
     for (int part = 0; part < parts; part++)
         run(user, part);
+}
+
+typedef struct errand {
+    void (*run)(void *user, int part);
+    void *user;
+    int parts;
+    int next;
+} errand;
+
+static void *take_parts(void *given) {
+    errand *self = given;
+    for (int part; (part = __atomic_fetch_add(&self->next, 1, __ATOMIC_RELAXED)) < self->parts;)
+        self->run(self->user, part);
+    return NULL;
+}
+
+void spri_run_parts_aside(int threads, int parts, void (*run)(void *user, int part), void *user) {
+    errand self = {run, user, parts, 0};
+    pthread_t helpers[SPRI_MOST_THREADS_ASIDE];
+    int started = 0;
+    while (started + 1 < threads && started + 1 < parts && started + 1 < SPRI_MOST_THREADS_ASIDE &&
+           pthread_create(helpers + started, NULL, take_parts, &self) == 0)
+        started++;
+    take_parts(&self);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
 }

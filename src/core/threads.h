@@ -37,4 +37,10 @@ double spri_clock_out(spri_region *region, double since); /* returns -1 */
 /* Calls run(user, part) for each part, on up to `threads` threads. */
 void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user);
 
+/* The same on threads that end with the call. OpenMP's would spin on, and so slow the BLAS calls
+ * between which a program puts its products. Starting one takes as long as this many cheap items.
+ */
+enum { SPRI_ITEMS_ASIDE = 1 << 18, SPRI_MOST_THREADS_ASIDE = 32 };
+void spri_run_parts_aside(int threads, int parts, void (*run)(void *user, int part), void *user);
+
 #endif

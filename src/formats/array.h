@@ -17,6 +17,15 @@ struct spr_array {
 
 spri_dense spri_dense_of(const spr_array *array);
 
+/* Whether it is stored by row with no gaps, and aligned to a whole value. */
+static inline bool spri_is_packed_by_row(const spr_array *array) {
+    const spri_dense dense = spri_dense_of(array);
+    return dense.rows * dense.cols == 0 ||
+           ((dense.rows == 1 || dense.row_stride == dense.cols) &&
+            (dense.cols == 1 || dense.col_stride == 1) &&
+            (uintptr_t)dense.data % spr_type_size(array->type) == 0);
+}
+
 /* Bytes from the first value to the end of the last. */
 size_t spri_array_span(const spr_array *array);
 

@@ -180,6 +180,13 @@ spr_status spri_copy_unchecked(spr_context *context, spr_matrix_view view, int i
     return status;
 }
 
+spr_status spri_view_unchecked(spr_context *context, spr_matrix_view view, spr_matrix *matrix,
+                               spr_error *error) {
+    const spr_layout_view given = in_general(view);
+    SPRI_TRY(describe(context, &given, matrix, error));
+    return check_pointers(matrix, error);
+}
+
 spr_status spr_matrix_import_as(spr_context *context, spr_matrix_view view,
                                 const spr_import_options *options, spr_matrix **matrix,
                                 spr_error *error) {

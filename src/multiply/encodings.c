@@ -60,23 +60,13 @@ static spr_status arrange(const spr_plan *plan, const spri_encoding *encoding, c
     return status;
 }
 
-/* A survey can only raise a format's cost, so it is needed only while that is the cheapest. */
 static spr_status choose_format(const spr_plan *plan, const spr_matrix *csr, spri_request *request,
                                 spri_encoding *encoding, spr_error *error) {
-    const spr_device_kind device = spri_multipliers(plan->context)->device;
     const spri_format *forced = plan->extras.format;
     if (encoding != &plan->first || !forced || !forced->supports(request))
         forced = NULL;
-    for (const spri_format *surveyed = NULL;; surveyed = encoding->format) {
-        encoding->format =
-            forced ? forced : spri_choose_format(device, request, &plan->context->card);
-        if (!encoding->format)
-            return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "%s has no %s kernel",
-                             plan->context->name, spr_kernel_name(request->kernel));
-        if (encoding->format == surveyed || !encoding->format->survey)
-            return SPR_OK;
-        SPRI_TRY(encoding->format->survey(csr, request, error));
-    }
+    return spri_survey_formats(csr, spri_multipliers(plan->context)->device, forced, request,
+                               &encoding->format, error);
 }
 
 static void describe_ordering(const spr_ordering *ordering, spr_operation operation,
@@ -119,6 +109,7 @@ static spr_status make_multiplier(const spr_plan *plan, spri_encoding *encoding,
     const spr_status status =
         encoding->format->make(stored, &request, &encoding->multiplier, error);
     spr_matrix_free(stored);
+    encoding->serves_one_column = status == SPR_OK && encoding->multiplier->columns == 1;
     return status;
 }
 
@@ -241,7 +232,9 @@ static bool is_wide(const spri_encoding *encoding, spri_use use) {
 static bool has_same_operands(const spri_encoding *encoding, spri_use use) {
     return encoding->use.type == use.type &&
            (encoding->serves_any_width ||
-            is_wide(encoding, encoding->use) == is_wide(encoding, use));
+            (encoding->serves_one_column
+                 ? use.columns == 1
+                 : is_wide(encoding, encoding->use) == is_wide(encoding, use)));
 }
 
 static bool is_for_others(const spri_encoding *encoding, const spri_encoding *newest) {

@@ -20,6 +20,9 @@ static const double ENCODING_BYTES = 19;
 /* On a CPU, thirty products repay encoding strands. */
 static const double STRANDING_BYTES = 59;
 
+/* Runs are quicker to find. A row outside them takes twice as long as in a strand. */
+static const double RUN_FINDING_BYTES = 30, MOST_OUTSIDE_RUNS = 0.25;
+
 /* On good parts, about 60 products repay finding and scheduling pairs. Their idle items, and the x
  * that their larger patches copy all at once, cost as much as a quarter more bytes. */
 static const double PAIRING_BYTES = 150, PAIRING_OVERHEAD = 1.25;
@@ -68,6 +71,11 @@ static bool supports_strands(const spri_request *request) {
                SPRI_STRAND_ROW_BYTES / (int64_t)spr_type_size(request->types.operand);
 }
 
+static bool supports_runs(const spri_request *request) {
+    return supports_strands(request) && request->columns == 1 &&
+           !(request->is_reordered && request->order == SPR_ORIGINAL_ORDER);
+}
+
 static bool supports_slices(const spri_request *request) {
     return is_tuned_and_narrow(request) && request->columns == 1;
 }
@@ -111,6 +119,14 @@ static double cost_of_strands(const spri_request *request, const spri_card *card
            STRANDING_BYTES / (double)request->calls;
 }
 
+static double cost_of_runs(const spri_request *request, const spri_card *card) {
+    (void)card;
+    return request->share_outside_runs > MOST_OUTSIDE_RUNS
+               ? INFINITY
+               : (double)spr_type_size(request->types.storage) +
+                     RUN_FINDING_BYTES / (double)request->calls;
+}
+
 static double cost_of_pairs(const spri_request *request, const spri_card *card) {
     const double item = PATCH_BYTES + (double)spr_type_size(request->types.storage);
     if (request->repeats_values || request->unpaired_share > MOST_UNPAIRED ||
@@ -145,6 +161,7 @@ static const spri_format FORMATS[] = {
      .narrows_storage = true, .suits_any_width = true, .takes_edges = true},
     {"strands", SPR_CPU, supports_strands, cost_of_strands, spri_make_strands,
      .narrows_storage = true},
+    {"runs", SPR_CPU, supports_runs, cost_of_runs, spri_make_runs, .survey = spri_survey_runs},
     {"patches", SPR_CUDA, supports_patches, cost_of_patches, ON_GPU(spri_make_patches),
      .narrows_storage = true, .opens_in_place = true},
     {"pairs", SPR_CUDA, supports_pairs, cost_of_pairs, ON_GPU(spri_make_pairs),
@@ -167,6 +184,21 @@ const spri_format *spri_choose_format(spr_device_kind device, const spri_request
             (!best || each->cost(request, card) < best->cost(request, card)))
             best = each;
     return best;
+}
+
+/* A survey can only raise a format's cost, so it is needed only while that is the cheapest. */
+spr_status spri_survey_formats(const spr_matrix *csr, spr_device_kind device,
+                               const spri_format *forced, spri_request *request,
+                               const spri_format **format, spr_error *error) {
+    for (const spri_format *surveyed = NULL;; surveyed = *format) {
+        *format = forced ? forced : spri_choose_format(device, request, &csr->context->card);
+        if (!*format)
+            return SPRI_FAIL(error, SPR_ERROR_UNSUPPORTED, "%s has no %s kernel",
+                             csr->context->name, spr_kernel_name(request->kernel));
+        if (*format == surveyed || !(*format)->survey)
+            return SPR_OK;
+        SPRI_TRY((*format)->survey(csr, request, error));
+    }
 }
 
 const spri_format *spri_csr_format(spr_device_kind device) {

@@ -47,8 +47,9 @@ typedef struct spri_request {
     /* What a survey finds. Until then they are 0, which is the best that it could find. */
     double sliced_code_bytes; /* for each entry's column */
     double share_of_runs;
-    bool has_many_values; /* too many for a byte to index them */
-    bool repeats_values;  /* so often that a patch's dictionary would hold them */
+    double share_outside_runs; /* on the host */
+    bool has_many_values;      /* too many for a byte to index them */
+    bool repeats_values;       /* so often that a patch's dictionary would hold them */
     spri_mirroring mirroring;
     double unmirrored_share; /* of the entries */
     double unpaired_share;   /* with those whose mirror image is in another patch */
@@ -70,6 +71,7 @@ typedef struct spri_product {
     spr_type type;        /* of x and y */
     int64_t x_stride;     /* y.cols, unless the multiplier `works_on_rows` */
     int64_t x_col_stride; /* 1, but for its `strided_columns` */
+    bool x_is_padded;     /* to spri_padded_columns, which is then its stride */
     /* For a pattern in a format that `takes_edges`. Entry k has the values of edge places[k]. */
     spri_edge_values values;
     spri_indices places;
@@ -124,8 +126,19 @@ typedef struct spri_multiplier {
      * as for vector loads. */
     bool works_on_rows;
     int64_t strided_columns; /* up to which it is quicker to take them with any strides */
+    int64_t pads_x_from;     /* the columns from which a padded x repays its copy; 0: never */
     char encoding[200];
 } spri_multiplier;
+
+/* The values that a multiplier wants in each row of x, for a sum with one head. Rows that are not
+ * whole vectors are otherwise read a value at a time. */
+static inline int64_t spri_padded_columns(const spri_multiplier *multiplier, int64_t columns,
+                                          spr_type type) {
+    const int64_t vector = 16 / (int64_t)spr_type_size(type);
+    const bool pads = multiplier->pads_x_from > 0 && columns >= multiplier->pads_x_from &&
+                      vector >= 4 && 2 * columns > vector;
+    return pads ? spri_ceil_div(columns, vector) * vector : columns;
+}
 
 /* `csr` is a pattern, or has the request's storage type. */
 typedef spr_status spri_make_fn(const spr_matrix *csr, const spri_request *request,
@@ -149,6 +162,11 @@ typedef struct spri_format {
 /* The cheapest format that supports the request. Every request of the tuned kernel has one. */
 const spri_format *spri_choose_format(spr_device_kind device, const spri_request *request,
                                       const spri_card *card);
+
+/* The same, after the surveys that it takes to be sure. `forced` may be NULL. */
+spr_status spri_survey_formats(const spr_matrix *csr, spr_device_kind device,
+                               const spri_format *forced, spri_request *request,
+                               const spri_format **format, spr_error *error);
 
 /* The one that takes edges. */
 const spri_format *spri_csr_format(spr_device_kind device);
@@ -178,9 +196,9 @@ enum { SPRI_CUSPARSE_ROWS = 1 << 30 };
 /* The longest row of x that strands take. Eight of them fill half of AVX2's registers. */
 enum { SPRI_STRAND_ROW_BYTES = 32 };
 
-spri_make_fn spri_make_host_csr, spri_make_strands, spri_make_patches, spri_make_pairs,
-    spri_make_slices, spri_make_shares, spri_make_cusparse, spri_make_warp;
-spri_survey_fn spri_survey_pairs, spri_survey_slices;
+spri_make_fn spri_make_host_csr, spri_make_strands, spri_make_runs, spri_make_patches,
+    spri_make_pairs, spri_make_slices, spri_make_shares, spri_make_cusparse, spri_make_warp;
+spri_survey_fn spri_survey_runs, spri_survey_pairs, spri_survey_slices;
 
 SPR_END_C
 #endif

@@ -66,7 +66,7 @@ static spr_status build(const spr_matrix *matched, const spr_ordering *ordering,
                               SPR_WIDTHS_AUTO, false, &plan->matrix, error));
     plan->csr_bytes = spr_matrix_bytes(plan->matrix);
     SPRI_TRY(spri_encode(plan, &plan->first, plan->matrix, error));
-    return spri_reserve_scratch(plan, &plan->first, options->columns, error);
+    return spri_reserve_scratch(plan, &plan->first, plan->options.type, options->columns, error);
 }
 
 spr_status spri_match_for_plan(const spri_call *call, const spr_matrix *matrix,

@@ -28,6 +28,7 @@ typedef struct spri_encoding {
     const spr_ordering *ordering; /* one of the plan's; may be NULL */
     bool serves_one_order;
     bool serves_any_width;
+    bool serves_one_column;
     bool serves_transpose;       /* of a symmetric matrix, and has been asked to */
     spri_multiplier *multiplier; /* NULL once it has been dropped */
     bool was_dropped;
@@ -135,8 +136,8 @@ spr_status spri_locate_slots(const spr_plan *plan, spr_matrix **positions, spr_e
 const spri_encoding *spri_find_holder(const spr_plan *plan);
 
 /* product.c. Makes room for products of up to `columns`, however they are stored. */
-spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                                spr_error *error);
+spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, spr_type type,
+                                int64_t columns, spr_error *error);
 
 /* update.c. Puts `values`, of the first encoding's storage type, into the plan. */
 spr_status spri_store_values(spr_plan *plan, void *values, int64_t count, spri_indices sources,

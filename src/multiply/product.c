@@ -80,9 +80,10 @@ static size_t bytes_of_rows(int64_t rows, int64_t columns, spr_type type) {
     return (size_t)spri_ceil_div(bytes, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
 }
 
-static room room_for(const spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                     bool copies_x, bool copies_y) {
+static room room_for(const spr_plan *plan, const spri_encoding *encoding, spr_type type,
+                     int64_t width, bool copies_x, bool copies_y) {
     const spri_use use = encoding->use;
+    const int64_t columns = spri_padded_columns(encoding->multiplier, width, type);
     room found = {
         .sums = bytes_of_rows((int64_t)encoding->multiplier->partial_rows, columns, use.type)};
     found.x =
@@ -93,10 +94,10 @@ static room room_for(const spr_plan *plan, const spri_encoding *encoding, int64_
     return found;
 }
 
-spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, int64_t columns,
-                                spr_error *error) {
+spr_status spri_reserve_scratch(spr_plan *plan, const spri_encoding *encoding, spr_type type,
+                                int64_t columns, spr_error *error) {
     const spri_multiplier *multiplier = encoding->multiplier;
-    const room needed = room_for(plan, encoding, spri_min(columns, multiplier->columns), true,
+    const room needed = room_for(plan, encoding, type, spri_min(columns, multiplier->columns), true,
                                  multiplier->works_on_rows);
     return spri_reserve_workspace(&plan->workspace, needed.y, error);
 }
@@ -143,9 +144,14 @@ static bool maps_x(const job *self, spri_dense panel) {
     return from > 0 && panel.cols >= from;
 }
 
+static int64_t padded_columns(const job *self, spri_dense panel) {
+    return spri_padded_columns(self->encoding->multiplier, panel.cols, self->x->type);
+}
+
 static bool copies_x(const job *self, spri_dense panel) {
     const spr_side side = spri_side_of_x(self->encoding->use.operation);
     return !is_ready(self->encoding->multiplier, panel, self->x->type) ||
+           padded_columns(self, panel) > panel.cols ||
            (map_of(self, side, SPR_OLD_OF_NEW).data && !maps_x(self, panel));
 }
 
@@ -164,13 +170,14 @@ static spr_status queue_panel(const job *self, spri_product product, int64_t fir
         map_of(self, spri_side_of_x(self->encoding->use.operation), SPR_OLD_OF_NEW);
     const spri_dense x = panel_of(self->x, first, self->width),
                      y = panel_of(self->y, first, self->width);
-    const spri_dense ready =
-        copies_x(self, x)
-            ? spri_row_major((char *)product.scratch + self->room.sums, x.rows, x.cols)
-            : x;
+    const spri_dense ready = copies_x(self, x)
+                                 ? (spri_dense){(char *)product.scratch + self->room.sums, x.rows,
+                                                x.cols, padded_columns(self, x), 1}
+                                 : x;
     product.x = ready.data;
     product.x_stride = ready.row_stride;
     product.x_col_stride = ready.col_stride;
+    product.x_is_padded = padded_columns(self, x) > x.cols;
     product.cols = maps_x(self, x) ? x_map : spri_no_map();
     product.y = copies_y(self, y)
                     ? spri_row_major((char *)product.scratch + self->room.x, y.rows, y.cols)
@@ -214,7 +221,7 @@ static bool settle(const spr_plan *plan, const spri_encoding *encoding, int64_t 
         of_x |= copies_x(self, panel_of(self->x, first, self->width));
         of_y |= copies_y(self, panel_of(self->y, first, self->width));
     }
-    self->room = room_for(plan, encoding, self->width, of_x, of_y);
+    self->room = room_for(plan, encoding, self->x->type, self->width, of_x, of_y);
     return self->room.y <= plan->workspace.bytes;
 }
 
@@ -271,7 +278,7 @@ spr_status spr_plan_prepare(spr_plan *plan, const spr_product *product, spr_type
     SPRI_TRY(read_product(plan, product, type, columns, &whole, &use, error));
     SPRI_TRY(spri_require_encoding(plan, use, &encoding, error));
     SPRI_TRY(check_type(encoding, type, error));
-    return spri_reserve_scratch(plan, encoding, use.columns, error);
+    return spri_reserve_scratch(plan, encoding, type, use.columns, error);
 }
 
 spr_status spr_plan_multiply_on(spr_plan *plan, spr_order order, spr_complex alpha,

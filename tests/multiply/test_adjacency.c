@@ -1,5 +1,6 @@
 /* An adjacency's calls, against sums over the plain list of edges. Operands are small whole
  * numbers, so only a result's last rounding can differ. */
+#include "multiply/adjacency/adjacency.h"
 #include "multiply/formats.h"
 
 #include <math.h>
@@ -151,6 +152,9 @@ TEST(each_reduction_of_edges_is_right, EVERYWHERE, 2 * COUNT(TYPES) * COUNT(SHAP
     }
     for (int how = 0; how <= (is_complex(self.type) ? SPR_REDUCE_MEAN : SPR_REDUCE_MIN); how++) {
         self.how.reduction = (spr_reduction)how;
+        spri_multiplier *multiplier = self.adjacency->directions[self.how.transposed].multiplier;
+        if (multiplier && IS_REAL_GPU(here) && _i >= COUNT(TYPES) * COUNT(SHAPES))
+            multiplier->pads_x_from = 1; /* as a large graph does */
         check_product(&self,
                       random_below(4) ? random_values(a.count * self.heads, self.type) : NULL, x,
                       NULL);

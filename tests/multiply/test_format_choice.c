@@ -60,6 +60,7 @@ TEST(each_card_gets_its_format, ON_CPU, COUNT(CHOICES)) {
     for (int card = 0; card < COUNT(CARDS); card++)
         ck_assert_str_eq(spri_choose_format(SPR_CUDA, &request, &CARDS[card])->name,
                          CHOICES[_i].formats[card]);
+    request.share_outside_runs = 1;
     const spri_format *on_host = spri_choose_format(SPR_CPU, &request, &(spri_card){0});
     const bool suits_strands =
         request.columns <= 4 && request.calls >= 30 && !request.has_wide_indices;

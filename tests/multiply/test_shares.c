@@ -86,6 +86,23 @@ TEST(many_rows_go_in_long_shares, ON_GPU, 4) {
     check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
 }
 
+/* Narrow groups merge a hub's tails by the warp. The other widths read a padded x. */
+TEST(hubs_and_odd_widths_give_the_product, ON_GPU, 14) {
+    seed_random(_i);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    const spr_type type = options.type = SPR_F32;
+    options.columns = (int64_t[]){2, 4, 8, 3, 7, 10, 47}[_i / 2];
+    const model a =
+        _i % 2 ? LENGTHS(40, 1, 30000, 5, 0, 300, 700) : LENGTHS(3000, 1, 9, 500, 0, 1, 130);
+    const int64_t *rows = random_permutation(a.rows), *cols = random_permutation(a.cols);
+    spr_plan *plan = shares_of(matrix_of(a, SPR_CSR, SPR_32_32, type),
+                               ordering_of(a.rows, rows, a.cols, cols), options);
+    plan->first.multiplier->pads_x_from = 1;
+    OK(spr_plan_prepare(plan, NULL, type, options.columns, &error));
+    check_wide_product(plan, SPR_ORIGINAL_ORDER, a, options.columns, 1, 0);
+    check_wide_product(plan, SPR_PERMUTED_ORDER, permuted(a, rows, cols), options.columns, 2, -3);
+}
+
 TEST(a_plan_multiplies_half_precision, EVERYWHERE, 24) {
     seed_random(_i);
     const spr_type type = _i % 2 ? SPR_F16 : SPR_BF16, stored = MATRIX_TYPES[_i / 2 % 4];
@@ -110,6 +127,8 @@ TEST(a_plan_multiplies_half_precision, EVERYWHERE, 24) {
         assert_values(y, expected);
         product.alpha.real = 3;
         product.beta.real = -2;
+        for (spri_encoding *each = plan->first.next; each && IS_REAL_GPU(here); each = each->next)
+            each->multiplier->pads_x_from = 1;
     }
     spr_plan_free(plan);
 }

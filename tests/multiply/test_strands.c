@@ -20,7 +20,9 @@ static model forcing(int kind, spr_type type) {
 static spr_plan *strands_of(const spr_matrix *a, const spr_ordering *ordering,
                             spr_plan_options options, int seed) {
     spr_plan *plan;
-    OK(spr_plan_create(a, ordering, &options, NULL, &plan, &error));
+    OK(spri_plan_create(a, ordering, &options, NULL,
+                        (spri_plan_extras){true, .format = spri_find_format("strands")}, &plan,
+                        &error));
     assert_encoding(keep_plan(plan), "strands");
     spri_strands *strands = (spri_strands *)plan->first.multiplier;
     strands->vector_bytes = (int)spri_min(strands->vector_bytes, 16 << seed % 2);

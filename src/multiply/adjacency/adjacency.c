@@ -123,12 +123,15 @@ spr_status spr_adjacency_create(spr_context *context, spr_matrix_view edges,
                          ", %" PRId64 " and %" PRId64,
                          edges.rows, edges.cols, edges.nnz);
     edges.type = SPR_PATTERN;
-    spr_matrix *list;
-    SPRI_TRY(spri_copy_unchecked(context, edges, 0, &list, error));
+    spr_matrix in_place, *copy = NULL;
+    if (spri_view_unchecked(context, edges, &in_place, NULL) !=
+        SPR_OK) /* as they are on the host */
+        SPRI_TRY(spri_copy_unchecked(context, edges, 0, &copy, error));
+    const spr_matrix *list = copy ? copy : &in_place;
     const spr_status status = build(list, ordering, adjacency, error);
     if (status == SPR_ERROR_DATA)
         spri_check_indices(list, 0, &(bool){false}, error);
-    spr_matrix_free(list);
+    spr_matrix_free(copy);
     if (status != SPR_OK) {
         spr_adjacency_free(*adjacency);
         *adjacency = NULL;

@@ -30,10 +30,7 @@ static spr_status check(const call *self, const spr_array *array, const char *na
             error, SPR_ERROR_MISMATCH,
             "`%s` is %" PRId64 " x %" PRId64 " of %s, not %" PRId64 " x %" PRId64 " of %s", name,
             array->rows, array->cols, spr_type_name(array->type), rows, cols, spr_type_name(type));
-    const spri_dense dense = spri_dense_of(array);
-    if (rows * cols > 0 &&
-        ((rows > 1 && dense.row_stride != cols) || (cols > 1 && dense.col_stride != 1) ||
-         (uintptr_t)dense.data % spr_type_size(type) != 0))
+    if (!spri_is_packed_by_row(array))
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
                          "`%s` must be packed, stored by row, and aligned to a whole value", name);
     return SPR_OK;
@@ -121,6 +118,29 @@ static spri_dense dense_of(const spr_array *array) {
     return spri_row_major(array->buffer.data, array->rows, array->cols);
 }
 
+/* Begins a product, and copies its x behind the partial sums if the multiplier wants it padded. */
+static spr_status begin_product(call *self, const spr_array *x, spri_product *product) {
+    if (!self->direction->multiplier)
+        SPRI_TRY(begin(self, 0, 0));
+    const spri_multiplier *multiplier = self->direction->multiplier;
+    if (product->values.heads == 1 && !product->values.winners &&
+        self->how.reduction < SPR_REDUCE_MAX)
+        product->x_stride = spri_padded_columns(multiplier, x->cols, x->type);
+    product->x_is_padded = product->x_stride > x->cols;
+    const size_t size = spr_type_size(x->type),
+                 row_of_sums = (size_t)product->x_stride * spr_type_size(spri_sum_type(x->type));
+    SPRI_TRY(begin(self, product->x_is_padded ? (size_t)(x->rows * product->x_stride) * size : 0,
+                   row_of_sums));
+    product->scratch = self->adjacency->workspace.data;
+    if (!product->x_is_padded)
+        return SPR_OK;
+    const spri_dense padded = {(char *)product->scratch + multiplier->partial_rows * row_of_sums,
+                               x->rows, x->cols, product->x_stride, 1};
+    product->x = padded.data;
+    return spri_formats(&self->lent)
+        ->gather(&self->lent, padded, dense_of(x), spri_no_map(), size, self->error);
+}
+
 spr_status spr_adjacency_multiply(spr_adjacency *adjacency, const spr_aggregation *how,
                                   const spr_array *values, const spr_array *x, spr_array *y,
                                   spr_error *error) {
@@ -141,9 +161,8 @@ spr_status spr_adjacency_multiply(spr_adjacency *adjacency, const spr_aggregatio
     SPRI_TRY(read_values(&self, values, false, x, &product.values));
     if (y->rows * y->cols == 0)
         return SPR_OK;
-    SPRI_TRY(begin(&self, 0, (size_t)x->cols * spr_type_size(spri_sum_type(x->type))));
+    SPRI_TRY(begin_product(&self, x, &product));
     product.rows = self.direction->edges.old_of_new;
-    product.scratch = adjacency->workspace.data;
     product.places = self.direction->edges.places;
     product.reduction = self.how.reduction;
     SPRI_TRY(self.direction->multiplier->run(self.direction->multiplier, &product, error));

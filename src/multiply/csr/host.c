@@ -99,22 +99,24 @@ typedef struct job {
 } job;
 
 #define RUN_IN(name, storage, operand, sum)                                                        \
-    case spri_##name##_arithmetic:                                                                 \
-        multiply_rows_##name(a, product, rows, self->vector_bytes);                                \
-        break;
+    case spri_##name##_arithmetic: multiply_rows_##name(a, product, rows, vector_bytes); break;
 
-static void run_part(void *user, int part) {
-    const job *self = user;
-    const spr_matrix *a = &self->a;
-    const spri_product *product = &self->product;
+void spri_multiply_rows(const spr_matrix *a, const spri_product *product, spri_range rows,
+                        int vector_bytes) {
     const spri_edge_values values = product->values;
-    const spri_range rows = spri_balanced_rows(spri_offsets(a), a->rows, part, self->parts);
     const spri_arithmetic *types =
         spri_find_arithmetic(values.data ? values.type : product->type, product->type);
     if (!types || values.heads > 1 || values.winners || product->reduction != SPR_REDUCE_SUM)
         spri_aggregate_rows(a, product, rows);
     else
         switch (types->index) { SPRI_ARITHMETICS(RUN_IN) }
+}
+
+static void run_part(void *user, int part) {
+    const job *self = user;
+    spri_multiply_rows(&self->a, &self->product,
+                       spri_balanced_rows(spri_offsets(&self->a), self->a.rows, part, self->parts),
+                       self->vector_bytes);
 }
 
 static spr_status run(spri_multiplier *base, const spri_product *product, spr_error *error) {

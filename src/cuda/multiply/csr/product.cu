@@ -29,11 +29,20 @@ constexpr int groups_to_a_leader = 16;
 // A share has this many entries for each lane, so that a warp's loads of entries stay close.
 constexpr int entries_for_a_lane = 8;
 
-// Shorter rows gain less from a long share than they lose by fewer blocks.
-constexpr int64_t long_row_entries = 16;
+// Shorter rows gain less from a long share than they lose by fewer blocks, and the shortest scatter
+// a warp's stores.
+constexpr int64_t long_row_entries = 12, short_row_entries = 5;
 
-// A small matrix has shorter shares, until it has this many tiles for each multiprocessor.
-constexpr int64_t wanted_tiles = 3;
+// A small matrix has shorter shares, until it has this many tiles for each multiprocessor. Twice as
+// many still run at once. A share this short is kept if that spares the second launch.
+constexpr int64_t wanted_tiles = 2;
+constexpr int most_led_share = 16;
+
+// With more lanes, a row has too few tails for merging them to pay.
+constexpr int most_merged_lanes = 2;
+
+// A padded copy of x repays itself where its rows are read this often.
+constexpr int64_t fewest_reads_to_pad = 4;
 
 // Else a tile has at least these entries, which bounds the partial sums.
 constexpr int64_t fewest_tile_entries = marked_entries * block_size / warp_size;
@@ -111,7 +120,8 @@ SharesProduct<T> describe_product(const SharesView &a, spri_edge_values values,
     product.y_col_bytes = given.y.col_stride * sizeof(T);
     product.y = static_cast<char *>(given.y.data);
     product.y_row_bytes = static_cast<unsigned>(given.y.row_stride * sizeof(T));
-    product.width = static_cast<int>(given.y.cols);
+    product.y_width = static_cast<int>(given.y.cols);
+    product.width = given.x_is_padded ? static_cast<int>(given.x_stride) : product.y_width;
     product.averages = given.reduction == SPR_REDUCE_MEAN;
     product.negates = given.reduction == SPR_REDUCE_MIN;
     product.alpha = Scalar<Sum>::from(product.negates ? spr_complex{-1, 0} : given.alpha);
@@ -127,22 +137,31 @@ int64_t most_tiles(const Limits &limits, int64_t nnz) {
     const int64_t shortest = batch_entries * block_size / warp_size;
     return std::max(
         spri_ceil_div(nnz, fewest_tile_entries),
-        std::min(spri_ceil_div(nnz, shortest), 4 * wanted_tiles * limits.multiprocessors));
+        std::min(spri_ceil_div(nnz, shortest), 6 * wanted_tiles * limits.multiprocessors));
 }
 
 Tiling choose_tiling(const Limits &limits, const SharesView &a, int64_t width, int lanes,
                      int64_t strips) {
-    Tiling tiling{lanes, block_size / lanes, entries_for_a_lane << spri_bits_below(lanes), 0, 0, 0};
-    const bool has_long_rows = a.nnz >= long_row_entries * a.filled_rows;
-    tiling.share = std::min(tiling.share, has_long_rows ? marked_entries : marked_entries / 2);
+    Tiling tiling{};
+    tiling.lanes = lanes;
+    tiling.groups = block_size / lanes;
+    tiling.share = std::min(entries_for_a_lane << spri_bits_below(lanes),
+                            marked_entries / (a.nnz >= long_row_entries * a.filled_rows ? 1 : 2));
+    if (a.nnz < short_row_entries * a.filled_rows)
+        tiling.share = std::max(tiling.share / 2, entries_for_a_lane);
+    const int most_lead = tiling.groups / (a.nnz * width <= led_terms ? 2 : groups_to_a_leader);
+    const auto can_lead = [&](int share) { return a.longest_row <= most_lead * share; };
     const auto tiles = [&] { return spri_ceil_div(a.nnz, tiling.tile_entries()); };
-    while (tiling.share > batch_entries && tiles() * strips < wanted_tiles * limits.multiprocessors)
+    while (tiling.share > batch_entries &&
+           tiles() * strips < wanted_tiles * limits.multiprocessors &&
+           (tiling.share > most_led_share || can_lead(tiling.share / 2) || !can_lead(tiling.share)))
         tiling.share /= 2;
     while (tiles() > most_tiles(limits, a.nnz))
         tiling.share *= 2;
-    const int most_lead = tiling.groups / (a.nnz * width <= led_terms ? 2 : groups_to_a_leader);
-    if (a.longest_row <= most_lead * tiling.share)
+    if (can_lead(tiling.share))
         tiling.lead = static_cast<int>(spri_ceil_div(a.longest_row, tiling.share));
+    tiling.merges_warps =
+        lanes <= most_merged_lanes && a.longest_row >= 2 * tiling.share * warp_size / lanes;
     tiling.tiles = static_cast<unsigned>(tiles());
     tiling.blocks = tiling.tiles + spri_ceil_div(a.all_rows - a.filled_rows,
                                                  tiling.groups * empty_rows_in_a_share);
@@ -172,6 +191,9 @@ void launch(const Device &device, SharesProduct<T> product) {
 
 template <class T>
 void launch(const Device &device, const SharesProduct<T> &product, spr_reduction reduction) {
+    if constexpr (sizeof(T) <= sizeof(float))
+        if (product.width > product.y_width)
+            return launch<widest_pack<T>, 1, Fold::sum_of_padded>(device, product);
     const bool is_by_row = product.x_col_bytes == sizeof(T) && product.y_col_bytes == sizeof(T);
     const size_t alignment =
         !is_by_row | alignment_of<T>(product.x, product.width / product.values.heads) |
@@ -208,6 +230,7 @@ public:
         columns = max_columns;
         works_on_rows = true;
         strided_columns = strided_terms / (given->nnz + given->rows + 1);
+        pads_x_from = given->nnz >= fewest_reads_to_pad * given->cols ? strided_columns + 1 : 0;
         partial_rows = 2 * most_tiles(device.limits(), given->nnz);
         // Rows of a dense x fill whole sectors, so they are as well read where they lie.
         const bool is_only_permuted =

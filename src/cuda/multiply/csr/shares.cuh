@@ -13,7 +13,8 @@ namespace spri {
 
 constexpr int batch_entries = 4; // whose x a lane loads at once; more warps hide more than 8 would
 constexpr int marked_entries = 64;
-constexpr int empty_rows_in_a_share = 8;
+constexpr int empty_rows_in_a_share = 4;
+constexpr int seam_batch = 12; // tails of a hub that are loaded at once
 
 // Of the entries from a multiple of `marked_entries` on. An *ordinal* counts the rows with entries.
 struct alignas(16) Mark {
@@ -45,6 +46,7 @@ struct Tiling {
     int groups; // of a block
     int share;  // a power of two, from a batch to `marked_entries`
     int lead;
+    bool merges_warps; // that lie within one row; only for a power of two of lanes
     unsigned tiles;
     unsigned blocks; // for each strip. Those past the tiles fill the empty rows
 
@@ -57,7 +59,7 @@ struct Tiling {
 };
 
 // A minimum is the maximum of the negated terms.
-enum class Fold : char { sum, sum_of_winners, maximum };
+enum class Fold : char { sum, sum_of_padded, sum_of_winners, maximum };
 
 template <Fold How, class Sum>
 __device__ Sum fold(Sum a, Sum b) {
@@ -88,15 +90,16 @@ struct SharesProduct {
     int64_t y_col_bytes;
     char *y;
     unsigned y_row_bytes;
-    int width;
+    int width;   // with any padding of x
+    int y_width; // without
     Sum alpha, beta;
     bool scales, adds, averages, negates;
     Sum *partial; // two rows for each tile: its first row's part, and its tail
 
-    template <int Width>
+    template <bool IsPadded, int Width>
     __device__ void store(int ordinal, int target, int col, Pack<Sum, Width> sums) const {
         char *to = y + uint64_t{y_row_bytes} * static_cast<unsigned>(target) +
-                   col * (Width > 1 ? sizeof(T) : y_col_bytes);
+                   col * (Width > 1 && !IsPadded ? sizeof(T) : y_col_bytes);
         if (scales) {
             Sum factor = alpha;
             if (averages && ordinal < a.filled_rows) {
@@ -108,6 +111,19 @@ struct SharesProduct {
             for (int i = 0; i < Width; i++)
                 sums.at[i] = factor * sums.at[i];
         }
+        if constexpr (IsPadded) {
+#pragma unroll
+            for (int i = 0; i < Width; i++, to += y_col_bytes)
+                if (col + i < y_width)
+                    put(to, Pack<Sum, 1>{sums.at[i]});
+        } else {
+            put(to, sums);
+        }
+    }
+
+private:
+    template <int Width>
+    __device__ void put(char *to, Pack<Sum, Width> sums) const {
         if (adds) {
             const auto old = reinterpret_cast<Pack<T, Width> *>(to)->template as<Sum>();
 #pragma unroll
@@ -129,6 +145,15 @@ __device__ Pack<Item, Count> load_run(const Item *from) {
             words.at[i] = __ldg(reinterpret_cast<const uint4 *>(from) + i);
         return bit_cast<Pack<Item, Count>>(words);
     }
+}
+
+template <class Sums>
+__device__ Sums shuffle_xor(Sums sums, int mask) {
+    auto words = bit_cast<Pack<unsigned, sizeof(Sums) / sizeof(unsigned)>>(sums);
+#pragma unroll
+    for (unsigned &word : words.at)
+        word = __shfl_xor_sync(all_lanes, word, mask);
+    return bit_cast<Sums>(words);
 }
 
 // Whether a lane has the registers for values that lie apart.
@@ -158,7 +183,8 @@ public:
 #pragma unroll
         for (int p = 0; p < Packs; p++)
             if (col_ + p * step_ < product_.width)
-                product_.store(ordinal, target, col_ + p * step_, sums_[p]);
+                product_.template store<How == Fold::sum_of_padded>(ordinal, target,
+                                                                    col_ + p * step_, sums_[p]);
     }
 
     __device__ void store_partial(unsigned tile, int which) const {
@@ -187,16 +213,24 @@ public:
         }
     }
 
-    __device__ void take_tails(int first_thread, int end_thread) {
-#pragma unroll 4
-        for (int thread = first_thread; thread < end_thread; thread += product_.tiling.lanes)
+    // For a warp within one row, all of whose groups then have its whole tail.
+    __device__ void merge_warp() {
+        for (int mask = product_.tiling.lanes; mask < warp_size; mask *= 2)
 #pragma unroll
-            for (int p = 0; p < Packs; p++) {
-                const Sums tail = shared(thread, p);
-#pragma unroll
-                for (int i = 0; i < Width; i++)
-                    sums_[p].at[i] = fold<How>(sums_[p].at[i], tail.at[i]);
-            }
+            for (int p = 0; p < Packs; p++)
+                take(p, shuffle_xor(sums_[p], mask));
+    }
+
+    __device__ void take_tails(int first_thread, int end_thread, const unsigned *enders) {
+        if (Packs > 1 || !product_.tiling.merges_warps)
+            return take_tails(first_thread, end_thread);
+        const int lane = first_thread & (product_.tiling.lanes - 1);
+        for (int thread = first_thread; thread < end_thread;) {
+            const int next_warp = (thread | (warp_size - 1)) + 1;
+            take_tails(thread,
+                       enders[thread / warp_size] ? min(next_warp, end_thread) : thread + 1);
+            thread = next_warp + lane;
+        }
     }
 
     // Runs through `count` entries from `entry`. It `stores` the rows that end there, but for the
@@ -240,6 +274,20 @@ private:
         bool has_ended;
         bool stores;
     };
+
+    __device__ void take(int pack, Sums tail) {
+#pragma unroll
+        for (int i = 0; i < Width; i++)
+            sums_[pack].at[i] = fold<How>(sums_[pack].at[i], tail.at[i]);
+    }
+
+    __device__ void take_tails(int first_thread, int end_thread) {
+#pragma unroll 4
+        for (int thread = first_thread; thread < end_thread; thread += product_.tiling.lanes)
+#pragma unroll
+            for (int p = 0; p < Packs; p++)
+                take(p, shared(thread, p));
+    }
 
     __device__ bool has_places() const {
         return can_gather<T, Width, Packs> && product_.places;
@@ -397,9 +445,9 @@ template <class T>
 constexpr bool is_light = std::is_same_v<T, float> || std::is_same_v<T, __nv_bfloat16>;
 #endif
 template <class T, int Packs, Fold How>
-constexpr int resident_blocks = !is_real<T>                                     ? 2
-                                : is_light<T> && Packs == 1 && How == Fold::sum ? 4
-                                                                                : 3;
+constexpr int resident_blocks = !is_real<T>                                               ? 2
+                                : is_light<T> && Packs == 1 && How <= Fold::sum_of_padded ? 4
+                                                                                          : 3;
 
 template <class T, int Width, int Packs, Fold How>
 __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
@@ -427,8 +475,11 @@ __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
     const bool has_ended = group < tiling.groups && entry >= 0 && entry < a.nnz &&
                            own.run(entry, static_cast<int>(spri_min(tiling.share, a.nnz - entry)),
                                    group >= tiling.lead);
+    const unsigned votes = __ballot_sync(all_lanes, has_ended);
+    if (Packs == 1 && tiling.merges_warps && votes == 0)
+        own.merge_warp();
     own.swap_with_shared();
-    if (const unsigned votes = __ballot_sync(all_lanes, has_ended); lane_id() == 0)
+    if (lane_id() == 0)
         enders[thread / warp_size] = votes;
     __syncthreads();
 
@@ -436,7 +487,7 @@ __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
     lane = thread - group * tiling.lanes;
     if (has_ended && group >= tiling.lead) {
         const int first = last_group_to_end(enders, thread - lane, tiling.lanes);
-        own.take_tails(max(first, 0) + lane, thread);
+        own.take_tails(max(first, 0) + lane, thread, enders);
         if (first < 0 && tiling.lead == 0)
             own.store_partial(tile, 0);
         else
@@ -446,7 +497,7 @@ __global__ void __launch_bounds__(block_size, resident_blocks<T, Packs, How>)
         own.clear();
         own.take_tails(
             max(last_group_to_end(enders, thread - lane + tiling.lanes, tiling.lanes), 0) + lane,
-            thread + 1);
+            thread + 1, enders);
         own.store_partial(tile, 1);
     }
 }
@@ -464,14 +515,23 @@ __global__ void __launch_bounds__(block_size, 1) seams_kernel(const SharesProduc
     const int64_t first = spri_quotient(spri_get(a.offsets, row), entries);
     wait_for_earlier_kernels();
     let_later_kernels_start();
-    if (!ends || col >= product.width)
+    if (!ends || col >= product.y_width)
         return;
-    const SumOf<T> *column = product.partial + col;
-    Pack<SumOf<T>, 1> sum{column[2 * tile * product.width]};
-#pragma unroll 8
-    for (int64_t earlier = first; earlier < tile; earlier++)
-        sum.at[0] = fold<How>(sum.at[0], column[(2 * earlier + 1) * product.width]);
-    product.store(ordinal, target, static_cast<int>(col), sum);
+    const SumOf<T> *tail = product.partial + (2 * first + 1) * product.width + col;
+    Pack<SumOf<T>, 1> sum{product.partial[2 * tile * product.width + col]};
+#pragma unroll 1
+    for (int left = static_cast<int>(tile - first); left > 0; left -= seam_batch) {
+        SumOf<T> tails[seam_batch];
+#pragma unroll
+        for (int i = 0; i < seam_batch; i++, tail += 2 * product.width)
+            if (i < left)
+                tails[i] = *tail;
+#pragma unroll
+        for (int i = 0; i < seam_batch; i++)
+            if (i < left)
+                sum.at[0] = fold<How>(sum.at[0], tails[i]);
+    }
+    product.template store<false>(ordinal, target, static_cast<int>(col), sum);
 }
 
 } // namespace spri
