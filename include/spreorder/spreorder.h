@@ -17,6 +17,7 @@
 #include "spreorder/generate.h"
 #include "spreorder/io.h"
 #include "spreorder/layout.h"
+#include "spreorder/matmul.h"
 #include "spreorder/matrix.h"
 #include "spreorder/names.h"
 #include "spreorder/ordering.h"

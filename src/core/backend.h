@@ -40,6 +40,7 @@ typedef struct spri_backend {
     const struct spri_analyze_kernels *analyze;
     const struct spri_reorder_kernels *reorder;
     const struct spri_multiply_kernels *multiply;
+    const struct spri_matmul_kernels *matmul;
     const struct spri_solve_kernels *solve;
 } spri_backend;
 

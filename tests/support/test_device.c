@@ -1,5 +1,6 @@
 /* A device whose memory is the host's, so that routing can be tested on any machine. */
 #include "analyze/kernels.h"
+#include "matmul/kernels.h"
 #include "multiply/kernels.h"
 #include "reorder/kernels.h"
 #include "solve/direct/lapack.h"
@@ -41,6 +42,7 @@ spr_context *create_test_device(void) {
     backend.analyze = &spri_host_analyze_kernels;
     backend.reorder = &spri_host_reorder_kernels;
     backend.multiply = &spri_host_multiply_kernels;
+    backend.matmul = &spri_host_matmul_kernels;
     static spri_solve_kernels solve;
     solve = spri_host_solve_kernels;
     solve.solve_tridiagonal = solve_tridiagonal;

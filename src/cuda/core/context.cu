@@ -138,6 +138,7 @@ const spri_backend backend = {SPR_CUDA,
                               &analyze_kernels,
                               &reorder_kernels,
                               &multiply_kernels,
+                              &matmul_kernels,
                               &solve_kernels};
 
 __global__ void probe_kernel() {}

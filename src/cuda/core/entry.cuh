@@ -50,6 +50,7 @@ extern const spri_format_kernels format_kernels;
 extern const spri_analyze_kernels analyze_kernels;
 extern const spri_reorder_kernels reorder_kernels;
 extern const spri_multiply_kernels multiply_kernels;
+extern const spri_matmul_kernels matmul_kernels;
 extern const spri_solve_kernels solve_kernels;
 
 } // namespace spri
