@@ -1,6 +1,7 @@
 /* Times the PETSc plug-in beside the type that it extends, for tables/petsc.py. It prints the
  * seconds of the first product or solve, and of a later one: [[ours, peer], [ours, peer]].
- * Usage: bench_petsc -f FILE.petsc [-gamg] */
+ * With -alone it prints only those of PETSc's own first solve, with the options' preconditioner.
+ * Usage: bench_petsc -f FILE.petsc [-gamg [-alone -pc_type NAME]] */
 #include <petscdevice.h>
 #include <petscksp.h>
 #include <spreorder/petsc.h>
@@ -52,6 +53,7 @@ static runner load(MatType type) {
     OK(PCSetType(preconditioner, PCGAMG));
     OK(KSPSetTolerances(self.solver, 1e-8, PETSC_DEFAULT, PETSC_DEFAULT, PETSC_DEFAULT));
     OK(KSPSetErrorIfNotConverged(self.solver, PETSC_TRUE));
+    OK(KSPSetFromOptions(self.solver));
     return self;
 }
 
@@ -81,6 +83,7 @@ static void release(runner *self) {
 int main(int argc, char **argv) {
     MatType base;
     Vec given;
+    PetscBool is_alone;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     OK(spr_petsc_register());
     runner both[2] = {load(MATAIJSPREORDER)};
@@ -88,8 +91,15 @@ int main(int argc, char **argv) {
     OK(MatCreateVecs(both[0].a, &given, NULL));
     OK(VecSetRandom(given, NULL));
     runner warm_up = load(base); /* so that neither pays for loading PETSc's libraries */
-    time_calls(&warm_up, given, 1);
+    const double seconds = time_calls(&warm_up, given, 1);
     release(&warm_up);
+    OK(PetscOptionsHasName(NULL, NULL, "-alone", &is_alone));
+    if (is_alone) {
+        OK(PetscPrintf(PETSC_COMM_WORLD, "%e\n", seconds));
+        release(both);
+        OK(VecDestroy(&given));
+        return (int)PetscFinalize();
+    }
     both[1] = load(base);
     for (int i = 0; i < 2; i++)
         both[i].first = time_calls(&both[i], given, 1);

@@ -18,6 +18,7 @@ int main(void) {
 
     spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
     options.kind = SPR_SOLVER_CG;
+    options.preconditioner = SPR_PRECONDITIONER_AMG;
     options.tolerance = 1e-8;
     spr_solver *solver;
     check(spr_solver_create(a, &options, NULL, &solver, &error));

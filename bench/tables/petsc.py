@@ -12,10 +12,13 @@ from machine import Machine, Race, Row
 import spreorder as spr
 
 
-def measure(a: Any, machine: Machine, *options: str) -> Row:
+def run_on(a: Any, ranks: int, *options: str) -> Any:
     program = shutil.which("bench_petsc") or BUILT / "bench_petsc"
     with tempfile.TemporaryDirectory() as folder:
         spr.write(file := Path(folder) / "A.petsc", a)
-        said = run("mpiexec", "-n", machine.options.ranks, program, "-f", file, *options)
-    first, later = json.loads(said)
+        return json.loads(run("mpiexec", "-n", ranks, program, "-f", file, *options))
+
+
+def measure(a: Any, machine: Machine, *options: str) -> Row:
+    first, later = run_on(a, machine.options.ranks, *options)
     return {"The first": Race(*first), "Each further one": Race(*later)}

@@ -38,6 +38,7 @@ typedef enum spr_preconditioner {
     SPR_PRECONDITIONER_JACOBI = 2,       /**< the inverse of the diagonal */
     SPR_PRECONDITIONER_BLOCK_JACOBI = 3, /**< the inverses of the diagonal blocks that it finds */
     SPR_PRECONDITIONER_FSAI = 4,         /**< a factorised sparse approximate inverse */
+    SPR_PRECONDITIONER_AMG = 5,          /**< a cycle of smoothed aggregation multigrid */
     /** The options' `precondition` or `approximate_inverse`. It stands apart from the built-in
      * ones, so that later releases can add to those. */
     SPR_PRECONDITIONER_OWN = 15
@@ -58,6 +59,9 @@ typedef spr_status (*spr_precondition_fn)(const spr_array *r, spr_array *z, void
  * Return false to end the solve with SPR_ERROR_CANCELLED. */
 typedef bool (*spr_monitor_fn)(int64_t column, int64_t iteration, double relative_residual,
                                void *user);
+
+/** The most columns of `near_null`. */
+#define SPR_MOST_NEAR_NULL 12
 
 /** Options for spr_solver_create and spr_solve. */
 typedef struct spr_solve_options {
@@ -95,12 +99,19 @@ typedef struct spr_solve_options {
     /** The right-hand sides to expect for one set of values, which SPR_SOLVER_AUTO weighs a
      * factorisation against. 0: one, or for spr_solve the columns of b. */
     int64_t right_hand_sides;
+
+    /** For SPR_PRECONDITIONER_AMG, which either of these asks for. `coordinates` has a row for each
+     * node, whose unknowns are consecutive rows of A. With as many unknowns as coordinates, as in
+     * elasticity, the rigid motions count as near A's null space. `near_null` has such vectors
+     * themselves for its columns. Both are real, on any context, and copied. */
+    const spr_array *coordinates;
+    const spr_array *near_null; /**< see `coordinates` */
 } spr_solve_options;
 /** The initial value of an spr_solve_options. */
 #define SPR_SOLVE_OPTIONS_INIT                                                                     \
     {                                                                                              \
         sizeof(spr_solve_options), SPR_SOLVER_AUTO, NULL, NULL, NULL, 0, 0, -1, SPR_TYPE_AUTO,     \
-            SPR_PRECONDITIONER_AUTO, NULL, NULL, NULL, NULL, NULL, 0, false, 0                     \
+            SPR_PRECONDITIONER_AUTO, NULL, NULL, NULL, NULL, NULL, 0, false, 0, NULL, NULL         \
     }
 
 /** How a solve went. The errors are recomputed from A and the x returned, in double precision.
@@ -181,6 +192,12 @@ SPR_API spr_status spr_solver_solve(spr_solver *solver, const spr_array *b,
 SPR_API spr_status spr_solver_solve_into(spr_solver *solver, const spr_array *b,
                                          const spr_array *guess, const spr_policy *policy,
                                          spr_array *x, spr_solve_report *report, spr_error *error);
+
+/** Sets `z` to the preconditioner of `solver` times `r`, for an iteration of your own. Both are
+ * vectors as for an spr_precondition_fn, and may be the same. It is complete on return.
+ * @retval SPR_ERROR_MISMATCH The solver does not iterate, or a vector does not fit it. */
+SPR_API spr_status spr_solver_precondition(spr_solver *solver, const spr_array *r, spr_array *z,
+                                           spr_error *error);
 
 /** Solves with `matrix` for one `b`, and gives a new `x`. `report` may be NULL.
  * @return The errors of spr_solver_create and spr_solver_solve. */

@@ -173,6 +173,10 @@ void bind_data(nb::module_ &module) {
         .def_prop_ro(
             "type",
             [](const Array &self) { return spr_type_name(spr_array_get_view(self.raw).type); })
+        .def_prop_ro("address",
+                     [](const Array &self) {
+                         return reinterpret_cast<uintptr_t>(spr_array_get_view(self.raw).data);
+                     })
         .def("copy_to", [](const Array &self, const Array &to) {
             Call()(spr_array_assign, self.raw, to.raw);
         });

@@ -80,6 +80,16 @@ void multiply_view(const Context &context, bool by_column, const std::string &ty
            borrow_packed(context.raw, a.type, y).raw);
 }
 
+Matrix matmul(const Matrix &a, const Matrix &b, const Matrix *like) {
+    Call call;
+    Matrix product;
+    if (like)
+        call(spr_matmul_refill, a.raw, b.raw, like->raw, &call.policy, &product.raw);
+    else
+        call(spr_matmul, a.raw, b.raw, &call.policy, &product.raw);
+    return product;
+}
+
 Matrix matrix_of(const Plan &plan) {
     Matrix matrix;
     Call()(spr_plan_matrix, plan.raw, &matrix.raw);
@@ -94,6 +104,7 @@ size_t bytes_of(const Plan &plan) {
 } // namespace
 
 void bind_products(nb::module_ &module) {
+    module.def("matmul", &matmul, nb::arg(), nb::arg(), nb::arg().none());
     module.def("multiply_view", &multiply_view);
     nb::class_<Plan>(module, "Plan")
         .def(nb::new_(&create_plan))

@@ -12,8 +12,8 @@ struct Solving {
 
 class Solver {
 public:
-    Solver(const Matrix &matrix, const Matrix *inverse, bool calls_back, bool is_monitored,
-           const nb::dict &given) {
+    Solver(const Matrix &matrix, const Matrix *inverse, const Array *coordinates,
+           const Array *near_null, bool calls_back, bool is_monitored, const nb::dict &given) {
         spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
         Keywords keywords(given);
         keywords.take_choice("solver", options.kind, spr_solver_name);
@@ -25,6 +25,8 @@ public:
         keywords.take("restart", options.restart);
         keywords.refuse_others();
         options.approximate_inverse = inverse ? inverse->raw : nullptr;
+        options.coordinates = coordinates ? coordinates->raw : nullptr;
+        options.near_null = near_null ? near_null->raw : nullptr;
         options.precondition = calls_back ? precondition : nullptr;
         options.monitor = is_monitored ? monitor : nullptr;
         options.precondition_user = options.monitor_user = this;
@@ -36,6 +38,10 @@ public:
     void update(const Matrix &matrix) const {
         Call call;
         call(spr_solver_update, solver_.raw, matrix.raw, &call.policy);
+    }
+
+    void apply(const Array &r, const Array &z) const {
+        Call()(spr_solver_precondition, solver_.raw, r.raw, z.raw);
     }
 
     // The report, and why the iteration gave up, if it did.
@@ -99,9 +105,12 @@ private:
 
 void bind_solver(nb::module_ &module) {
     nb::class_<Solver>(module, "Solver")
-        .def(nb::init<const Matrix &, const Matrix *, bool, bool, const nb::dict &>(), nb::arg(),
-             nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+        .def(nb::init<const Matrix &, const Matrix *, const Array *, const Array *, bool, bool,
+                      const nb::dict &>(),
+             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg())
         .def("update", &Solver::update)
+        .def("precondition", &Solver::apply)
         .def("solve", &Solver::solve, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(),
              nb::arg().none());
 }

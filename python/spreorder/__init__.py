@@ -20,6 +20,8 @@ from ._errors import (
     WrongTypeError,
 )
 from ._files import read, read_graph, write
+from ._matmul import matmul
+from ._multigrid import multigrid
 from ._ordering import Ordering, Partition, methods, partition, reorder
 from ._plan import Plan, plan
 from ._reports import Comparison, Picture, Trial, compare, info, spy
@@ -49,7 +51,9 @@ __all__ = [
     "csc_array",
     "csr_array",
     "info",
+    "matmul",
     "methods",
+    "multigrid",
     "partition",
     "plan",
     "read",

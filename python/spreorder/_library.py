@@ -144,6 +144,10 @@ class Library(ABC):
         array.copy_to(self.lend_now(context_on(device), result, type or array.type))
         return result
 
+    def adopt(self, vector: _core.Array, device: int, type: str) -> Dense:
+        """The same for a vector that nothing else will use, which need then not be copied."""
+        return self.copy_of(vector, device, type=type)
+
 
 _MODULES = {"torch": "._torch", "cupy": "._cupy", "cupyx": "._cupy"}
 _by_type: dict[type, Library] = {}
@@ -202,17 +206,18 @@ class Kind:
     dtype: Any
     device: int
 
-    def give(self, matrix: _core.Matrix) -> Sparse:
+    def give(self, matrix: _core.Matrix, is_spare: bool = False) -> Sparse:
+        """`is_spare` says that no other matrix shares its arrays."""
         type = "f64" if matrix.type == "pattern" else "auto"
         parts = matrix.convert(self.layout, context_on(self.device), type).parts()
-        index = parts[0].type
-        arrays = [self.library.copy_of(part, self.device, type=index) for part in parts[:2]]
-        arrays.append(self.library.copy_of(parts[2], self.device))
+        export = self.library.adopt if is_spare else self.library.copy_of
+        types = parts[0].type, parts[0].type, parts[2].type
+        arrays = [export(part, self.device, type=t) for part, t in zip(parts, types, strict=True)]
         return self.library.build(self, matrix.shape, arrays)
 
 
 def take(
-    a: Sparse, device: object = None, threads: int = 0, exactly: bool = False
+    a: Sparse, device: object = None, threads: int = 0, exactly: bool = False, name: str = "A"
 ) -> tuple[_core.Matrix, Kind, _core.Context]:
     """A checked and sorted copy of a caller's matrix, as a CSR on `device`, or else on its own.
 
@@ -221,10 +226,10 @@ def take(
     library = library_of(a)
     if not library.is_sparse(a):
         raise WrongTypeError(
-            f"A must be a sparse matrix of SciPy, CuPy or PyTorch, not a {type(a).__name__}"
+            f"{name} must be a sparse matrix of SciPy, CuPy or PyTorch, not a {type(a).__name__}"
         )
     if len(a.shape) != 2:
-        raise ArgumentError(f"A has shape {tuple(a.shape)}, but must have two dimensions")
+        raise ArgumentError(f"{name} has shape {tuple(a.shape)}, but must have two dimensions")
     return _take_parts(a, a.shape, library.parts_of(a), device, threads, exactly)
 
 

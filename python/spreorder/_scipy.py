@@ -1,5 +1,6 @@
 """NumPy's arrays and SciPy's matrices. CuPy's follow the same rules, and build on these."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,13 @@ class SciPy(Library):
 
     def empty(self, shape: tuple[int, ...], type: str, device: int) -> Dense:
         return np.empty(shape, self.dtypes[type])
+
+    def adopt(self, vector: _core.Array, device: int, type: str) -> Dense:
+        if device != CPU or type != vector.type:
+            return super().adopt(vector, device, type)
+        memory = {"shape": vector.shape[:1], "typestr": self.dtypes[type].str, "version": 3}
+        memory["data"] = vector.address, False
+        return np.asarray(SimpleNamespace(owner=vector, __array_interface__=memory))
 
     def type_of_other(self, x: Dense) -> str | None:
         if x.dtype.kind in "biu":

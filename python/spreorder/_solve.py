@@ -12,7 +12,17 @@ from ._devices import context_on, name_of
 from ._errors import ArgumentError, ConvergenceError, Note, SolveError, WrongTypeError, message_of
 from ._factors import Factors
 from ._forks import Locked
-from ._library import Dense, Sparse, check_out, checked, is_narrow, library_of, result_type, take
+from ._library import (
+    Dense,
+    Sparse,
+    check_out,
+    checked,
+    common_type,
+    is_narrow,
+    library_of,
+    result_type,
+    take,
+)
 from ._plan import Plan
 
 
@@ -39,9 +49,11 @@ class Solver(Locked):
         solver: "auto", "cg", "minres", "bicgstab", "gmres", or "lu", which is SciPy's. "auto"
             iterates, and factorises if that fails, unless you give `max_iterations` or a
             preconditioner of your own.
-        preconditioner: "auto", "none", "jacobi", "block-jacobi" or "fsai"; a sparse matrix M, to be
-            applied as M r; or a LinearOperator or any function that returns M r. The vector r
+        preconditioner: "auto", "none", "jacobi", "block-jacobi", "fsai" or "amg"; a sparse matrix M,
+            to be applied as M r; or a LinearOperator or any function that returns M r. The vector r
             belongs to a's library and device.
+        coordinates: For "amg" on elasticity: the nodes' places, with a row for each node.
+        near_null: Or else the vectors that A takes to nearly zero, as columns.
         tolerance: The relative residual to reach. By default, x's error is held small as well.
         max_iterations: For each right-hand side; by default, by the size.
         monitor: Called as monitor(column, iteration, relative_residual). Raise to stop the solve.
@@ -57,6 +69,8 @@ class Solver(Locked):
         *,
         solver: str = "auto",
         preconditioner: str | Sparse | Callable[[Dense], Dense] = "auto",
+        coordinates: Dense | None = None,
+        near_null: Dense | None = None,
         tolerance: float | None = None,
         max_iterations: int | None = None,
         monitor: Callable[[int, int, float], object] | None = None,
@@ -97,18 +111,29 @@ class Solver(Locked):
         self._handle: _core.Solver | None = None
         self._factors: Factors | None = None
         self._account = ""  # of the iterations that failed
+        hints = self._lend(coordinates, "coordinates"), self._lend(near_null, "near_null")
         if solver == "lu":
-            if has_own or preconditioner not in ("auto", "none", None):
+            if has_own or any(hints) or preconditioner not in ("auto", "none", None):
                 raise ArgumentError("only an iterative solver takes a preconditioner")
             self._factors = Factors(matrix, tolerance, threads)
         else:
             self._handle = _core.Solver(
-                matrix, inverse, self._apply is not None, monitor is not None, options
+                matrix, inverse, *hints, self._apply is not None, monitor is not None, options
             )
         self._context.trim()
 
     def _take(self, a: Sparse) -> _core.Matrix:
         return take(a, name_of(self._context.device), self._threads)[0]
+
+    def _lend(self, hint: Dense | None, name: str) -> _core.Array | None:
+        if hint is None:
+            return None
+        library = library_of(hint)
+        array = library.dense(hint, name)
+        if array.ndim not in (1, 2):
+            raise ArgumentError(f"{name} has shape {tuple(array.shape)}, not (rows, columns)")
+        context = context_on(library.device_of(array), self._threads)
+        return library.lend_now(context, array, library.type_of(array, name))
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -144,6 +169,29 @@ class Solver(Locked):
             else:
                 raise ArgumentError("the new matrix has another shape or dtype")
             self._matrix, self._factors = matrix, factors
+
+    def precondition(self, r: Dense) -> Dense:
+        """Returns M r for the preconditioner that the solver now has, in the matrix's precision."""
+        library, r, device = checked(
+            r, "r", self._shape[0], (self._context.device, self._kind.device)
+        )
+        type = common_type(self._matrix.type)
+        if not self._handle or self._apply:
+            raise ArgumentError("this solver has no preconditioner of ours")
+        if library.type_of(r, "r").startswith("c") and not type.startswith("c"):
+            return self.precondition(r.real) + 1j * self.precondition(r.imag)
+        z = library.empty(tuple(r.shape[::-1]), type, device)  # with a row for each column
+        context = context_on(device, self._threads)
+        with self._turn():
+            for given, result in zip(r.T, z, strict=True) if r.ndim == 2 else [(r, z)]:
+                result[...] = given
+                there = lent = library.lend_now(context, result, type)
+                if device != self._context.device:
+                    lent.copy_to(there := _core.Array(self._context, type, len(result), 1))
+                self._handle.precondition(there, there)
+                if there is not lent:
+                    there.copy_to(lent)
+        return z.T if r.ndim == 2 else z
 
     def _find_x(
         self, b: _core.Array, guess: _core.Array | None, x: _core.Array

@@ -9,9 +9,8 @@
 
 SPR_BEGIN_C
 
-/* A warp has a lane for each entry of a row of G. A search stops sooner, as the rest of a longer
- * row is nearly all dropped, and its room limits the rows that a GPU works on at once. */
-enum { SPRI_FSAI_MAX_ROW = 32, SPRI_FSAI_SEARCHED_ROW = 24 };
+/* A warp has a lane for each entry of a row of G. */
+enum { SPRI_FSAI_MAX_ROW = 32 };
 
 /* See iterative/fsai_rows.inc. */
 typedef struct spri_fsai_rows {
@@ -21,20 +20,11 @@ typedef struct spri_fsai_rows {
     int longest;           /* of G's rows */
 } spri_fsai_rows;
 
-/* See iterative/fsai_search.inc. */
-typedef struct spri_fsai_search {
-    spr_matrix_view a; /* Hermitian, and of at most INT32_MAX rows */
-    const double *inverse_diagonal;
-    int32_t *cols; /* receives the rows, SPRI_FSAI_SEARCHED_ROW apart, each up to its diagonal */
-} spri_fsai_search;
-
 /* Each only queues its work. */
 typedef struct spri_solve_kernels {
     /* Turns `count` lengths into offsets, in place, and puts their sum after them. */
     spr_status (*lengths_to_offsets)(spr_context *context, spri_indices numbers, int64_t count,
                                      spr_error *error);
-    spr_status (*search_fsai_rows)(spr_context *context, const spri_fsai_search *search,
-                                   spr_error *error);
     spr_status (*find_fsai_rows)(spr_context *context, const spri_fsai_rows *rows,
                                  spr_error *error);
     /* Overwrites x with the solution of at least 3 rows, which may be wrong if they are singular.
@@ -44,6 +34,10 @@ typedef struct spri_solve_kernels {
 } spri_solve_kernels;
 
 extern const spri_solve_kernels spri_host_solve_kernels;
+
+static inline const spri_solve_kernels *spri_solve_kernels_of(const spr_context *context) {
+    return spri_is_host(context) ? &spri_host_solve_kernels : context->backend->solve;
+}
 
 SPR_END_C
 #endif

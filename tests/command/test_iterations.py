@@ -15,13 +15,21 @@ class Iterations(CommandTest):
 
     def test_every_method_takes_every_preconditioner(self):
         for solver in ("cg", "minres", "bicgstab", "gmres"):
-            for name in ("none", "jacobi", "block-jacobi", "fsai"):
+            for name in ("none", "jacobi", "block-jacobi", "fsai", "amg"):
                 found = self.result(f"solve a.mtx --solver {solver} --preconditioner {name} -o x")
                 self.assertEqual((found["solver"], found["preconditioner"]), (solver, name))
                 self.assertLess(max(abs(value - 1) for value in self.numbers("x")), 1e-8)
 
     def test_a_preconditioner_makes_auto_iterate(self):
         self.assertEqual(self.result("solve a.mtx --preconditioner fsai")["solver"], "cg")
+
+    def test_hints_ask_for_amg(self):
+        self.write("ones.txt", "1\n" * SIDE**2)
+        self.write("few.txt", "1 2\n" * 7)
+        for flag in "--coordinates", "--near-null":
+            self.assertEqual(self.result(f"solve a.mtx {flag} ones.txt")["preconditioner"], "amg")
+            self.assert_fails(f"solve a.mtx {flag} few.txt", "are 7 x 2")
+            self.assert_fails(f"solve a.mtx {flag} ones.txt --solver lu", "lu", status=2)
 
     def test_the_history_has_a_residual_for_each_iteration(self):
         found = self.result("solve a.mtx --solver gmres --restart 200 --history h.txt")

@@ -29,7 +29,7 @@ static model block_diagonal(int64_t n, int64_t largest, bool skew, spr_type type
 }
 
 /* The factors then have room for the whole inverse, so only their rounding is left to iterate on.
- * For a symmetric solver, fsai drops the weak entries. */
+ */
 TEST(approximate_inverses_are_exact_on_blocks, EVERYWHERE, 32) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i % 4];
@@ -40,8 +40,7 @@ TEST(approximate_inverses_are_exact_on_blocks, EVERYWHERE, 32) {
     const model a = block_diagonal(300, _i % 5 ? 32 : 3, !needs_symmetry(options.kind), type);
     const spr_solve_report report = solved_closely(a, type, options);
     ck_assert_int_eq(report.preconditioner, options.preconditioner);
-    if (options.preconditioner != SPR_PRECONDITIONER_FSAI || !needs_symmetry(options.kind))
-        ck_assert_int_eq(report.iterations, 1);
+    ck_assert_int_eq(report.iterations, 1);
     options.preconditioner = SPR_PRECONDITIONER_JACOBI;
     const int64_t with_jacobi = solved_closely(a, type, options).iterations;
     ck_assert(with_jacobi > 1 && with_jacobi >= report.iterations);
@@ -65,27 +64,7 @@ TEST(long_rows_keep_their_strongest_entries, EVERYWHERE, 4) {
     ck_assert_int_eq(solved_closely(a, SPR_F64, options).iterations, 1);
 }
 
-/* In a chain of three, the last row needs the first, which is no neighbour of it in A. */
-TEST(fsai_reaches_past_the_pattern_of_a, EVERYWHERE, 8) {
-    seed_random(_i);
-    const spr_type type = FLOATING_TYPES[_i % 4];
-    const int64_t n = 300, gap = n / 3;
-    model a = empty_model(n, n, 3 * n);
-    for (int64_t i = 0; i < n; i++) {
-        add_entry(&a, i, i, 4);
-        const double complex value = cimag(random_value(type)) > 0 ? 2 * I : -2;
-        if (i >= gap) {
-            add_entry(&a, i, i - gap, value);
-            add_entry(&a, i - gap, i, conj(value));
-        }
-    }
-    spr_solve_options options = by(_i / 4 ? SPR_SOLVER_MINRES : SPR_SOLVER_CG);
-    options.preconditioner = SPR_PRECONDITIONER_FSAI;
-    options.tolerance = 1e-5;
-    ck_assert_int_eq(solved_closely(a, type, options).iterations, 1);
-}
-
-/* More second neighbours than the search has room for, and rows too long to walk along. */
+/* Rows that are too long to keep whole, or to walk along. */
 TEST(fsai_repeats_on_crowded_rows, EVERYWHERE, 2) {
     seed_random(_i);
     const int64_t n = 900;

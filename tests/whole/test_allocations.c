@@ -120,6 +120,32 @@ static spr_status compare_a_kernel(const spr_matrix *a, int variant, double answ
     return status;
 }
 
+/* On a grid that is just large enough for a second level. */
+static spr_status cycle_a_multigrid(const spr_matrix *small, int variant, double answer[N]) {
+    spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
+    how.values = SPR_VALUES_LAPLACIAN;
+    spr_solve_options options = SPR_SOLVE_OPTIONS_INIT;
+    options.kind = variant % 2 ? SPR_SOLVER_GMRES : SPR_SOLVER_CG;
+    options.method = variant / 2 ? "rcm" : "none";
+    spr_matrix *a = NULL;
+    spr_solver *solver = NULL;
+    spr_array *r = NULL, *z = NULL;
+    spr_status status = spr_generate(spr_matrix_context(small), "star5", 12, &how, &a, &error);
+    STEP(spr_matrix_diagonal(a, NULL, &r, &error));
+    options.near_null = r;
+    STEP(spr_solver_create(a, &options, NULL, &solver, &error));
+    STEP(spr_solver_update(solver, a, NULL, &error));
+    STEP(spr_solver_precondition(solver, r, r, &error));
+    STEP(spr_array_copy(r, NULL, &z, &error));
+    if (status == SPR_OK)
+        memcpy(answer, spr_array_data(z), N * sizeof *answer);
+    spr_array_free(z);
+    spr_array_free(r);
+    spr_solver_free(solver);
+    spr_matrix_free(a);
+    return status;
+}
+
 static void sweep(job run, int variant) {
     spr_generate_options how = SPR_GENERATE_OPTIONS_INIT;
     how.values = SPR_VALUES_LAPLACIAN;
@@ -148,6 +174,10 @@ static void sweep(job run, int variant) {
 
 TEST(a_solver_loop_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 16) {
     sweep(step_a_solver, _i);
+}
+
+TEST(a_multigrid_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 4) {
+    sweep(cycle_a_multigrid, _i);
 }
 
 TEST(labels_may_run_out_of_memory, ON_CPU | ON_TEST_DEVICE, 4) {

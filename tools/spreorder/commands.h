@@ -52,6 +52,7 @@ extern const command convert_command;
 extern const command reorder_command;
 extern const command permute_command;
 extern const command spmv_command;
+extern const command multiply_command;
 extern const command compare_command;
 extern const command spy_command;
 extern const command partition_command;

@@ -40,6 +40,7 @@ void job_drop_results(job *run) {
     spr_array_free(made->permuted_x);
     spr_array_free(made->x);
     spr_plan_free(made->plan);
+    spr_matrix_free(made->product);
     spr_names_free(made->column_names);
     spr_names_free(made->row_names);
     spr_matrix_free(made->permuted);
@@ -51,15 +52,18 @@ void job_drop_results(job *run) {
 void job_forget_input(job *run) {
     job_drop_results(run);
     spr_ordering_free(run->given);
+    spr_array_free(run->hints[0]);
+    spr_array_free(run->hints[1]);
     spr_array_free(run->guess);
+    spr_matrix_free(run->factor);
     spr_array_free(run->array);
     spr_matrix_free(run->matrix);
     spr_names_free(run->names);
     run->names = NULL;
     run->stage_count = 0;
     run->given = NULL;
-    run->guess = run->array = NULL;
-    run->matrix = NULL;
+    run->hints[0] = run->hints[1] = run->guess = run->array = NULL;
+    run->matrix = run->factor = NULL;
     run->context = run->gpu ? run->gpu : run->cpu;
 }
 

@@ -21,6 +21,7 @@ typedef struct results {
     spr_matrix *permuted;
     spr_names *row_names; /* these two once a permuted matrix or array is written */
     spr_names *column_names;
+    spr_matrix *product;
     spr_plan *plan;
     spr_array *x;
     spr_array *permuted_x;
@@ -53,8 +54,10 @@ typedef struct job {
     int64_t block_size[2]; /* of the input: rows and columns; 0 if it has none */
     spr_names *names;      /* of the input's rows, if a flag needs them */
     spr_matrix *matrix;    /* the input, on the CPU */
+    spr_matrix *factor;    /* a second one, by which it is multiplied */
     spr_array *array;      /* a dense input, on the CPU */
     spr_array *guess;      /* at x, on the CPU */
+    spr_array *hints[2];   /* the coordinates and the near-null vectors, on the CPU */
     spr_ordering *given;   /* by --perm, on the CPU */
     results results;
 } job;

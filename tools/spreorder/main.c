@@ -8,10 +8,19 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-const command *const COMMANDS[] = {&info_command,     &convert_command,   &reorder_command,
-                                   &permute_command,  &spmv_command,      &compare_command,
-                                   &spy_command,      &partition_command, &solve_command,
-                                   &generate_command, &devices_command,   NULL};
+const command *const COMMANDS[] = {&info_command,
+                                   &convert_command,
+                                   &reorder_command,
+                                   &permute_command,
+                                   &spmv_command,
+                                   &multiply_command,
+                                   &compare_command,
+                                   &spy_command,
+                                   &partition_command,
+                                   &solve_command,
+                                   &generate_command,
+                                   &devices_command,
+                                   NULL};
 
 static spr_status work(const command *chosen, job *run) {
     TRY(job_begin(run));

@@ -48,6 +48,8 @@ static spr_status check_inputs(const command *chosen, job *run, named_file outpu
     const named_file inputs[] = {
         {given->x, VECTOR_FILE, "x"},
         {given->guess, VECTOR_FILE, "the guess"},
+        {given->coordinates, LIST_FILE, "the coordinates"},
+        {given->near_null, LIST_FILE, "the near-null vectors"},
         {given->vertex_weights, LIST_FILE, "the vertex weights"},
         {given->ids, ID_FILE, "the id map"},
         {reads_permutation ? given->permutation : NULL, LIST_FILE, "the permutation"},

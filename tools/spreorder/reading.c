@@ -35,7 +35,8 @@ void job_pass_on_notes(job *run) {
 static spr_status check_decimal_mark(job *run) {
     const settings *chosen = &run->settings;
     const spr_format format = spr_metadata_format(run->metadata);
-    const bool reads_more = chosen->x || chosen->guess || chosen->vertex_weights || run->reads_b;
+    const bool reads_more = chosen->x || chosen->guess || chosen->coordinates ||
+                            chosen->near_null || chosen->vertex_weights || run->reads_b;
     if (!chosen->decimal_mark || reads_more || is_table(format) ||
         format == SPR_FORMAT_MATRIX_MARKET)
         return SPR_OK;

@@ -85,6 +85,8 @@ typedef struct settings {
     const char *scaling;
     const char *x;
     const char *guess;
+    const char *coordinates;
+    const char *near_null;
     const char *history;
     const char *id_map;
     const char *ids;

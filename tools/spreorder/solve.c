@@ -111,6 +111,10 @@ static spr_status load(job *run) {
     if (chosen->guess)
         TRY(job_read_operand(run, chosen->guess, "a guess", spr_matrix_get_view(run->matrix).cols,
                              &run->guess));
+    if (chosen->coordinates)
+        TRY(job_read_array(run, chosen->coordinates, SPR_TYPE_AUTO, &run->hints[0]));
+    if (chosen->near_null)
+        TRY(job_read_array(run, chosen->near_null, SPR_TYPE_AUTO, &run->hints[1]));
     return job_read_ordering(run);
 }
 
@@ -135,6 +139,8 @@ static spr_status prepare(job *run) {
     options.method = run->settings.method;
     options.storage = run->settings.plan.storage;
     options.reorder = &run->settings.reorder;
+    options.coordinates = run->hints[0];
+    options.near_null = run->hints[1];
     options.monitor = run->settings.history ? record : NULL;
     options.monitor_user = &run->results;
     options.right_hand_sides = spr_array_get_view(run->array).cols;
@@ -191,6 +197,8 @@ static void warm_up_the_blas(job *run) {
 /* The first flag given that only an iteration can follow, or NULL. */
 static const char *flag_for_iterating(const settings *chosen) {
     return chosen->guess                     ? "--guess"
+           : chosen->coordinates             ? "--coordinates"
+           : chosen->near_null               ? "--near-null"
            : chosen->history                 ? "--history"
            : chosen->solve.restart           ? "--restart"
            : chosen->solve.keeps_last        ? "--keep-last"
@@ -208,6 +216,12 @@ static spr_status check_flags(const settings *chosen, spr_error *error) {
     if (kind != SPR_SOLVER_AUTO && !spr_solver_is_iterative(kind) && flag_for_iterating(chosen))
         return FAIL(error, SPR_ERROR_ARGUMENT, "%s is for an iterative solver, and %s is direct",
                     flag_for_iterating(chosen), spr_solver_name(kind));
+    const spr_preconditioner preconditioner = chosen->solve.preconditioner;
+    if ((chosen->coordinates || chosen->near_null) && preconditioner != SPR_PRECONDITIONER_AUTO &&
+        preconditioner != SPR_PRECONDITIONER_AMG)
+        return FAIL(error, SPR_ERROR_ARGUMENT, "%s is for amg, not %s",
+                    chosen->coordinates ? "--coordinates" : "--near-null",
+                    spr_preconditioner_name(preconditioner));
     if (chosen->solve.restart && kind != SPR_SOLVER_AUTO && kind != SPR_SOLVER_GMRES)
         return FAIL(error, SPR_ERROR_ARGUMENT, "--restart is for gmres, not %s",
                     spr_solver_name(kind));

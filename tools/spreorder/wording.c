@@ -25,6 +25,8 @@ static const struct {
               {"block_size", {"--block-size"}},
               {"partitioner", {"--partitioner"}},
               {"kind", {"--solver"}},
+              {"coordinates", {"--coordinates"}},
+              {"near_null", {"--near-null"}},
               {"wide_indices", {"--petsc-indices 64"}},
               {"mat_7_3", {"--mat-version 7.3"}}};
 

@@ -6,8 +6,8 @@ namespace spri {
 namespace {
 
 constexpr int small_slots_per_lane = 32; // more would leave a multiprocessor too few warps
+static_assert(Terms<NoValue>::count < small_slots_per_lane / 4, "a table could fill up");
 constexpr int large_slots_per_lane = 64;
-constexpr int no_column = -1;
 constexpr int bitmap_warps = block_size / warp_size;
 constexpr int most_bitmap_words = default_shared_bytes / sizeof(unsigned);
 
@@ -50,16 +50,21 @@ __global__ void __launch_bounds__(team_block_size)
         int count = 0;
         team.for_each_term<NoValue>(
             in.a, in.b, may_fit ? in.a.entries(row) : spri_range{0, 0}, {},
-            [&](bool has_term, int col, NoValue) {
-                int seen = col;
-                for (unsigned at = col * 0x9e3779b9U >> shift;
-                     has_term && (seen = atomicCAS(table + at, no_column, col)) != col &&
-                     seen != no_column;)
-                    at = (at + 1) & (slots - 1);
-                const unsigned fresh = team.ballot(seen == no_column);
-                if (seen == no_column && !in.lengths)
-                    in.c.cols[own.begin + count + __popc(fresh & ((1U << team.lane()) - 1))] = col;
-                count += __popc(fresh);
+            [&](const Terms<NoValue> &terms) {
+#pragma unroll
+                for (const int col : terms.cols) {
+                    int seen = 0;
+                    for (unsigned at = col * 0x9e3779b9U >> shift;
+                         col != no_column &&
+                         (seen = atomicCAS(table + at, no_column, col)) != col &&
+                         seen != no_column;)
+                        at = (at + 1) & (slots - 1);
+                    const unsigned fresh = team.ballot(seen == no_column);
+                    if (seen == no_column && !in.lengths)
+                        in.c.cols[own.begin + count + __popc(fresh & ((1U << team.lane()) - 1))] =
+                            col;
+                    count += __popc(fresh);
+                }
                 return count <= most;
             });
         if (row >= 0 && team.lane() == 0) {
@@ -134,9 +139,11 @@ __global__ void __launch_bounds__(block_size) bitmap_kernel(Search in, int words
             __syncthreads();
             Team{warp_size}.for_each_term<NoValue>(
                 in.a, in.b, {entries.begin + share.begin, entries.begin + share.end}, window,
-                [&](bool has_term, int col, NoValue) {
-                    if (const unsigned bit = col - window.low; has_term)
-                        atomicOr(bitmap + bit / 32, 1U << bit % 32);
+                [&](const Terms<NoValue> &terms) {
+#pragma unroll
+                    for (const int col : terms.cols)
+                        if (const unsigned bit = col - window.low; col != no_column)
+                            atomicOr(bitmap + bit / 32, 1U << bit % 32);
                     return true;
                 });
             __syncthreads();

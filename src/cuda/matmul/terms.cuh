@@ -9,6 +9,7 @@
 
 namespace spri {
 
+constexpr int no_column = -1;
 constexpr int fewest_team_lanes = 4;
 constexpr int team_block_size = 128; // small, as a block holds its memory until its last row ends
 
@@ -49,6 +50,15 @@ struct Window {
 
 struct alignas(int) NoValue {};
 
+// A lane's terms of some steps in a row. They are loaded and looked up together, as each would
+// otherwise wait for memory in turn.
+template <class T>
+struct Terms {
+    static constexpr int count = 4;
+    int cols[count]; // or no_column
+    T factors[count], values[count];
+};
+
 // A power of two of a warp's lanes. All teams of a warp move in step, as they would otherwise drift
 // apart and take turns.
 struct Team {
@@ -80,8 +90,8 @@ struct Team {
         return own;
     }
 
-    // Calls visit(has_term, column, term) in every lane, for some `entries` of A in their order.
-    // The lanes share one row of B at a time, so their columns differ. A team whose visit returns
+    // Calls visit(terms) in every lane, for some `entries` of A in their order. In each step
+    // the lanes share one row of B, so their columns differ. A team whose visit returns
     // false gets no more terms.
     template <class T, class Visit>
     __device__ void for_each_term(const Rows &a, const Rows &b, spri_range entries, Window window,
@@ -114,22 +124,31 @@ struct Team {
             unsigned steps = __ballot_sync(all_lanes, length > 0);
             for (int half = warp_size / 2; half >= lanes; half /= 2)
                 steps = (steps | steps >> half) & ((1U << half) - 1);
-            for (; steps; steps &= steps - 1) {
-                const int step = __ffs(static_cast<int>(steps)) - 1;
-                int64_t at = from_lane(terms.begin, step) + lane();
-                int left = from_lane(length, step) - lane();
-                const T factor = from_lane(scale, step);
-                do {
+            int64_t at = 0;
+            int left = 0;
+            T factor{};
+            for (bool is_amid_row = false; steps || is_amid_row;) {
+                Terms<T> batch{};
+#pragma unroll
+                for (int i = 0; i < batch.count; i++) {
+                    if (steps && !is_amid_row) {
+                        const int step = __ffs(static_cast<int>(steps)) - 1;
+                        steps &= steps - 1;
+                        at = from_lane(terms.begin, step) + lane();
+                        left = from_lane(length, step) - lane();
+                        factor = from_lane(scale, step);
+                    }
                     const bool has_term = goes_on && left > 0;
-                    T term{};
+                    batch.cols[i] = has_term ? __ldg(b.cols + at) : no_column;
+                    batch.factors[i] = factor;
                     if constexpr (has_values)
                         if (has_term)
-                            term = factor * Scalar<T>::read_only(values + at);
-                    goes_on &= visit(has_term, has_term ? __ldg(b.cols + at) : 0, term);
+                            batch.values[i] = Scalar<T>::read_only(values + at);
                     at += lanes;
                     left -= lanes;
-                } while (__any_sync(all_lanes, goes_on && left > 0));
-                __syncwarp();
+                    is_amid_row = __any_sync(all_lanes, goes_on && left > 0);
+                }
+                goes_on &= visit(batch);
             }
         }
     }

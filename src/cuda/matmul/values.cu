@@ -57,17 +57,22 @@ __global__ void __launch_bounds__(team_block_size)
             sums[i] = T{};
         }
         __syncwarp();
-        team.for_each_term<T>(in.a, in.b, entries, window, [&](bool has_term, int col, T term) {
-            const int *at = cols;
+        team.for_each_term<T>(in.a, in.b, entries, window, [&](const Terms<T> &terms) {
+            int places[Terms<T>::count] = {};
+            for (int step = searched / 2; step > 0; step /= 2)
 #pragma unroll
-            for (int step = piece_entries / 2; step > 0; step /= 2)
-                if (step < searched && at[step] <= col)
-                    at += step;
-            if (has_term && *at != col)
-                atomicMin(in.stray, Count{piece.row});
-            else if constexpr (!std::is_empty_v<T>)
-                if (has_term)
-                    sums[at - cols] = sums[at - cols] + term;
+                for (int i = 0; i < terms.count; i++)
+                    places[i] += cols[places[i] + step] <= terms.cols[i] ? step : 0;
+#pragma unroll
+            for (int i = 0; i < terms.count; i++) {
+                if (const int at = places[i]; cols[at] == terms.cols[i]) {
+                    if constexpr (!std::is_empty_v<T>)
+                        sums[at] = sums[at] + terms.factors[i] * terms.values[i];
+                } else if (terms.cols[i] != no_column) {
+                    atomicMin(in.stray, Count{piece.row});
+                }
+                __syncwarp();
+            }
             return true;
         });
         if constexpr (!std::is_empty_v<T>)

@@ -50,8 +50,8 @@ static void scan(const Device &device, spr_context *, spri_indices numbers, int6
     lengths_to_offsets(device, numbers, count);
 }
 
-const spri_solve_kernels solve_kernels = {
-    Entry<scan, false>::call, Entry<search_fsai_rows, false>::call,
-    Entry<find_fsai_rows, false>::call, Entry<solve_tridiagonal, false>::call};
+const spri_solve_kernels solve_kernels = {Entry<scan, false>::call,
+                                          Entry<find_fsai_rows, false>::call,
+                                          Entry<solve_tridiagonal, false>::call};
 
 } // namespace spri

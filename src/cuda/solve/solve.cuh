@@ -6,7 +6,6 @@
 
 namespace spri {
 
-void search_fsai_rows(const Device &device, spr_context *, const spri_fsai_search *search);
 void find_fsai_rows(const Device &device, spr_context *, const spri_fsai_rows *rows);
 void solve_tridiagonal(const Device &device, spr_context *, spr_type type, int rows,
                        const void *bands, void *x);

@@ -2,6 +2,7 @@
 
 #include "solve/driver/catalogue.h"
 #include "solve/driver/cost.h"
+#include "solve/driver/hints.h"
 #include "solve/driver/sentences.h"
 
 /* Below the first size, even a dense factor is quick. From the second, a GPU iterates in less time
@@ -13,6 +14,13 @@ enum { SMALL_ROWS = 7000, GPU_ROWS = 50000 };
  * far from summing to zero, as a mass matrix's are, need too few to repay its set-up. */
 enum { FSAI_ENTRIES_A_ROW = 10 };
 static const double EASY_ROW_SUM = 0.02;
+
+/* Multigrid suits diffusion and elasticity, most of whose rows sum to nothing. On a smaller mesh,
+ * its launches or a factorisation decide the time. Up to so many right-hand sides, it is quicker
+ * than factorising.
+ */
+static const double FEWEST_BALANCED = 0.5;
+enum { MULTIGRID_ROWS = 50000, MULTIGRID_GPU_ROWS = 150000, MULTIGRID_COLUMNS = 8 };
 
 static void add(spri_candidates *candidates, spri_candidate candidate) {
     candidates->list[candidates->count++] = candidate;
@@ -27,6 +35,8 @@ static void add_iterative(const spri_problem *problem, spri_candidates *candidat
     const spr_matrix_view *a = &problem->home.view;
     spri_candidate candidate = {kind, .preconditioner = problem->options.preconditioner};
     if (candidate.preconditioner == SPR_PRECONDITIONER_AUTO) {
+        if (candidates->tries_multigrid && candidates->count == 0)
+            add(candidates, (spri_candidate){kind, .preconditioner = SPR_PRECONDITIONER_AMG});
         if (a->nnz / FSAI_ENTRIES_A_ROW >= a->rows && problem->survey.least_row_sum < EASY_ROW_SUM)
             add(candidates, (spri_candidate){kind, .preconditioner = SPR_PRECONDITIONER_FSAI});
         candidate.preconditioner = SPR_PRECONDITIONER_JACOBI;
@@ -74,6 +84,36 @@ static void add_for_singular(const spri_problem *problem, const spr_policy *poli
         candidates->list[i].is_for_singular = true;
 }
 
+/* A node with more unknowns than displacements is a shell's, which constants do not serve. The
+ * bandwidth gives a grid's length; a GPU takes any other mesh to be long, as its RCM would cost too
+ * much. */
+static spr_status weigh_multigrid(spri_problem *problem, spri_orderings *orderings, bool *pays,
+                                  spr_error *error) {
+    enum { NARROW_BAND = 16 /* times in the rows */, MOST_DISPLACEMENTS = 3 };
+    const spri_survey *survey = &problem->survey;
+    const spr_matrix_view a = problem->home.view;
+    const bool on_host = spri_is_host(problem->home.context);
+    if (problem->options.preconditioner != SPR_PRECONDITIONER_AUTO ||
+        a.rows < (on_host ? MULTIGRID_ROWS : MULTIGRID_GPU_ROWS) ||
+        survey->balanced_share < FEWEST_BALANCED || !survey->has_good_pivots ||
+        (survey->unsymmetric_row < 0 && !survey->may_be_definite) ||
+        survey->most_off_diagonal <= 2 ||
+        survey->most_off_diagonal > SPRI_HUB_ENTRIES * a.nnz / a.rows)
+        return SPR_OK;
+    SPRI_TRY(spri_settle_node_rows(problem, error));
+    if (problem->node_rows > MOST_DISPLACEMENTS)
+        return SPR_OK;
+    const bool is_banded = NARROW_BAND * survey->bandwidth < a.rows;
+    if (on_host && !is_banded)
+        SPRI_TRY(spri_measure_front(problem, orderings, error));
+    /* A front is on average two thirds as wide as the band. */
+    const double width = is_banded ? 2 * (double)survey->bandwidth / 3
+                         : on_host ? orderings->front_width
+                                   : 1;
+    *pays = spri_multigrid_pays(problem, (double)a.rows / width);
+    return SPR_OK;
+}
+
 static spr_status check_demand(const spri_problem *problem, spr_solver_kind kind,
                                spr_error *error) {
     const spri_survey *survey = &problem->survey;
@@ -116,6 +156,7 @@ static spr_status add_chosen(spri_problem *problem, const spr_policy *policy,
                              "the matrix is not tridiagonal in any order");
         add_tridiagonal(problem, candidates);
     } else if (spr_solver_is_iterative(kind)) {
+        SPRI_TRY(weigh_multigrid(problem, orderings, &candidates->tries_multigrid, error));
         add_iterative(problem, candidates, kind);
     } else {
         add_direct(candidates, kind, !spri_facts_of(kind)->runs_on_gpu);
@@ -177,8 +218,10 @@ static spr_status add_automatic(spri_problem *problem, const spr_policy *policy,
         add_automatic_tridiagonal(problem, policy, orderings, candidates);
         return SPR_OK;
     }
-    const char *reason;
-    SPRI_TRY(find_reason_to_iterate(problem, policy, orderings, &reason, error));
+    const char *reason = "suits multigrid";
+    SPRI_TRY(weigh_multigrid(problem, orderings, &candidates->tries_multigrid, error));
+    if (!candidates->tries_multigrid || problem->options.right_hand_sides > MULTIGRID_COLUMNS)
+        SPRI_TRY(find_reason_to_iterate(problem, policy, orderings, &reason, error));
     SPRI_ADD_SENTENCE(candidates->account, "The matrix is %s, and %s.",
                       survey->may_be_definite       ? "symmetric with a positive diagonal"
                       : survey->unsymmetric_row < 0 ? "symmetric but not definite"
@@ -202,6 +245,8 @@ spr_status spri_list_candidates(spri_problem *problem, const spr_policy *policy,
     const spr_solver_kind kind = problem->options.kind;
     const spr_matrix_view a = problem->home.view;
     *candidates = (spri_candidates){0};
+    if (problem->options.preconditioner == SPR_PRECONDITIONER_AMG)
+        SPRI_TRY(spri_settle_node_rows(problem, error));
     if (a.rows != a.cols && problem->options.preconditioner > SPR_PRECONDITIONER_NONE)
         return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
                          "a preconditioner needs a square matrix, but this one is %" PRId64

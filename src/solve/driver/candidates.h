@@ -17,7 +17,8 @@ typedef struct spri_candidates {
     spri_candidate list[SPRI_MAX_CANDIDATES];
     int count;
     int current;
-    spr_error singular; /* the failure that proved it */
+    bool tries_multigrid; /* in its first iteration */
+    spr_error singular;   /* the failure that proved it */
     char account[sizeof((spr_solve_report *)0)->account];
 } spri_candidates;
 

@@ -21,6 +21,7 @@ static const struct {
     [SPR_PRECONDITIONER_JACOBI] = {"jacobi", &spri_jacobi_class},
     [SPR_PRECONDITIONER_BLOCK_JACOBI] = {"block-jacobi", &spri_block_jacobi_class},
     [SPR_PRECONDITIONER_FSAI] = {"fsai", &spri_fsai_class},
+    [SPR_PRECONDITIONER_AMG] = {"amg", &spri_multigrid_class},
     [SPR_PRECONDITIONER_OWN] = {"own", &spri_own_preconditioner_class}};
 
 const spri_solver_facts *spri_facts_of(spr_solver_kind kind) {

@@ -28,6 +28,12 @@ static const double UNSYMMETRIC_WORK = 2, INDEFINITE_ITERATIONS = 10;
  */
 static const double FLOPS_A_SQUARED_COLUMN = 9, DISSECTION_SAVING = 0.5;
 
+/* On either device, a multigrid's set-up and a solve with it take as long as this many iterations
+ * with Jacobi. Those are several times more in elasticity, and where the rows' sizes span ten bits.
+ */
+static const double MULTIGRID_SET_UP = 350, MULTIGRID_SOLVE = 130;
+static const double CONTRAST_EXPONENT = 10, HARD_ITERATIONS = 4;
+
 static double flops_for(int64_t fill, int64_t rows) {
     return FLOPS_A_SQUARED_COLUMN * pow((double)fill, 2) / (double)rows;
 }
@@ -77,4 +83,14 @@ bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill) {
 bool spri_factor_is_thin(const spr_matrix_view *a, int64_t fill, int64_t length) {
     return UNSYMMETRIC_WORK * flops_for(fill, a->rows) * SPARSE_FLOP <
            READING_A_DENSE_ENTRY * (double)length * (double)a->rows;
+}
+
+bool spri_multigrid_pays(const spri_problem *problem, double levels) {
+    const double columns = fmax((double)problem->options.right_hand_sides, 1);
+    const double iterations =
+        ITERATIONS_A_LEVEL * levels *
+        (problem->node_rows > 1 || problem->survey.contrast_exponent > CONTRAST_EXPONENT
+             ? HARD_ITERATIONS
+             : 1);
+    return iterations > MULTIGRID_SOLVE + MULTIGRID_SET_UP / columns;
 }

@@ -18,4 +18,8 @@ bool spri_dissection_repays(const spr_matrix_view *a, int64_t fill);
 /* Whether KLU should beat UMFPACK on a matrix with a dense row of this `length`. */
 bool spri_factor_is_thin(const spr_matrix_view *a, int64_t fill, int64_t length);
 
+/* Whether its set-up is repaid, on a mesh that is so many `levels` of a breadth-first search long.
+ */
+bool spri_multigrid_pays(const spri_problem *problem, double levels);
+
 #endif

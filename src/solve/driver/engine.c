@@ -29,7 +29,7 @@ spr_status spri_engine_open_iteration(spri_engine *engine,
                                       spr_solver_kind kind, bool is_definite, spr_error *error) {
     const spri_system *system = engine->system;
     const spri_space space = {system->context, spri_iteration_type(system), system->view.rows,
-                              engine->ordering};
+                              .ordering = engine->ordering};
     SPRI_TRY(create_vectors(engine, space.type, error));
     SPRI_TRY(spri_operator_create(
         (spri_operator){&spri_product_class, space, .storage = engine->options->storage},
@@ -58,6 +58,9 @@ spr_status spri_engine_load(spri_engine *engine, const spr_matrix *a, spr_error 
     if (engine->factors)
         return engine->factors->class->load(engine->factors, a, error);
     SPRI_TRY(engine->a->class->load(engine->a, a, error));
+    engine->preconditioner->hints =
+        (spri_hints){spri_plan_of(engine->a),      engine->row_shifts,         engine->col_shifts,
+                     engine->options->coordinates, engine->options->near_null, engine->node_rows};
     return engine->preconditioner->class->load(engine->preconditioner, a, error);
 }
 
@@ -66,6 +69,22 @@ spr_status spri_engine_solve(spri_engine *engine, spri_effort *effort, spr_error
         return engine->factors->class->solve(engine->factors, engine->in, engine->out, error);
     effort->waits_each_time = engine->options->precondition;
     return spri_krylov_run(engine->krylov, effort, error);
+}
+
+/* The scaled matrix is R A C, so the inverse of A is C inverse(R A C) R. */
+spr_status spri_engine_precondition(spri_engine *engine, spri_vector r, spri_vector z,
+                                    spr_error *error) {
+    spr_context *context = engine->system->context;
+    const int64_t n = engine->system->view.rows;
+    const spri_indices map = spri_map_in(engine->ordering, SPR_ROWS, SPR_OLD_OF_NEW);
+    const spri_transfer_args there = {r, spri_vector_of(engine->in), map, true,
+                                      .done = engine->row_shifts};
+    const spri_transfer_args back = {z, spri_vector_of(engine->out), map, false,
+                                     .done = engine->col_shifts};
+    SPRI_TRY(spri_queue_transfer_vector(context, n, there, error));
+    SPRI_TRY(engine->preconditioner->class->apply(engine->preconditioner, engine->in, engine->out,
+                                                  error));
+    return spri_transfer_vector(context, n, back, error);
 }
 
 spr_status spri_tell_monitor(const void *user, const spri_iteration *state, int64_t told,

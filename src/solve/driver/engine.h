@@ -8,12 +8,13 @@
 #include "solve/driver/system.h"
 #include "solve/iterative/krylov.h"
 
-/* Zeroed but for the first three, and never moved. */
+/* Zeroed but for the first four, and never moved. */
 typedef struct spri_engine {
     const spri_system *system;
     const spr_solve_options *options;
     const spr_ordering *ordering; /* of its vectors; may be NULL */
-    const int32_t *row_shifts;    /* that scaled the matrix; NULL if it is as it was given */
+    int node_rows;
+    const int32_t *row_shifts; /* that scaled the matrix; NULL if it is as it was given */
     const int32_t *col_shifts;
     spr_array *in;
     spr_array *out;
@@ -37,6 +38,10 @@ spr_status spri_engine_load(spri_engine *engine, const spr_matrix *a, spr_error 
 
 /* From `in`, which it may overwrite, to `out`. Only an iteration uses `effort`. */
 spr_status spri_engine_solve(spri_engine *engine, spri_effort *effort, spr_error *error);
+
+/* z = M r, in the numbering and units of A as it was given. It overwrites `in` and `out`. */
+spr_status spri_engine_precondition(spri_engine *engine, spri_vector r, spri_vector z,
+                                    spr_error *error);
 
 /* -1 for an iteration. */
 static inline int64_t spri_rank_of(const spri_engine *engine) {

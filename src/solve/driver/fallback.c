@@ -15,6 +15,9 @@ static bool is_for_hermitian(spr_solver_kind kind) {
 /* Whether the iteration `next` could succeed where `failed` did not. */
 static bool may_iterate_better(const spri_problem *problem, const spri_candidates *candidates,
                                spri_candidate failed, spr_status status, spri_candidate next) {
+    if (failed.preconditioner == SPR_PRECONDITIONER_AMG && candidates->tries_multigrid &&
+        (status != SPR_ERROR_NOT_CONVERGED || problem->options.max_iterations == 0))
+        return true;
     if (status == SPR_ERROR_NOT_POSITIVE_DEFINITE)
         return next.kind != failed.kind;
     if (status != SPR_ERROR_NOT_CONVERGED)
@@ -58,9 +61,11 @@ spr_status spri_fall_back(const spri_problem *problem, spri_candidates *candidat
         return failure->status;
     if (!failed.is_for_singular)
         candidates->singular = *failure;
-    const bool names_preconditioner = failed.preconditioner == SPR_PRECONDITIONER_FSAI;
-    SPRI_ADD_SENTENCE(candidates->account, "%s%s failed%s (%.400s).", spr_solver_name(failed.kind),
-                      names_preconditioner ? " with fsai" : "",
+    const bool names_preconditioner = failed.preconditioner == SPR_PRECONDITIONER_FSAI ||
+                                      failed.preconditioner == SPR_PRECONDITIONER_AMG;
+    SPRI_ADD_SENTENCE(candidates->account, "%s%s%s failed%s (%.400s).",
+                      spr_solver_name(failed.kind), names_preconditioner ? " with " : "",
+                      names_preconditioner ? spr_preconditioner_name(failed.preconditioner) : "",
                       !failed.on_host && !spri_is_host(problem->home.context) ? " on the GPU" : "",
                       failure->message);
     candidates->current = next;

@@ -39,6 +39,13 @@ static spr_status resolve_preconditioner(spr_solve_options *options, spr_error *
     if (options->precondition && options->approximate_inverse)
         return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
                          "give a preconditioner as a function or as a matrix, not as both");
+    const bool has_hints = options->coordinates || options->near_null;
+    if (has_hints && options->preconditioner == SPR_PRECONDITIONER_AUTO && !has_own)
+        options->preconditioner = SPR_PRECONDITIONER_AMG;
+    if (has_hints && options->preconditioner != SPR_PRECONDITIONER_AMG)
+        return SPRI_FAIL(
+            error, SPR_ERROR_ARGUMENT,
+            SPRI_OPTION("coordinates") " and " SPRI_OPTION("near_null") " are for amg alone");
     if (has_own && options->preconditioner == SPR_PRECONDITIONER_AUTO)
         options->preconditioner = SPR_PRECONDITIONER_OWN;
     if (has_own && options->preconditioner != SPR_PRECONDITIONER_OWN)

@@ -5,7 +5,7 @@
 
 /* On a GPU the lower figure keeps auto from partitioning a symmetric matrix, which takes longer
  * than it saves in one solve. */
-enum { EXPECTED_PRODUCTS = 1000, EXPECTED_GPU_PRODUCTS = 500 };
+enum { EXPECTED_PRODUCTS = 1000, EXPECTED_GPU_PRODUCTS = 500, MULTIGRID_PRODUCTS = 150 };
 
 /* From this size on, dissecting a mesh takes no longer than minimum degree and the factorisation
  * that it saves, so minimum degree is not tried. A grid in the plane has just under 5 entries a
@@ -97,6 +97,7 @@ static spr_status find(const spri_problem *problem, const spri_system *system, c
     here.progress_user = policy->progress_user;
     spr_plan_options products = SPR_PLAN_OPTIONS_INIT;
     products.calls = problem->calls                  ? problem->calls
+                     : problem->expects_multigrid    ? MULTIGRID_PRODUCTS
                      : spri_is_host(system->context) ? EXPECTED_PRODUCTS
                                                      : EXPECTED_GPU_PRODUCTS;
     spr_choice choice = SPR_CHOICE_INIT;

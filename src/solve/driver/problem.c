@@ -1,6 +1,7 @@
 #include "solve/driver/problem.h"
 
 #include "core/sized.h"
+#include "solve/driver/hints.h"
 #include "solve/driver/options.h"
 
 #include <float.h>
@@ -41,9 +42,12 @@ static spr_status take_survey(const spri_system *system, spr_matrix_view a, spri
         .rows_sum_to_zero = a.rows > 0 && spri_first(&totals, SPRI_SURVEY_NONZERO_SUM) < 0,
         .dominance = totals.maxima[SPRI_SURVEY_DOMINANCE],
         .least_row_sum = 1 - totals.maxima[SPRI_SURVEY_CANCELLATION],
+        .balanced_share = totals.sums[SPRI_SURVEY_BALANCED] / (double)spri_max(a.rows, 1),
         .squared_degrees = totals.sums[SPRI_SURVEY_SQUARED_DEGREES],
         .bandwidth = (int64_t)totals.maxima[SPRI_SURVEY_BANDWIDTH],
         .most_off_diagonal = (int64_t)totals.maxima[SPRI_SURVEY_OFF_DIAGONAL]};
+    survey->contrast_exponent =
+        survey->norm_exponent + spri_highest_exponent(&totals, SPRI_SURVEY_LEAST_NORM);
     survey->may_be_definite = survey->unsymmetric_row < 0 && survey->not_positive_row < 0;
     return SPR_OK;
 }
@@ -96,10 +100,13 @@ spr_status spri_problem_open(const spr_matrix *matrix, const spr_solve_options *
         SPRI_TRY(keep_ordering(problem, error));
     if (problem->options.approximate_inverse)
         SPRI_TRY(keep_inverse(problem, policy, error));
+    SPRI_TRY(spri_keep_hints(problem, error));
     return take_survey(&problem->home, problem->home.view, &problem->survey, error);
 }
 
 void spri_problem_close(spri_problem *problem) {
+    spr_array_free(problem->near_null);
+    spr_array_free(problem->coordinates);
     spr_matrix_free(problem->inverse);
     spr_ordering_free(problem->given);
     spri_system_close(&problem->host);

@@ -13,10 +13,12 @@ typedef struct spri_survey {
     bool may_be_definite; /* Hermitian, with a positive diagonal */
     bool has_lower;       /* entries below the diagonal */
     bool has_upper;
-    bool has_good_pivots;  /* on the diagonal, in most rows */
-    bool rows_sum_to_zero; /* to rounding, so that it is singular */
-    double dominance;      /* the most that a row's other entries weigh against its diagonal */
-    double least_row_sum;  /* over the row's diagonal */
+    bool has_good_pivots;     /* on the diagonal, in most rows */
+    bool rows_sum_to_zero;    /* to rounding, so that it is singular */
+    double dominance;         /* the most that a row's other entries weigh against its diagonal */
+    double least_row_sum;     /* over the row's diagonal */
+    double balanced_share;    /* of the rows, whose sum is small beside their diagonal */
+    double contrast_exponent; /* log2 of the norm over the smallest of those */
     double squared_degrees;
     int64_t bandwidth;
     int64_t most_off_diagonal;
@@ -29,6 +31,9 @@ typedef struct spri_problem {
     int64_t calls;               /* that those expected */
     spr_ordering *given;
     spr_matrix *inverse;
+    spr_array *coordinates, *near_null;
+    bool expects_multigrid; /* so that its ordering is for few products */
+    int node_rows;          /* the unknowns of a node; 0 until a multigrid may need them */
     spri_system home;
     spri_system host; /* opened on demand, if home is a GPU */
     spri_survey survey;

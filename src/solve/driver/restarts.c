@@ -5,7 +5,7 @@
 static const double DOUBLE_TOLERANCE = 1e-10, SINGLE_TOLERANCE = 1e-5;
 
 /* Far more than a healthy system needs: runs that do not halve an error soon end the solve. */
-enum { RESTARTS = 50, CORRECTIONS = 8 };
+enum { RESTARTS = 50, CORRECTIONS = 8, MULTIGRID_ITERATIONS = 600 };
 
 /* An iteration's own residual drifts from the true one, can be blind to small rows, and BiCGSTAB
  * can break down on its way. Starting again from the true residual mends all three. */
@@ -36,10 +36,18 @@ double spri_row_tolerance_of(const spri_setup *setup, spri_column column) {
                 SPRI_ROUNDINGS_IN_A_ROW * spri_epsilon_of(column));
 }
 
+/* A multigrid that auto chose needs tens of iterations, or else gives way to the next. */
+static bool tries_multigrid(const spri_setup *setup) {
+    return setup->candidate.preconditioner == SPR_PRECONDITIONER_AMG &&
+           setup->problem->options.preconditioner == SPR_PRECONDITIONER_AUTO;
+}
+
 static int64_t iteration_limit(const spri_setup *setup, bool is_on_trial) {
     const double n = (double)setup->system->view.rows;
     if (setup->problem->options.max_iterations > 0)
         return setup->problem->options.max_iterations;
+    if (tries_multigrid(setup))
+        return MULTIGRID_ITERATIONS;
     return (int64_t)(is_on_trial ? 1000 + 10 * sqrt(n)
                                  : 1000 + fmin(10 * n, 50000 + 100 * sqrt(n)));
 }
@@ -183,12 +191,15 @@ static const double WEAK_PIVOTS = 1e4;
 
 /* An estimate of the condition, which bounds the ratio of x's error to its residual. CG gains d
  * digits in k iterations at a condition of about (2 k / ln 10^d)^2. That misses the modes that b
- * does not excite, so the weaknesses found in A's entries count too. */
+ * does not excite, so the weaknesses found in A's entries count too. A multigrid hides the
+ * condition from the iteration, but has an estimate of its own. */
 static double amplification_of(const restarts *self) {
     const spri_setup *setup = self->residual->setup;
     const spri_survey *survey = &setup->problem->survey;
     const bool has_pivots = survey->may_be_definite || survey->has_good_pivots;
-    const double met = 1 + pow(2 * (double)self->watch.iterations / log(2 / self->tolerance), 2);
+    const double met =
+        fmax(1 + pow(2 * (double)self->watch.iterations / log(2 / self->tolerance), 2),
+             setup->engine->preconditioner->condition);
     const double shown = fmax(met * fmax(setup->weakness.contrast, has_pivots ? 1 : WEAK_PIVOTS),
                               spri_floats(setup) ? 1 : setup->weakness.looseness);
     if (spri_is_dominant(survey))
@@ -318,8 +329,9 @@ spr_status spri_iterate(spri_setup *setup, spri_residual *residual, bool is_on_t
                      .row_tolerance = spri_row_tolerance_of(setup, residual->column),
                      .limit = iteration_limit(setup, is_on_trial),
                      /* A GPU's iterations cost next to nothing beside a factorisation. */
-                     .may_give_up = is_on_trial && options->max_iterations == 0 &&
-                                    spri_is_host(setup->system->context),
+                     .may_give_up = options->max_iterations == 0 &&
+                                    (tries_multigrid(setup) ||
+                                     (is_on_trial && spri_is_host(setup->system->context))),
                      .watch = watch};
     runs.watch.options = options;
     runs.effort.observe = spri_tell_monitor;

@@ -71,7 +71,8 @@ static spr_status create_engine(spri_setup *setup, spr_error *error) {
     spri_engine *engine = setup->engine = malloc(sizeof *engine);
     if (!engine)
         return SPRI_FAIL(error, SPR_ERROR_MEMORY, "out of memory for a solver");
-    *engine = (spri_engine){system, &setup->problem->options, .ordering = setup->order.ordering};
+    *engine = (spri_engine){system, &setup->problem->options, setup->order.ordering,
+                            .node_rows = setup->problem->node_rows};
     if (!facts->factors)
         return spri_engine_open_iteration(engine, spri_class_of(setup->candidate.preconditioner),
                                           setup->candidate.kind, facts->demand >= SPRI_HERMITIAN,
@@ -89,6 +90,7 @@ static spr_status prepare(spri_problem *problem, const spr_policy *policy,
         setup->order.method = "none";
         return SPR_OK;
     }
+    problem->expects_multigrid = setup->candidate.preconditioner == SPR_PRECONDITIONER_AMG;
     SPRI_TRY(spri_order_for(setup->candidate.kind, problem, setup->system, policy, orderings,
                             &setup->order, error));
     SPRI_TRY(spri_progress_tell((spri_progress){policy->progress, policy->progress_user},

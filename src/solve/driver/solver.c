@@ -128,6 +128,45 @@ spr_status spr_solver_update(spr_solver *solver, const spr_matrix *matrix, const
     return status;
 }
 
+static spr_status check_vector(const spri_system *system, const spr_array *vector, const char *name,
+                               spr_error *error) {
+    const spr_array_view view = spr_array_get_view(vector);
+    const spr_context *home = spr_array_context(vector);
+    if (view.rows == system->view.rows && view.cols == 1 &&
+        view.type == spri_iteration_type(system) &&
+        (view.storage == SPR_COLUMN_MAJOR || view.leading_dimension <= 1) &&
+        (home == system->context || (spri_is_host(home) && spri_is_host(system->context))))
+        return SPR_OK;
+    return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                     "%s must be a packed vector of %" PRId64 " %s on %s", name, system->view.rows,
+                     spr_type_name(spri_iteration_type(system)), system->context->name);
+}
+
+spr_status spr_solver_precondition(spr_solver *solver, const spr_array *r, spr_array *z,
+                                   spr_error *error) {
+    SPRI_REQUIRE(solver, error);
+    SPRI_REQUIRE(r, error);
+    SPRI_REQUIRE(z, error);
+    spr_error failure;
+    if (!solver->setup &&
+        spri_start_candidate(solver, &solver->candidates, &(spr_policy)SPR_POLICY_INIT,
+                             &solver->setup, &failure) != SPR_OK)
+        return spri_pass_on(solver, &failure, error);
+    const spri_setup *setup = solver->setup;
+    if (!spr_solver_is_iterative(setup->candidate.kind))
+        return SPRI_FAIL(error, SPR_ERROR_MISMATCH,
+                         "%s has no preconditioner; name an iterative solver",
+                         spr_solver_name(setup->candidate.kind));
+    SPRI_TRY(check_vector(setup->system, r, "r", error));
+    SPRI_TRY(check_vector(setup->system, z, "z", error));
+    if (spr_array_data(z) != spr_array_get_view(z).data)
+        return SPRI_FAIL(error, SPR_ERROR_ARGUMENT,
+                         "z is borrowed read-only; use spr_array_borrow_writable");
+    return setup->engine ? spri_engine_precondition(setup->engine, spri_vector_of(r),
+                                                    spri_vector_of(z), error)
+                         : SPR_OK;
+}
+
 spr_status spr_solver_assemble(spr_solver *solver, const spr_assembly *assembly,
                                const spr_array *values, const spr_policy *policy,
                                spr_error *error) {

@@ -1,9 +1,8 @@
 /* A factorised sparse approximate inverse: M = H G, with G lower and H upper triangular, applied as
- * two products. FSAI searches for G's pattern if A is Hermitian, and else takes A's lower triangle.
+ * two products. FSAI gives G the pattern of A's lower triangle.
  * On the pattern of A's diagonal blocks it is their exact inverse, which is block Jacobi.
  *
  * The triangles are those of the original numbering, so no ordering changes M. */
-#include "solve/iterative/loops/diagonals.h"
 #include "solve/iterative/loops/fsai_pattern.h"
 #include "solve/iterative/operator.h"
 
@@ -19,10 +18,6 @@ typedef struct fsai {
     spr_array *between; /* G x */
 } fsai;
 
-static const spri_solve_kernels *kernels_of(const spr_context *context) {
-    return spri_is_host(context) ? &spri_host_solve_kernels : context->backend->solve;
-}
-
 static spr_status create_indices(spr_context *context, bool wide, int64_t count, spr_array **array,
                                  spri_indices *indices, spr_error *error) {
     SPRI_TRY(spri_create_vector(context, wide ? SPR_I64 : SPR_I32, count, array, error));
@@ -30,8 +25,9 @@ static spr_status create_indices(spr_context *context, bool wide, int64_t count,
     return SPR_OK;
 }
 
-static spr_status store_pattern(fsai *self, spri_fsai_pattern_args pattern, spr_error *error) {
-    const spr_matrix_view a = pattern.a;
+static spr_status find_pattern(fsai *self, spr_matrix_view a, spr_error *error) {
+    spri_fsai_pattern_args pattern = {a, .within_blocks =
+                                             self->base.class == &spri_block_jacobi_class};
     spr_context *context = self->base.space.context;
     spr_matrix_view *g = &self->rows.lower;
     *g = (spr_matrix_view){.layout = SPR_CSR, .rows = a.rows, .cols = a.cols};
@@ -44,42 +40,13 @@ static spr_status store_pattern(fsai *self, spri_fsai_pattern_args pattern, spr_
     SPRI_TRY(spri_list_fsai_pattern(context, a.rows, pattern, &totals, error));
     self->rows.longest = (int)totals.maxima[SPRI_FSAI_LONGEST];
     g->nnz = (int64_t)totals.sums[SPRI_FSAI_ENTRIES];
-    SPRI_TRY(kernels_of(context)->lengths_to_offsets(context, pattern.offsets, a.rows, error));
+    SPRI_TRY(spri_solve_kernels_of(context)->lengths_to_offsets(context, pattern.offsets, a.rows,
+                                                                error));
     SPRI_TRY(
         create_indices(context, g->widths == SPR_64_64, g->nnz, &self->cols, &pattern.cols, error));
     g->offsets = pattern.offsets.data;
     g->col_indices = pattern.cols.data;
     return spri_list_fsai_pattern(context, a.rows, pattern, NULL, error);
-}
-
-static spr_status search_pattern(spr_context *context, spri_fsai_pattern_args *pattern,
-                                 spr_array **found, spr_error *error) {
-    const int64_t n = pattern->a.rows;
-    SPRI_TRY(spri_create_vector(context, SPR_I32, n * SPRI_FSAI_SEARCHED_ROW, found, error));
-    pattern->found = spr_array_data(*found);
-    spr_array *inverse;
-    SPRI_TRY(spri_create_vector(context, SPR_F64, n, &inverse, error));
-    const spri_fsai_search search = {pattern->a, spr_array_data(inverse), spr_array_data(*found)};
-    const spri_invert_diagonal_args invert = {pattern->a, .is_definite = true,
-                                              .inverse = spri_vector_of(inverse)};
-    spr_status status = spri_queue_invert_diagonal(context, n, invert, error);
-    if (status == SPR_OK)
-        status = kernels_of(context)->search_fsai_rows(context, &search, error);
-    spr_array_free(inverse);
-    return status;
-}
-
-static spr_status find_pattern(fsai *self, spr_matrix_view a, spr_error *error) {
-    spri_fsai_pattern_args pattern = {a, .within_blocks =
-                                             self->base.class == &spri_block_jacobi_class};
-    spr_array *found = NULL;
-    spr_status status = SPR_OK;
-    if (!pattern.within_blocks && self->base.is_definite && a.rows <= INT32_MAX)
-        status = search_pattern(self->base.space.context, &pattern, &found, error);
-    if (status == SPR_OK)
-        status = store_pattern(self, pattern, error);
-    spr_array_free(found);
-    return status;
 }
 
 /* An approximation loses nothing in single precision, and its products gain a third. Only a real
@@ -118,7 +85,7 @@ static spr_status load(spri_operator *base, const spr_matrix *a, spr_error *erro
         SPRI_TRY(find_pattern(self, rows->a, error));
         SPRI_TRY(create_arrays(self, error));
     }
-    SPRI_TRY(kernels_of(context)->find_fsai_rows(context, rows, error));
+    SPRI_TRY(spri_solve_kernels_of(context)->find_fsai_rows(context, rows, error));
     SPRI_TRY(load_factor(self, rows->upper ? rows->upper : rows->lower.values,
                          rows->upper ? SPR_TRANSPOSE : SPR_CONJUGATE_TRANSPOSE, &self->upper,
                          error));

@@ -15,18 +15,6 @@ static spr_status lengths_to_offsets(spr_context *context, spri_indices numbers,
     return SPR_OK;
 }
 
-static spr_status search_fsai_rows(spr_context *context, const spri_fsai_search *search,
-                                   spr_error *error) {
-    (void)error;
-    const spri_typed_code *code = spri_code_for(search->a.type);
-    const int64_t parts = spri_ceil_div(search->a.rows, PART_SIZE);
-    const int threads = (int)spri_min(spr_context_threads(context), parts);
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int64_t part = 0; part < parts; part++)
-        code->search_fsai_rows(search, spri_share(search->a.rows, part, parts));
-    return SPR_OK;
-}
-
 static spr_status find_fsai_rows(spr_context *context, const spri_fsai_rows *rows,
                                  spr_error *error) {
     (void)error;
@@ -39,5 +27,4 @@ static spr_status find_fsai_rows(spr_context *context, const spri_fsai_rows *row
     return SPR_OK;
 }
 
-const spri_solve_kernels spri_host_solve_kernels = {lengths_to_offsets, search_fsai_rows,
-                                                    find_fsai_rows, NULL};
+const spri_solve_kernels spri_host_solve_kernels = {lengths_to_offsets, find_fsai_rows, NULL};

@@ -119,20 +119,6 @@ TYPED void fsai_substitute(const fsai_work *w) {
     SYNC_LANES();
 }
 
-/* Finds g and h for the pattern. False if A(J,J) is singular. */
-TYPED bool fsai_solve(const spr_matrix_view *a, const fsai_work *w) {
-    SYNC_LANES();
-    fsai_gather(a, w);
-    if (!fsai_eliminate(w))
-        return false;
-    fsai_substitute(w);
-    return true;
-}
-
-TYPED scalar fsai_last_pivot(const fsai_work *w) {
-    return *fsai_at(w, w->size - 1, w->size - 1);
-}
-
 /* A row whose small system is singular gets Jacobi's diagonal alone. */
 TYPED void fsai_find_row(const spri_fsai_rows *rows, int64_t row, int lane, int lanes,
                          int64_t *cols, scalar *room) {
@@ -143,9 +129,13 @@ TYPED void fsai_find_row(const spri_fsai_rows *rows, int64_t row, int lane, int 
     SYNC_LANES(); /* the last row's room is in use until here */
     for (int i = lane; i < size; i += lanes)
         cols[i] = spri_column_at(&rows->lower, entries.begin + i);
-    const bool is_solved = fsai_solve(&rows->a, &w);
+    SYNC_LANES();
+    fsai_gather(&rows->a, &w);
+    const bool is_solved = fsai_eliminate(&w);
+    if (is_solved)
+        fsai_substitute(&w);
     const scalar pivot =
-        is_solved ? fsai_last_pivot(&w) : scalar_of(spri_safe_diagonal(&rows->a, row));
+        is_solved ? *fsai_at(&w, size - 1, size - 1) : scalar_of(spri_safe_diagonal(&rows->a, row));
     const double root = rows->upper ? 1 : sqrt(sqrt(squared(pivot)));
     for (int i = lane; i < size; i += lanes) {
         const scalar unit = i == size - 1 ? 1.0 : 0.0;

@@ -37,7 +37,6 @@ typedef struct spri_krylov_method {
 /* What typed.inc compiles, once for each type of vector. */
 typedef struct spri_typed_code {
     const spri_krylov_method *const *methods; /* by spr_solver_kind */
-    void (*search_fsai_rows)(const spri_fsai_search *search, spri_range range);
     void (*find_fsai_rows)(const spri_fsai_rows *rows, spri_range range);
 } spri_typed_code;
 

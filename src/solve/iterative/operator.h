@@ -12,7 +12,18 @@ typedef struct spri_space {
     spr_type type;
     int64_t rows;
     const spr_ordering *ordering; /* that they are permuted by; may be NULL */
+    int64_t calls;                /* that its plans expect; 0: many */
 } spri_space;
+
+/* What a multigrid needs to know beside A's entries. Each pointer but the first may be NULL. */
+typedef struct spri_hints {
+    spr_plan *plan;            /* of A */
+    const int32_t *row_shifts; /* that scaled it */
+    const int32_t *col_shifts;
+    const spr_array *coordinates; /* these two are f64, packed and stored by row */
+    const spr_array *near_null;
+    int node_rows;
+} spri_hints;
 
 typedef struct spri_operator spri_operator;
 
@@ -31,10 +42,12 @@ struct spri_operator {
     spr_type storage;     /* of a product's values, as in spr_plan_options */
     bool is_definite;     /* a preconditioner must be Hermitian positive definite */
     const void *diagonal; /* if the operator is no more than this, a method may fuse it in */
+    spri_hints hints;
+    double condition; /* of A, if a preconditioner has an estimate; else 0 */
 };
 
 extern const spri_operator_class spri_product_class, spri_identity_class, spri_jacobi_class,
-    spri_block_jacobi_class, spri_fsai_class;
+    spri_block_jacobi_class, spri_fsai_class, spri_multigrid_class;
 
 static inline spr_status spri_operator_create(spri_operator like, spri_operator **op,
                                               spr_error *error) {
@@ -51,7 +64,10 @@ static inline void spri_operator_free(spri_operator *op) {
     free(op);
 }
 
-/* product.c. Makes a plan for products in the space if `*plan` is NULL, or else updates it. */
+/* product.c. That of a loaded spri_product_class. */
+spr_plan *spri_plan_of(const spri_operator *product);
+
+/* Makes a plan for products in the space if `*plan` is NULL, or else updates it. */
 spr_status spri_load_plan(const spri_space *space, const spr_matrix *matrix,
                           spr_operation operation, spr_type storage, spr_plan **plan,
                           spr_error *error);

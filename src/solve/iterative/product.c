@@ -6,6 +6,10 @@ typedef struct product {
     spr_plan *plan;
 } product;
 
+spr_plan *spri_plan_of(const spri_operator *self) {
+    return ((const product *)self)->plan;
+}
+
 spr_status spri_load_plan(const spri_space *space, const spr_matrix *matrix,
                           spr_operation operation, spr_type storage, spr_plan **plan,
                           spr_error *error) {
@@ -15,6 +19,7 @@ spr_status spri_load_plan(const spri_space *space, const spr_matrix *matrix,
     options.operation = operation;
     options.type = space->type;
     options.storage = storage;
+    options.calls = space->calls;
     const spr_status status = spr_plan_create(matrix, space->ordering, &options, NULL, plan, error);
     spr_plan_trim(*plan);
     return status;

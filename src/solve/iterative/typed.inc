@@ -8,8 +8,6 @@
 
 #define TYPED SPRI_INLINE
 #define SYNC_LANES() ((void)0)
-#define CLAIM(at, vacant, key) (*(at) == (vacant) ? (*(at) = (key), (vacant)) : *(at))
-#define COUNT(at) ((*(at))++)
 #define IF_COMPLEX(then, otherwise) _Generic((scalar)0, double : (otherwise), default : (then))
 
 TYPED double real_part(scalar a) {
@@ -59,14 +57,7 @@ static spr_status queue(const spri_krylov *k, const spri_loop *loop, int64_t cou
 #define APPLY(op, x, y) (op)->class->apply(op, array_at(k, x), array_at(k, y), error)
 
 #include "solve/iterative/fsai_rows.inc"
-#include "solve/iterative/fsai_search.inc"
 #include "solve/iterative/methods.inc"
-
-static void search_fsai_rows(const spri_fsai_search *search, spri_range range) {
-    fsai_search_room room;
-    for (int64_t row = range.begin; row < range.end; row++)
-        fsai_search_row(search, row, 0, 1, &room);
-}
 
 static void find_fsai_rows(const spri_fsai_rows *rows, spri_range range) {
     int64_t cols[SPRI_FSAI_MAX_ROW];
@@ -80,4 +71,4 @@ static const spri_krylov_method *const METHODS[] = {[SPR_SOLVER_CG] = &cg_method
                                                     [SPR_SOLVER_GMRES] = &gmres_method,
                                                     [SPR_SOLVER_MINRES] = &minres_method};
 
-const spri_typed_code CODE = {METHODS, search_fsai_rows, find_fsai_rows};
+const spri_typed_code CODE = {METHODS, find_fsai_rows};

@@ -13,11 +13,13 @@ typedef struct spri_survey_args {
 /* The sums. */
 enum {
     SPRI_SURVEY_GOOD_PIVOTS,    /* rows whose diagonal is near their largest entry */
+    SPRI_SURVEY_BALANCED,       /* rows whose sum is under a thousandth of it */
     SPRI_SURVEY_SQUARED_DEGREES /* but for the rows that AMD sets aside, from 10 sqrt(n) entries */
 };
 
 enum {
-    SPRI_SURVEY_NORM, /* the exponent of a row's sum of magnitudes */
+    SPRI_SURVEY_NORM,       /* the exponent of a row's sum of magnitudes */
+    SPRI_SURVEY_LEAST_NORM, /* the negated exponent of a balanced row */
     SPRI_SURVEY_BANDWIDTH,
     SPRI_SURVEY_OFF_DIAGONAL, /* a row's count of such entries */
     SPRI_SURVEY_DOMINANCE,    /* the sum of their magnitudes, over the diagonal's */
@@ -50,7 +52,7 @@ SPRI_PORTABLE bool spri_is_mirrored(const spri_survey_args *in, int64_t row, int
                in->asymmetry * sqrt(spri_size_of_row(a, row)) * sqrt(spri_size_of_row(a, col));
 }
 
-SPRI_REDUCE(survey_rows, spri_survey_args, row, 2, 12) {
+SPRI_REDUCE(survey_rows, spri_survey_args, row, 3, 13) {
     const spr_matrix_view *a = &in->a;
     const double largest = spri_largest_in_row(a, row);
     const int shift = largest > 0 && isfinite(largest) ? -spri_exponent(largest) : 0;
@@ -74,6 +76,10 @@ SPRI_REDUCE(survey_rows, spri_survey_args, row, 2, 12) {
     const double pivot = spri_magnitude(diagonal);
     totals->sums[SPRI_SURVEY_GOOD_PIVOTS] +=
         2 * pivot >= spri_shifted(spri_complex_of(largest, 0), shift).real;
+    if (1000 * spri_magnitude(sum) < pivot) {
+        totals->sums[SPRI_SURVEY_BALANCED]++;
+        spri_raise_exponent(totals, SPRI_SURVEY_LEAST_NORM, shift);
+    }
     if (off_diagonal * off_diagonal <= 100 * (double)a->rows)
         totals->sums[SPRI_SURVEY_SQUARED_DEGREES] += off_diagonal * off_diagonal;
     if (largest > 0)

@@ -26,7 +26,7 @@ SPRI_REDUCE(measure_vector, spri_measure_args, i, 0, 3) {
 }
 
 /* `original` is in the caller's numbering, and so are the shifts. A value is shifted by `shift`,
- * less its own of `undone`, whichever way it goes. */
+ * with its own of `done` and less that of `undone`, whichever way it goes. */
 typedef struct spri_transfer_args {
     spri_vector original;
     spri_vector permuted;
@@ -34,11 +34,12 @@ typedef struct spri_transfer_args {
     bool permutes; /* else it unpermutes */
     int shift;
     const int32_t *undone;
+    const int32_t *done;
 } spri_transfer_args;
 
 SPRI_FOR_EACH(transfer_vector, spri_transfer_args, i) {
     const int64_t old = spri_mapped(in->old_of_new, i);
-    const int shift = in->shift - spri_shift_at(in->undone, old);
+    const int shift = in->shift + spri_shift_at(in->done, old) - spri_shift_at(in->undone, old);
     if (in->permutes)
         spri_write(in->permuted, i, spri_shifted(spri_read(in->original, old), shift));
     else

@@ -8,7 +8,6 @@
 typedef struct spri_fsai_pattern_args {
     spr_matrix_view a;
     bool within_blocks;
-    const int32_t *found; /* if not NULL, the patterns that a search chose */
     spri_indices offsets;
     spri_indices cols;
 } spri_fsai_pattern_args;
@@ -56,19 +55,10 @@ SPRI_PORTABLE int spri_list_strongest(const spr_matrix_view *a, int64_t row, int
     return count;
 }
 
-SPRI_PORTABLE int spri_list_found(const int32_t *found, int64_t row, int64_t *cols) {
-    int count = 0;
-    for (; found[count] != row; count++)
-        cols[count] = found[count];
-    return count;
-}
-
 SPRI_REDUCE(list_fsai_pattern, spri_fsai_pattern_args, row, 1, 1) {
     int64_t cols[SPRI_FSAI_MAX_ROW];
-    const int count = in->found
-                          ? spri_list_found(in->found + row * SPRI_FSAI_SEARCHED_ROW, row, cols)
-                      : in->within_blocks ? spri_list_block(&in->a, row, cols)
-                                          : spri_list_strongest(&in->a, row, cols);
+    const int count = in->within_blocks ? spri_list_block(&in->a, row, cols)
+                                        : spri_list_strongest(&in->a, row, cols);
     cols[count] = row;
     totals->sums[SPRI_FSAI_ENTRIES] += count + 1;
     spri_raise(totals, SPRI_FSAI_LONGEST, count + 1);
