@@ -20,7 +20,9 @@ class Factors:
     def __init__(self, matrix: _core.Matrix, tolerance: float | None, threads: int) -> None:
         matrix = matrix.convert("csr", context_on(CPU, threads), common_type(matrix.type, "f64"))
         options = {"solver": "gmres", "method": "none", "max_iterations": _MOST_STEPS}
-        self._handle = _core.Solver(matrix, None, True, False, options | {"tolerance": tolerance})
+        self._handle = _core.Solver(
+            matrix, None, None, None, True, False, options | {"tolerance": tolerance}
+        )
         try:
             self._lu = splu(Kind(_scipy.library, csc_array, "csc", None, CPU).give(matrix))
         except RuntimeError as failure:

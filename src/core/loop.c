@@ -25,8 +25,8 @@ spr_status spri_host_loop(spr_context *context, const spri_loop_call *call, spr_
         return spri_host_team_loop(context, call, error);
     job self;
     self.call = call;
-    self.parts = (int)spri_min(call->count / PART_SIZE + 1, MOST_PARTS);
-    spri_run_parts(spri_threads_for(context, call->count), self.parts, run_part, &self);
+    self.parts = (int)spri_max(spri_min(call->count / PART_SIZE, MOST_PARTS), 1);
+    spri_run_parts(context, self.parts, run_part, &self);
     spri_totals totals = {{0}, {0}};
     for (int part = 0; part < self.parts; part++) {
         for (int i = 0; i < call->loop->sums; i++)

@@ -50,6 +50,6 @@ spr_status spri_host_team_loop(spr_context *context, const spri_loop_call *call,
     const int threads = spri_threads_for(context, call->count + spri_likely_work(call->load));
     job self = {context, call, call->count / ((int64_t)threads * BATCHES_TO_A_THREAD) + 1,
                 .error = error};
-    spri_run_parts(threads, threads, take_batches, &self);
+    spri_run_parts(context, threads, take_batches, &self);
     return self.status;
 }

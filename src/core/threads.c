@@ -106,7 +106,9 @@ double spri_clock_out(spri_region *region, double since) {
     return -1;
 }
 
-void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user) {
+void spri_run_parts(const spr_context *context, int parts, void (*run)(void *user, int part),
+                    void *user) {
+    const int threads = parts > 1 ? spr_context_threads(context) : 1;
     if (threads < 2) { /* even a team of one takes a small product's time to start */
         for (int part = 0; part < parts; part++)
             run(user, part);

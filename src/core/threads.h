@@ -2,6 +2,8 @@
 #ifndef SPRI_CORE_THREADS_H
 #define SPRI_CORE_THREADS_H
 
+#include "spreorder/context.h"
+
 /* The cores, rounded up, whose time a cgroup's cpu.max file allows; INT_MAX if it sets no limit. */
 int spri_cores_in_quota(const char *path);
 
@@ -34,11 +36,14 @@ double spri_clock_out(spri_region *region, double since); /* returns -1 */
 #define SPRI_PARALLEL_FOR_WITH(count, ...)                                                         \
     SPRI_PARALLEL (count) SPRI_PRAGMA(omp for __VA_ARGS__ nowait)
 
-/* Calls run(user, part) for each part, on up to `threads` threads. */
-void spri_run_parts(int threads, int parts, void (*run)(void *user, int part), void *user);
+/* Calls run(user, part) for each part. Two or more get all the context's threads, since libgomp
+ * ends those that a team leaves out, and the next loop would have to start them again. */
+void spri_run_parts(const spr_context *context, int parts, void (*run)(void *user, int part),
+                    void *user);
 
-/* The same on threads that end with the call. OpenMP's would spin on, and so slow the BLAS calls
- * between which a program puts its products. Starting one takes as long as this many cheap items.
+/* The same on up to `threads` threads that end with the call. OpenMP's would spin on, and so slow
+ * the BLAS calls between which a program puts its products. Starting one takes as long as this many
+ * cheap items.
  */
 enum { SPRI_ITEMS_ASIDE = 1 << 18, SPRI_MOST_THREADS_ASIDE = 32 };
 void spri_run_parts_aside(int threads, int parts, void (*run)(void *user, int part), void *user);

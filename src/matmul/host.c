@@ -221,7 +221,7 @@ static spr_status run(job *self, spri_progress progress) {
                                     (double)slab / (double)slabs, self->error));
         self->next = rows.begin;
         self->end = rows.end;
-        spri_run_parts(threads, threads, take_rows, self);
+        spri_run_parts(a->context, threads, take_rows, self);
     }
     return self->status;
 }

@@ -72,7 +72,7 @@ static spr_status sample_on_host(spr_context *context, const spri_sampling *samp
     (void)error;
     shared_out whole = {sampling,
                         spri_threads_for(context, sampling->edges.count * sampling->left.cols)};
-    spri_run_parts(whole.parts, whole.parts, sample_part, &whole);
+    spri_run_parts(context, whole.parts, sample_part, &whole);
     return SPR_OK;
 }
 

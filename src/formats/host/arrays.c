@@ -56,7 +56,7 @@ spr_status spri_host_gather(spr_context *context, spri_dense to, spri_dense from
     (void)error;
     gathering job = {to, from, map, value_size, spri_threads_for(context, to.rows * to.cols)};
     if (to.cols > 0)
-        spri_run_parts(job.parts, job.parts, gather_part, &job);
+        spri_run_parts(context, job.parts, gather_part, &job);
     return SPR_OK;
 }
 

@@ -127,7 +127,7 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
                  spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
     whole.product.values = spri_values_for(a, product);
     whole.a.parts[SPR_VALUES].data = whole.product.values.data;
-    spri_run_parts(whole.parts, whole.parts, run_part, &whole);
+    spri_run_parts(a->context, whole.parts, run_part, &whole);
     return SPR_OK;
 }
 

@@ -53,7 +53,7 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
     const spri_runs *self = (const spri_runs *)base;
     job whole = {self, product,
                  spri_threads_for(product->context, self->entries / 2 + product->y.rows)};
-    spri_run_parts(whole.parts, whole.parts, run_part, &whole);
+    spri_run_parts(product->context, whole.parts, run_part, &whole);
     return SPR_OK;
 }
 

@@ -93,7 +93,7 @@ static spr_status visit_patches(job self, spr_error *error) {
     spri_scratch scratch = spri_scratch_on(csr->context, error);
     self.rooms = spri_scratch_take(&scratch, self.threads, room_bytes(self.most_work));
     if (self.rooms)
-        spri_run_parts(self.threads, self.threads, visit_part, &self);
+        spri_run_parts(csr->context, self.threads, visit_part, &self);
     return spri_scratch_release(&scratch);
 }
 

@@ -131,10 +131,10 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
                               (size_t)size, error));
         whole.x = padded.data;
     }
-    spri_run_parts(whole.parts, whole.parts, run_part, &whole);
+    spri_run_parts(product->context, whole.parts, run_part, &whole);
     whole.parts =
         (int)spri_min(whole.parts, spri_threads_for(product->context, all->chunk * SPRI_LANES));
-    spri_run_parts(whole.parts, whole.parts, join_part, &whole);
+    spri_run_parts(product->context, whole.parts, join_part, &whole);
     return SPR_OK;
 }
 

@@ -42,7 +42,7 @@ constexpr int most_led_share = 16;
 constexpr int most_merged_lanes = 2;
 
 // A padded copy of x repays itself where its rows are read this often.
-constexpr int64_t fewest_reads_to_pad = 4;
+constexpr int64_t fewest_reads_to_pad = 13;
 
 // Else a tile has at least these entries, which bounds the partial sums.
 constexpr int64_t fewest_tile_entries = marked_entries * block_size / warp_size;
