@@ -14,7 +14,8 @@ typedef struct job {
     spri_totals of_parts[MOST_PARTS];
 } job;
 
-static void run_part(void *user, int part) {
+static void run_part(void *user, int worker, int64_t part) {
+    (void)worker;
     job *self = user;
     const spri_loop_call *call = self->call;
     call->loop->run_part(call, spri_share(call->count, part, self->parts), &self->of_parts[part]);
@@ -25,8 +26,8 @@ spr_status spri_host_loop(spr_context *context, const spri_loop_call *call, spr_
         return spri_host_team_loop(context, call, error);
     job self;
     self.call = call;
-    self.parts = (int)spri_max(spri_min(call->count / PART_SIZE, MOST_PARTS), 1);
-    spri_run_parts(context, self.parts, run_part, &self);
+    self.parts = (int)spri_min(call->count / PART_SIZE + 1, MOST_PARTS);
+    spri_run_tasks(context, spri_threads_for(context, call->count), self.parts, run_part, &self);
     spri_totals totals = {{0}, {0}};
     for (int part = 0; part < self.parts; part++) {
         for (int i = 0; i < call->loop->sums; i++)

@@ -41,9 +41,17 @@ double spri_clock_out(spri_region *region, double since); /* returns -1 */
 void spri_run_parts(const spr_context *context, int parts, void (*run)(void *user, int part),
                     void *user);
 
-/* The same on up to `threads` threads that end with the call. OpenMP's would spin on, and so slow
- * the BLAS calls between which a program puts its products. Starting one takes as long as this many
- * cheap items.
+/* Calls run(user, worker, task) for each task. A worker starts on its own share, whose data its
+ * cache may still hold, and then helps the others, as cores are seldom equally quick. */
+void spri_run_tasks(const spr_context *context, int workers, int64_t tasks,
+                    void (*run)(void *user, int worker, int64_t task), void *user);
+
+/* How many tasks to make of so many cheap items. */
+int64_t spri_tasks_for(int workers, int64_t items);
+
+/* As spri_run_parts, on up to `threads` threads that end with the call. OpenMP's would spin on, and
+ * so slow the BLAS calls between which a program puts its products. Starting one takes as long as
+ * this many cheap items.
  */
 enum { SPRI_ITEMS_ASIDE = 1 << 18, SPRI_MOST_THREADS_ASIDE = 32 };
 void spri_run_parts_aside(int threads, int parts, void (*run)(void *user, int part), void *user);

@@ -46,6 +46,28 @@ TEST(a_forked_child_multiplies_on_threads, ON_CPU, 1) {
     }
 }
 
+typedef struct tally {
+    _Atomic int runs;
+    int worker;
+} tally;
+
+static void count_run(void *user, int worker, int64_t task) {
+    tally *own = (tally *)user + task;
+    own->runs++;
+    own->worker = worker;
+}
+
+/* On one thread, the first worker runs before the others start. */
+TEST(each_task_runs_once_and_late_workers_are_helped, ON_CPU, 6) {
+    tally tasks[1000] = {0};
+    const int threads = _i % 2 ? 3 : 1, workers = (int[]){2, 3, 200}[_i / 2];
+    spri_run_tasks(cpu_with_threads(threads), workers, COUNT(tasks), count_run, tasks);
+    for (int i = 0; i < COUNT(tasks); i++) {
+        ck_assert_int_eq(tasks[i].runs, 1);
+        ck_assert_int_lt(tasks[i].worker, threads == 1 ? 1 : workers);
+    }
+}
+
 TEST(a_quota_counts_as_whole_cores, ON_CPU, 6) {
     static const struct {
         const char *text;

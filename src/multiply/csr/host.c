@@ -1,4 +1,4 @@
-/* Products on the host: CSR, with each thread taking rows that hold an equal share of entries. */
+/* Products on the host: CSR, in parts whose rows hold an equal share of entries. */
 #include "multiply/csr/host.h"
 
 #include "core/threads.h"
@@ -95,7 +95,7 @@ typedef struct job {
     spr_matrix a; /* with the product's values */
     spri_product product;
     int vector_bytes;
-    int parts;
+    int64_t parts;
 } job;
 
 #define RUN_IN(name, storage, operand, sum)                                                        \
@@ -112,7 +112,8 @@ void spri_multiply_rows(const spr_matrix *a, const spri_product *product, spri_r
         switch (types->index) { SPRI_ARITHMETICS(RUN_IN) }
 }
 
-static void run_part(void *user, int part) {
+static void run_part(void *user, int worker, int64_t part) {
+    (void)worker;
     const job *self = user;
     spri_multiply_rows(&self->a, &self->product,
                        spri_balanced_rows(spri_offsets(&self->a), self->a.rows, part, self->parts),
@@ -123,11 +124,12 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
     (void)error;
     const spri_host_multiplier *self = (const spri_host_multiplier *)base;
     const spr_matrix *a = self->csr;
-    job whole = {*a, *product, self->vector_bytes,
-                 spri_threads_for(a->context, (a->nnz + a->rows) * product->y.cols)};
+    const int64_t terms = (a->nnz + a->rows) * product->y.cols;
+    const int workers = spri_threads_for(a->context, terms);
+    job whole = {*a, *product, self->vector_bytes, spri_tasks_for(workers, terms)};
     whole.product.values = spri_values_for(a, product);
     whole.a.parts[SPR_VALUES].data = whole.product.values.data;
-    spri_run_parts(a->context, whole.parts, run_part, &whole);
+    spri_run_tasks(a->context, workers, whole.parts, run_part, &whole);
     return SPR_OK;
 }
 

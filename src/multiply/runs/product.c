@@ -36,10 +36,11 @@ SPRI_INLINE void prefetch_values(const void *values) {
 typedef struct job {
     const spri_runs *self;
     const spri_product *product;
-    int parts;
+    int64_t parts;
 } job;
 
-static void run_part(void *user, int part) {
+static void run_part(void *user, int worker, int64_t part) {
+    (void)worker;
     const job *whole = user;
     const spri_runs *self = whole->self;
     const bool is_double = self->type == SPR_F64;
@@ -51,9 +52,10 @@ static void run_part(void *user, int part) {
 static spr_status run(spri_multiplier *base, const spri_product *product, spr_error *error) {
     (void)error;
     const spri_runs *self = (const spri_runs *)base;
-    job whole = {self, product,
-                 spri_threads_for(product->context, self->entries / 2 + product->y.rows)};
-    spri_run_parts(product->context, whole.parts, run_part, &whole);
+    const int64_t items = self->entries / 2 + product->y.rows;
+    const int workers = spri_threads_for(product->context, items);
+    job whole = {self, product, spri_tasks_for(workers, items)};
+    spri_run_tasks(product->context, workers, whole.parts, run_part, &whole);
     return SPR_OK;
 }
 

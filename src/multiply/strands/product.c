@@ -85,15 +85,13 @@ static int64_t aligned(int64_t count) {
     return spri_ceil_div(count, ROOM_ALIGNMENT) * ROOM_ALIGNMENT;
 }
 
-static void run_part(void *user, int part) {
+static void run_patch(void *user, int worker, int64_t i) {
     const job *whole = user;
     const spri_strands *self = whole->self;
-    char *room = whole->rooms + (size_t)(part * aligned(self->most_columns) * whole->width) *
+    char *room = whole->rooms + (size_t)(worker * aligned(self->most_columns) * whole->width) *
                                     spr_type_size(self->type);
-    const spri_range patches = spri_share(self->count, part, whole->parts);
-    for (int64_t i = patches.begin; i < patches.end; i++)
-        (self->type == SPR_F64 ? multiply_patch_f64 : multiply_patch_f32)(whole, self->patches + i,
-                                                                          room);
+    (self->type == SPR_F64 ? multiply_patch_f64 : multiply_patch_f32)(whole, self->patches + i,
+                                                                      room);
 }
 
 static void join_part(void *user, int part) {
@@ -131,7 +129,7 @@ static spr_status run(spri_multiplier *base, const spri_product *product, spr_er
                               (size_t)size, error));
         whole.x = padded.data;
     }
-    spri_run_parts(product->context, whole.parts, run_part, &whole);
+    spri_run_tasks(product->context, whole.parts, self->count, run_patch, &whole);
     whole.parts =
         (int)spri_min(whole.parts, spri_threads_for(product->context, all->chunk * SPRI_LANES));
     spri_run_parts(product->context, whole.parts, join_part, &whole);
