@@ -1,5 +1,6 @@
 """Sparse times sparse by the C calls, beside cuSPARSE's or MKL's best. Both results are sorted."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,9 @@ def measure_one(a: Any, b: Any, machine: Machine) -> Row:
     machine.check(c @ x, a @ (b @ x))
     entries = c.nnz
     del c
-    ours = machine.wall_seconds(lambda: spr._core.matmul(left, right, None))
-    product = spr._core.matmul(left, right, None)
-    again = machine.wall_seconds(lambda: spr._core.matmul(left, right, product))
-    del product
+    multiply = partial(spr._core.matmul, left, right)
+    ours = machine.wall_seconds(partial(multiply, None))
+    again = machine.wall_seconds(partial(multiply, multiply(None)))
     row: Row = {"Entries": f"{entries / 1e6:.1f}M"}
     peer = (cusparse_matmul if machine.is_gpu else mkl).time_matmul(a, b, entries, machine)
     for name, seconds in ("Product", ours), ("Refill", again):

@@ -1,4 +1,4 @@
-"""Positive definite systems to 1e-8 on the CPU, with set-up: beside pyamg, and PETSc's hypre or IC."""
+"""Definite systems to 1e-8 on the CPU, with set-up: beside pyamg, and PETSc's hypre or IC."""
 
 from typing import Any
 

@@ -46,7 +46,7 @@ def _packed(x: Dense, dtype: Any) -> Dense:
 
 
 class _Products:
-    """SciPy routes every product with a dense array through these, and transposes by the last two."""
+    """SciPy routes each dense product through these, and transposes by the last two."""
 
     def _matmul_vector(self: Any, x: Dense) -> Dense:
         y = _product(self, x)

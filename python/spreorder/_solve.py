@@ -49,9 +49,9 @@ class Solver(Locked):
         solver: "auto", "cg", "minres", "bicgstab", "gmres", or "lu", which is SciPy's. "auto"
             iterates, and factorises if that fails, unless you give `max_iterations` or a
             preconditioner of your own.
-        preconditioner: "auto", "none", "jacobi", "block-jacobi", "fsai" or "amg"; a sparse matrix M,
-            to be applied as M r; or a LinearOperator or any function that returns M r. The vector r
-            belongs to a's library and device.
+        preconditioner: "auto", "none", "jacobi", "block-jacobi", "fsai" or "amg"; a sparse matrix
+            M, to be applied as M r; or a LinearOperator or any function that returns M r. The
+            vector r belongs to a's library and device.
         coordinates: For "amg" on elasticity: the nodes' places, with a row for each node.
         near_null: Or else the vectors that A takes to nearly zero, as columns.
         tolerance: The relative residual to reach. By default, x's error is held small as well.

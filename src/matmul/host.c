@@ -51,7 +51,8 @@ typedef struct job {
 } job;
 
 static int bits_for(int64_t keys, int64_t cols) {
-    return spri_bits_below(spri_min(2 * keys + spri_min(6 * keys, SPARE_KEYS), cols) + 2);
+    return (int)spri_max(
+        spri_bits_below(spri_min(2 * keys + spri_min(6 * keys, SPARE_KEYS), cols) + 1), 1);
 }
 
 static bool grow(table *self, const job *whole, int64_t keys) {
@@ -84,8 +85,9 @@ SPRI_INLINE uint32_t take_place(row_table *self, int32_t col) {
 
 #define ADD_PRODUCT(Real)                                                                          \
     do {                                                                                           \
-        Real *sum = (Real *)sums + parts * at;                                                     \
-        const Real *x = (const Real *)scale, *y = (const Real *)values + parts * k;                \
+        typedef Real real;                                                                         \
+        real *sum = (real *)sums + parts * at;                                                     \
+        const real *x = (const real *)scale, *y = (const real *)values + parts * k;                \
         sum[0] += parts == 1 ? x[0] * y[0] : x[0] * y[0] - x[1] * y[1];                            \
         if (parts == 2)                                                                            \
             sum[1] += x[0] * y[1] + x[1] * y[0];                                                   \

@@ -80,7 +80,7 @@ struct Team {
     template <class T>
     __device__ T from_lane(T own, int source) const {
         if constexpr (!std::is_empty_v<T>) {
-            int words[sizeof(T) / sizeof(int)];
+            int words[sizeof(T) / sizeof(int)]; // NOLINT(bugprone-sizeof-expression)
             memcpy(words, &own, sizeof own);
 #pragma unroll
             for (int &word : words)

@@ -59,10 +59,11 @@ __global__ void __launch_bounds__(team_block_size)
         __syncwarp();
         team.for_each_term<T>(in.a, in.b, entries, window, [&](const Terms<T> &terms) {
             int places[Terms<T>::count] = {};
-            for (int step = searched / 2; step > 0; step /= 2)
+            for (int step = searched / 2; step > 0; step /= 2) {
 #pragma unroll
                 for (int i = 0; i < terms.count; i++)
                     places[i] += cols[places[i] + step] <= terms.cols[i] ? step : 0;
+            }
 #pragma unroll
             for (int i = 0; i < terms.count; i++) {
                 if (const int at = places[i]; cols[at] == terms.cols[i]) {

@@ -58,6 +58,7 @@ SPRI_INLINE bool pick_entries(const task *self, spri_indices cols, batch *picked
 }
 
 /* Each returns the entries that it took. */
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define DEFINE_SCATTER(name, T)                                                                    \
     SPRI_INLINE int64_t add_all_##name(task self, spri_indices cols, int64_t width) {              \
         const T *values = spri_values(self.a);                                                     \
@@ -110,11 +111,12 @@ SPRI_INLINE bool pick_entries(const task *self, spri_indices cols, batch *picked
                                  : add_all_##name(self, narrow, self.width);                       \
     }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+// NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): a batch is filled up to its count
 DEFINE_SCATTER(f32, float)
 DEFINE_SCATTER(f64, double)
 DEFINE_SCATTER(cf32, float _Complex)
 DEFINE_SCATTER(cf64, double _Complex)
+// NOLINTEND(clang-analyzer-core.uninitialized.Assign)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static int64_t run_task(task self) {

@@ -65,7 +65,7 @@ static inline void spri_operator_free(spri_operator *op) {
 }
 
 /* product.c. That of a loaded spri_product_class. */
-spr_plan *spri_plan_of(const spri_operator *product);
+spr_plan *spri_plan_of(const spri_operator *self);
 
 /* Makes a plan for products in the space if `*plan` is NULL, or else updates it. */
 spr_status spri_load_plan(const spri_space *space, const spr_matrix *matrix,
