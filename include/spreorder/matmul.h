@@ -13,7 +13,7 @@ SPR_BEGIN_C
  * cancels, and each is summed in the order of A's row. Two patterns give a pattern. Else it is in
  * single precision if no operand has more, and complex if either is; integers count as f64.
  * @retval SPR_ERROR_MISMATCH The columns of A are not the rows of B.
- * @retval SPR_ERROR_RANGE An operand has 2^31 rows or columns, or more.
+ * @retval SPR_ERROR_RANGE An operand has 2^31 - 1 rows or columns, or more.
  * @return A result that cannot fit is refused before it is allocated, with its size. */
 SPR_API spr_status spr_matmul(const spr_matrix *a, const spr_matrix *b, const spr_policy *policy,
                               spr_matrix **result, spr_error *error);
