@@ -11,10 +11,18 @@ if(HAVE_PETSC)
   # A PETSc outside the system's folders must still be found.
   set_target_properties(spreorder_petsc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
-install(EXPORT spreorder NAMESPACE spreorder:: FILE spreorderConfig.cmake DESTINATION ${package_folder})
+install(EXPORT spreorder NAMESPACE spreorder:: FILE spreorderTargets.cmake DESTINATION ${package_folder})
+set(fortran_folder ${CMAKE_INSTALL_DATADIR}/spreorder/fortran)
+install(DIRECTORY fortran/ DESTINATION ${fortran_folder})
+file(RELATIVE_PATH to_fortran /${package_folder} /${fortran_folder})
+file(CONFIGURE OUTPUT spreorderConfig.cmake @ONLY CONTENT [[
+include(${CMAKE_CURRENT_LIST_DIR}/spreorderTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/@to_fortran@/target.cmake)
+]])
 # Every release keeps the interface of those before it.
 write_basic_package_version_file(spreorderConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/spreorderConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/spreorderConfig.cmake ${PROJECT_BINARY_DIR}/spreorderConfigVersion.cmake
+  DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/pkgconfig DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/spreorder TYPE INCLUDE PATTERN petsc.h EXCLUDE)
 

@@ -4,6 +4,7 @@ set(shared_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:${shared_warnings}>"
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018;-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 # `omp simd` is a wish, and clang warns wherever it does not grant it.
 add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
@@ -11,6 +12,6 @@ add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
 if(SPREORDER_WERROR)
   add_compile_options(
-    $<$<COMPILE_LANGUAGE:C,CXX>:-Werror>
+    $<$<COMPILE_LANGUAGE:C,CXX,Fortran>:-Werror>
     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Werror>")
 endif()

@@ -1,4 +1,16 @@
 add_subdirectory(tutorials)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+
+if(TARGET spreorder::fortran)
+  add_executable(fortran_tests fortran/checks.f90)
+  target_link_libraries(fortran_tests PRIVATE spreorder::fortran)
+  add_test(NAME fortran COMMAND fortran_tests)
+  if(Python3_FOUND AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME fortran_headers
+      COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/fortran/agree_with_headers.py
+        ${CMAKE_Fortran_COMPILER} ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR})
+  endif()
+endif()
 
 if(HAVE_PETSC)
   file(GLOB sources CONFIGURE_DEPENDS petsc/*.c)
@@ -54,7 +66,6 @@ if(HAVE_CUDA)
   endforeach()
 endif()
 
-find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME command
     COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/command)

@@ -120,10 +120,14 @@ typedef struct spr_method_facts {
     bool is_own;         /**< it was registered */
     bool is_compared;    /**< by a spr_compare that names no methods */
     spr_aim aim;         /**< what it makes small */
+    bool is_built;       /**< false if this build lacks its library, so that it would fail */
 } spr_method_facts;
 /** The initial value of an spr_method_facts. */
 #define SPR_METHOD_FACTS_INIT                                                                      \
-    { sizeof(spr_method_facts), NULL, NULL, false, false, false, false, false, SPR_AIM_PRODUCT }
+    {                                                                                              \
+        sizeof(spr_method_facts), NULL, NULL, false, false, false, false, false, SPR_AIM_PRODUCT,  \
+            true                                                                                   \
+    }
 
 /** Fills `facts`, whose size must be set, for the method called `name`.
  * @retval SPR_ERROR_ARGUMENT None has that name. The message lists the methods. */

@@ -27,8 +27,10 @@ void take_edge_options(Keywords &keywords, spr_read_options &options) {
         std::tie(options.shape[0], options.shape[1]) = shape;
 }
 
-// A Matrix, or an Array for a dense file; the notes; and the names after a compacting read.
-nb::tuple read_file(const Context &context, const nb::bytes &path, const std::string &type,
+// A Matrix, or an Array for a dense file; the notes; and the names after a compacting read. With
+// `content`, the path is only its name.
+nb::tuple read_file(const Context &context, const nb::bytes &path,
+                    const std::optional<nb::bytes> &content, const std::string &type,
                     const nb::dict &given) {
     spr_read_options options = SPR_READ_OPTIONS_INIT;
     std::string member;
@@ -51,7 +53,10 @@ nb::tuple read_file(const Context &context, const nb::bytes &path, const std::st
     options.progress = call.policy.progress;
     options.progress_user = call.policy.progress_user;
     Matrix matrix;
-    call(spr_matrix_read, context.raw, spr_from_path(path.c_str()), &options, &matrix.raw);
+    const spr_source source = content
+                                  ? spr_from_memory(content->c_str(), content->size(), path.c_str())
+                                  : spr_from_path(path.c_str());
+    call(spr_matrix_read, context.raw, source, &options, &matrix.raw);
     const spr_matrix_view a = spr_matrix_get_view(matrix.raw);
     nb::object found = nb::cast(std::move(matrix));
     if (a.layout == SPR_DENSE) {
@@ -93,7 +98,7 @@ void write_file(const Data &data, const nb::bytes &path, const nb::dict &given) 
 } // namespace
 
 void bind_files(nb::module_ &module) {
-    module.def("read", &read_file);
+    module.def("read", &read_file, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
     module.def("write", &write_file<Matrix, spr_matrix_write>);
     module.def("write", &write_file<Array, spr_array_write>);
 }

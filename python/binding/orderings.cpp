@@ -133,8 +133,10 @@ void bind_orderings(nb::module_ &module) {
                nb::arg());
     module.def("methods", [] {
         std::vector<std::string> names;
-        while (const char *name = spr_method_name(static_cast<int>(names.size())))
-            names.emplace_back(name);
+        spr_method_facts facts = SPR_METHOD_FACTS_INIT;
+        for (int i = 0; spr_method_describe(spr_method_name(i), &facts, nullptr) == SPR_OK; i++)
+            if (facts.is_built)
+                names.emplace_back(facts.name);
         return names;
     });
 }

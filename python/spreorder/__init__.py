@@ -6,6 +6,7 @@ For gradients, import ``spreorder.torch``.
 
 from . import _core
 from ._arrays import csc_array, csr_array
+from ._config import show_config
 from ._devices import trim
 from ._errors import (
     ArgumentError,
@@ -59,6 +60,7 @@ __all__ = [
     "read",
     "read_graph",
     "reorder",
+    "show_config",
     "solve",
     "spy",
     "trim",

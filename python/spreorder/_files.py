@@ -2,43 +2,57 @@
 
 import os
 import warnings
-from typing import Any
+from typing import IO, Any
 
 from scipy.sparse import csr_array
 
 from . import _core, _scipy
 from ._devices import CPU, context_on
-from ._errors import ArgumentError, Note, message_of
+from ._errors import ArgumentError, Note, WrongTypeError, message_of
 from ._library import Dense, Kind, Sparse, library_of, take
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Source = Path | IO[bytes] | IO[str]
 
 
 def _encoded(path: Path) -> bytes:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise WrongTypeError(f"{path!r} is not a path")
     name = os.fsencode(path)
     if b"\0" in name:
         raise ArgumentError(f"the path {path!r} holds a null byte")
     return name
 
 
-def _read(path: Path, dtype: Any, options: dict[str, Any]) -> tuple[Any, list[bytes] | None]:
+def _name_and_content(source: Source) -> tuple[bytes, bytes | None]:
+    if not hasattr(source, "read"):
+        return _encoded(source), None
+    name, content = getattr(source, "name", ""), source.read()
+    return (
+        _encoded(name if name and not isinstance(name, int) else "the open file"),
+        content.encode(errors="surrogateescape") if isinstance(content, str) else bytes(content),
+    )
+
+
+def _read(source: Source, dtype: Any, options: dict[str, Any]) -> tuple[Any, list[bytes] | None]:
     type = _scipy.type_named(dtype, "dtype")
-    found, notes, names = _core.read(context_on(CPU), _encoded(path), type, options)
+    name, content = _name_and_content(source)
+    found, notes, names = _core.read(context_on(CPU), name, content, type, options)
     for note in notes:
-        warnings.warn(f"{os.fsdecode(path)}: {message_of(note)}", Note, stacklevel=3)
+        warnings.warn(f"{os.fsdecode(name)}: {message_of(note)}", Note, stacklevel=3)
     if isinstance(found, _core.Matrix):
         return Kind(_scipy.library, csr_array, "csr", None, CPU).give(found), names
     rows, cols = found.shape
     return _scipy.library.copy_of(found, CPU, (rows,) if cols == 1 else (rows, cols)), names
 
 
-def read(path: Path, *, dtype: Any = None, **options: Any) -> Sparse | Dense:
+def read(path: Source, *, dtype: Any = None, **options: Any) -> Sparse | Dense:
     """Reads a matrix file of any format that spreorder knows, compressed or not.
 
     An ambiguous file is refused, with the options that settle it.
 
     Args:
-        path: The file.
+        path: The file's path, or an open file, which is read from its position to its end.
         dtype: Of the values; by default the file's, or float64 ones for a pattern.
         options: format, symmetry, member and max_dimension. For an edge list also index_base,
             shape, symmetrize, count_repeats, header, decimal_mark, source_field, target_field and
@@ -52,7 +66,7 @@ def read(path: Path, *, dtype: Any = None, **options: Any) -> Sparse | Dense:
     return _read(path, dtype, options)[0]
 
 
-def read_graph(path: Path, *, dtype: Any = None, **options: Any) -> tuple[Sparse, list[str]]:
+def read_graph(path: Source, *, dtype: Any = None, **options: Any) -> tuple[Sparse, list[str]]:
     """Reads an edge list whose vertices have names, or ids with gaps. The arguments are `read`'s.
 
     Returns:

@@ -122,7 +122,7 @@ def _restore(rows: Dense, cols: Dense) -> Ordering:
 
 
 def methods() -> list[str]:
-    """The names of the orderings."""
+    """The names of the orderings that this build has."""
     return _core.methods()
 
 

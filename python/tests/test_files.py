@@ -1,3 +1,6 @@
+import gzip
+from io import BytesIO, StringIO
+
 import numpy as np
 import pytest
 from matrices import messy, values
@@ -20,6 +23,36 @@ def test_an_array_comes_back(home, tmp_path, shape):
     spr.write(tmp_path / "x.npy", home.dense(values(shape, "c8")))
     assert_array_equal(np.load(tmp_path / "x.npy").reshape(shape), values(shape, "c8"))
     assert_array_equal(spr.read(tmp_path / "x.npy"), values(shape, "c8"), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "opener"),
+    [
+        ("a.mtx", open),
+        ("a.csv", open),
+        ("a.npz", lambda path: open(path, "rb")),  # noqa: SIM115
+        ("a.mat", lambda path: BytesIO(path.read_bytes())),
+        ("a.mtx.xz", lambda path: BytesIO(path.read_bytes())),
+        ("a.mtx", lambda path: StringIO(path.read_text())),
+        ("a.mtx.gz", gzip.open),
+        ("a.csv.gz", lambda path: gzip.open(path, "rt")),  # noqa: SIM115
+    ],
+)
+def test_an_open_file_reads_as_its_path(tmp_path, name, opener):
+    spr.write(tmp_path / name, messy())
+    with opener(tmp_path / name) as file:
+        assert_array_equal(spr.read(file).toarray(), messy().toarray())
+        assert not file.closed
+
+
+def test_an_open_file_is_read_from_its_position():
+    file = StringIO("a title\nZoë Al\n")
+    file.readline()
+    assert spr.read_graph(file, format="edges")[1] == ["Zoë", "Al"]
+    with pytest.raises(spr.ArgumentError, match="the open file.*empty"):
+        spr.read(file)
+    with pytest.raises(spr.WrongTypeError, match="not a path"):
+        spr.read(3)
 
 
 def test_a_pattern_reads_as_in_scipy(tmp_path):

@@ -68,6 +68,7 @@ spr_status spr_method_describe(const char *name, spr_method_facts *facts, spr_er
         found.summary = ours->summary;
         found.chooses = ours->chooses;
         found.aim = ours->aim;
+        found.is_built = !ours->has_library || *ours->has_library;
         found.is_compared = !ours->is_compared_on_request;
         found.runs_on_cpu = true;
         found.runs_on_cuda = ours->gpu_vertices > 0;

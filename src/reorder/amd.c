@@ -5,6 +5,8 @@
 #include <amd.h>
 #include <colamd.h>
 
+const bool spri_has_amd = true;
+
 /* A pattern in the 64-bit arrays that both libraries take. */
 typedef struct wide_pattern {
     int64_t *offsets;

@@ -30,6 +30,7 @@ spri_grouping_method spri_order_nd, spri_order_kway, spri_order_color, spri_orde
 spri_pivoting_method spri_order_matching, spri_order_btf;
 spri_graph_method spri_order_rcm, spri_order_sloan, spri_order_degree, spri_order_metis,
     spri_order_metis_nd, spri_order_amd, spri_order_rabbit, spri_order_slashburn;
+extern const bool spri_has_metis, spri_has_amd;
 spri_matrix_method spri_order_gray, spri_order_boba, spri_order_colamd, spri_order_random,
     spri_order_cluster;
 

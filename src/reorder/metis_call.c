@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+const bool spri_has_metis = true;
+
 enum { IDX_IS_WIDE = sizeof(idx_t) == sizeof(int64_t) };
 
 typedef struct metis_job {

@@ -1,6 +1,8 @@
 /* Stands in for amd.c in a build without SuiteSparse's AMD and COLAMD. */
 #include "reorder/method.h"
 
+const bool spri_has_amd = false;
+
 spr_status spri_order_amd(const spri_call *call, const spr_matrix *graph,
                           const spr_reorder_options *options, spri_indices order) {
     (void)graph, (void)options, (void)order;

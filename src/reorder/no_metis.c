@@ -1,6 +1,8 @@
 /* Stands in for metis_call.c in a build without METIS. */
 #include "reorder/metis_call.h"
 
+const bool spri_has_metis = false;
+
 spr_status spri_metis_dissect(const spr_matrix *graph, const spr_reorder_options *options,
                               spri_indices old_of_new, spr_error *error) {
     (void)graph, (void)options, (void)old_of_new;

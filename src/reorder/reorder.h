@@ -17,6 +17,7 @@ typedef struct spri_method {
     spr_aim aim;
     bool chooses; /* it picks another method, which the layer `choose` does */
     bool is_compared_on_request;
+    const bool *has_library; /* NULL if it needs none */
 } spri_method;
 
 /* Each gives NULL if there is no such method. */

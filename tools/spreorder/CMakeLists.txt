@@ -1,10 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 choose_sources(HAVE_PNG "/png\\.c$" "/no_png\\.c$")
 choose_sources(HAVE_JANSSON "/json\\.c$" "/no_json\\.c$")
-add_executable(spreorder_command ${sources})
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(command_objects OBJECT ${sources}) # the Python package takes them too
+set_target_properties(command_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(command_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(command_objects SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
+target_link_libraries(command_objects INTERFACE ${COMMAND_LIBRARIES} pthread resolv m)
+add_executable(spreorder_command main.c)
 set_target_properties(spreorder_command PROPERTIES OUTPUT_NAME spreorder)
-target_include_directories(spreorder_command SYSTEM PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
-target_link_libraries(spreorder_command PRIVATE spreorder::solve ${COMMAND_LIBRARIES} pthread resolv m)
+target_link_libraries(spreorder_command PRIVATE command_objects spreorder::solve)
 
 # The parts of compare's page become C arrays. Its policy runs no script but the one with this hash.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html page.css page.js)
@@ -17,7 +22,6 @@ foreach(part HTML STYLE SCRIPT SCRIPT_HASH)
   string(APPEND page_parts "static const char ${part}[] = \"${bytes}\";\n")
 endforeach()
 file(CONFIGURE OUTPUT page_parts.h CONTENT "@page_parts@" @ONLY)
-target_include_directories(spreorder_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(TARGET spreorder_command POST_BUILD

@@ -35,6 +35,9 @@ typedef struct command {
     job_step run;
 } command;
 
+/* run.c. The whole program, which the Python package's launcher calls too. */
+SPR_API int spreorder_main(int count, char **words);
+
 /* usage.c. Refuses a flag that would have no effect. */
 spr_status check_usage(const command *chosen, const settings *given, spr_error *error);
 
