@@ -92,8 +92,9 @@ make_wheel() {
   mkdir -p "$static"
   ln -sf "$(in_tools x86_64-conda-linux-gnu-g++ -print-file-name=libstdc++.a)" "$static"
   # shellcheck disable=SC2016
-  LDFLAGS=-L$static in_tools python -m build --wheel --no-isolation --outdir "$work/unrepaired" \
+  in_tools python -m build --wheel --no-isolation --outdir "$work/unrepaired" \
     -Cbuild-dir="$work/wheel" -Ccmake.define.CMAKE_INSTALL_RPATH='$ORIGIN' \
+    -Ccmake.define.CMAKE_MODULE_LINKER_FLAGS="-L$static" \
     -Ccmake.define.SPREORDER_REQUIRE="CUDA;METIS;AMD;LIBARCHIVE;MATIO;PNG;JANSSON" "$source"
   LD_LIBRARY_PATH=$tools/lib in_tools auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \
     --wheel-dir "$dist" "$work"/unrepaired/*.whl

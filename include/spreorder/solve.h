@@ -154,7 +154,7 @@ SPR_API spr_status spr_solver_create(const spr_matrix *matrix, const spr_solve_o
 SPR_API void spr_solver_free(spr_solver *solver);
 
 /** Replaces the values of `solver` with those of `matrix`, in any layout and context. The
- * ordering, the plans and the symbolic factorisation are kept. If you borrowed the values and
+ * ordering, the patterns and the symbolic factorisation are kept. If you borrowed the values and
  * have changed them in place, borrow them anew and call this before the next solve. A failed
  * update leaves the solver with the matrix that it had.
  * @return The errors of spr_solver_create. SPR_ERROR_MISMATCH also means another pattern, or a

@@ -3,13 +3,13 @@
 
 namespace {
 
-nb::object names_in(const spr_metadata *metadata) {
+nb::list names_in(const spr_metadata *metadata) {
     Handle<spr_names, spr_names_free> names;
     Call()(spr_names_from_metadata, metadata, &names.raw);
     nb::list found;
     for (int64_t row = 0; row < spr_names_count(names.raw); row++)
         found.append(nb::bytes(spr_names_get(names.raw, row)));
-    return std::move(found);
+    return found;
 }
 
 void take_edge_options(Keywords &keywords, spr_read_options &options) {
@@ -69,7 +69,8 @@ nb::tuple read_file(const Context &context, const nb::bytes &path,
     nb::list notes;
     for (int i = 0; spr_metadata_note(metadata.raw, i); i++)
         notes.append(as_failure(*spr_metadata_note(metadata.raw, i)));
-    return nb::make_tuple(found, notes, options.compact ? names_in(metadata.raw) : nb::none());
+    return nb::make_tuple(found, notes,
+                          options.compact ? nb::object(names_in(metadata.raw)) : nb::none());
 }
 
 template <class Data, auto Write>

@@ -198,7 +198,10 @@ TEST(a_cycle_is_symmetric_and_follows_new_values, EVERYWHERE, 2) {
     ck_assert(umu > 0 && fabs(vmu - umv) < 1e-6 * umu);
     for (entry *e = a.entries; e < a.entries + a.count; e++)
         e->value *= 16;
-    OK(spr_solver_update(solver, csr_of(a), NULL, &error));
+    const spr_matrix *next = csr_of(a);
+    const size_t held = spr_context_bytes_in_use(spr_matrix_context(next));
+    OK(spr_solver_update(solver, next, NULL, &error));
+    ck_assert_uint_le(spr_context_bytes_in_use(spr_matrix_context(next)), held);
     double complex *again = preconditioned(solver, a.rows, u);
     for (int64_t i = 0; i < a.rows; i++)
         again[i] *= 16;

@@ -14,7 +14,7 @@ SPRI_INLINE void SIZED(TYPED(sum_strip), VECTOR_BYTES)(const spr_matrix *a,
     const VALUE *values = spri_values(a);
     const char *x = (const char *)product->x + (size_t)part.first * sizeof(OPERAND);
     const size_t row_bytes = (size_t)product->y.cols * sizeof(OPERAND);
-    const size_t last = (size_t)part.width * sizeof(OPERAND) - VECTOR_BYTES;
+    const size_t last = (size_t)spri_max(part.width * (int64_t)sizeof(OPERAND) - VECTOR_BYTES, 0);
     const bool is_complex = sizeof(OPERAND) > sizeof(REAL), is_plain = stores_sums(product);
     for (int64_t row = rows.begin; row < rows.end; row++) {
         vector real[MOST_VECTORS], imag[MOST_VECTORS];

@@ -57,6 +57,11 @@ void spri_engine_close(spri_engine *engine) {
 spr_status spri_engine_load(spri_engine *engine, const spr_matrix *a, spr_error *error) {
     if (engine->factors)
         return engine->factors->class->load(engine->factors, a, error);
+    /* Beside a multigrid's set-up, new plans cost little, and they need no maps or second copy. */
+    if (engine->preconditioner->class->unload) {
+        engine->preconditioner->class->unload(engine->preconditioner);
+        engine->a->class->unload(engine->a);
+    }
     SPRI_TRY(engine->a->class->load(engine->a, a, error));
     engine->preconditioner->hints =
         (spri_hints){spri_plan_of(engine->a),      engine->row_shifts,         engine->col_shifts,

@@ -70,4 +70,4 @@ static void release(spri_operator *base) {
     spr_plan_free(self->plan);
 }
 
-const spri_operator_class spri_own_preconditioner_class = {sizeof(own), load, apply, release};
+const spri_operator_class spri_own_preconditioner_class = {sizeof(own), load, apply, release, NULL};

@@ -109,5 +109,5 @@ static void release(spri_operator *base) {
     spr_array_free(self->offsets);
 }
 
-const spri_operator_class spri_block_jacobi_class = {sizeof(fsai), load, apply, release};
-const spri_operator_class spri_fsai_class = {sizeof(fsai), load, apply, release};
+const spri_operator_class spri_block_jacobi_class = {sizeof(fsai), load, apply, release, NULL};
+const spri_operator_class spri_fsai_class = {sizeof(fsai), load, apply, release, NULL};

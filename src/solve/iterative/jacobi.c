@@ -35,5 +35,5 @@ static void release(spri_operator *base) {
     spr_array_free(((jacobi *)base)->inverse);
 }
 
-const spri_operator_class spri_identity_class = {sizeof(jacobi), load, apply, release};
-const spri_operator_class spri_jacobi_class = {sizeof(jacobi), load, apply, release};
+const spri_operator_class spri_identity_class = {sizeof(jacobi), load, apply, release, NULL};
+const spri_operator_class spri_jacobi_class = {sizeof(jacobi), load, apply, release, NULL};

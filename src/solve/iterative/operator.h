@@ -34,6 +34,9 @@ typedef struct spri_operator_class {
     /* Only queues y = op x. */
     spr_status (*apply)(spri_operator *self, const spr_array *x, spr_array *y, spr_error *error);
     void (*release)(spri_operator *self); /* all but the state itself */
+    /* May be NULL. It frees the plans, so that the next load makes them instead of updating them.
+     */
+    void (*unload)(spri_operator *self);
 } spri_operator_class;
 
 struct spri_operator {

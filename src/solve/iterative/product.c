@@ -36,6 +36,7 @@ static spr_status apply(spri_operator *base, const spr_array *x, spr_array *y, s
 
 static void release(spri_operator *base) {
     spr_plan_free(((product *)base)->plan);
+    ((product *)base)->plan = NULL;
 }
 
-const spri_operator_class spri_product_class = {sizeof(product), load, apply, release};
+const spri_operator_class spri_product_class = {sizeof(product), load, apply, release, release};

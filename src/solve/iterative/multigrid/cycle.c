@@ -62,12 +62,20 @@ static spr_status apply(spri_operator *base, const spr_array *r, spr_array *x, s
     return SPR_OK;
 }
 
-static void release(spri_operator *base) {
+static void unload(spri_operator *base) {
     spri_multigrid *self = (spri_multigrid *)base;
     for (spri_level *level = self->levels; level < self->levels + self->count; level++) {
         spr_plan_free(level->a);
         spr_plan_free(level->prolongation);
         spr_plan_free(level->restriction);
+        level->a = level->prolongation = level->restriction = NULL;
+    }
+}
+
+static void release(spri_operator *base) {
+    spri_multigrid *self = (spri_multigrid *)base;
+    unload(base);
+    for (spri_level *level = self->levels; level < self->levels + self->count; level++) {
         for (int i = 0; i < 2; i++) {
             spr_matrix_free(level->product_patterns[i]);
             spr_matrix_free(level->sides[i].pattern);
@@ -85,4 +93,4 @@ static void release(spri_operator *base) {
 }
 
 const spri_operator_class spri_multigrid_class = {sizeof(spri_multigrid), spri_load_levels, apply,
-                                                  release};
+                                                  release, unload};
