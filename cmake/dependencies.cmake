@@ -57,9 +57,10 @@ find_part(LIBARCHIVE GIVES "compressed files and .npz" PACKAGES "libarchive-dev 
   FOR CORE HEADERS archive.h zlib.h LIBRARIES archive z libzstd.so.1)
 find_part(MATIO GIVES ".mat files of version 7.3" PACKAGES libmatio-dev
   FOR LOADED HEADERS matio.h LIBRARIES matio)
-if(HAVE_MATIO) # loaded at its first use, under the name of its major version
-  file(REAL_PATH ${SPREORDER_LIBRARY_matio} MATIO_PATH)
-  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" MATIO_PATH ${MATIO_PATH})
+if(HAVE_MATIO) # loaded at its first use, by its soname
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${SPREORDER_LIBRARY_matio} OUTPUT_VARIABLE headers)
+  string(REGEX MATCH "SONAME +([^\n]+)" _ "${headers}")
+  cmake_path(REPLACE_FILENAME SPREORDER_LIBRARY_matio "${CMAKE_MATCH_1}" OUTPUT_VARIABLE MATIO_PATH)
   list(APPEND CORE_LIBRARIES ${CMAKE_DL_LIBS})
 endif()
 set(HAVE_DIRECT OFF)
