@@ -24,11 +24,16 @@ def measure(given: Any, machine: Machine) -> Row:
     plan, ordering = spr.plan(a, storage=storage), spr.reorder(a)
     reordered = spr.plan(ordering.permute(a), storage=storage)
     permuted = ordering.permute(x, "columns"), ordering.permute(y, "rows")
-    return {
-        "Drop-in": Race(time_plan(plan, x, y, machine), peer),
+    ours = time_plan(plan, x, y, machine)
+    row: Row = {
+        "Drop-in": Race(ours, peer),
         "Permuted": Race(time_plan(reordered, *permuted, machine), peer),
         "Cold": Race(time_plan(plan, x, y, machine, cold=True), cold_peer),
         "Set-up": f"{set_up / peer:.0f}",
         "Peer": name,
         "Plan": repr(plan).partition("ordered by ")[2][:-1],
     }
+    if not machine.is_gpu:
+        saved = machine.product_seconds(lambda: a @ x) - ours
+        row["Repaid over SciPy"] = f"{set_up / saved:.0f}" if saved > 0 else "never"
+    return row

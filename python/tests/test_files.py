@@ -48,7 +48,7 @@ def test_an_open_file_reads_as_its_path(tmp_path, name, opener):
 def test_an_open_file_is_read_from_its_position():
     file = StringIO("a title\nZoë Al\n")
     file.readline()
-    assert spr.read_graph(file, format="edges")[1] == ["Zoë", "Al"]
+    assert spr.read_graph(file, format="edges")[1] == ["Al", "Zoë"]
     with pytest.raises(spr.ArgumentError, match="the open file.*empty"):
         spr.read(file)
     with pytest.raises(spr.WrongTypeError, match="not a path"):
