@@ -8,6 +8,8 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 # `omp simd` is a wish, and clang warns wherever it does not grant it.
 add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
+# Bits must not depend on the instructions, and clang would fuse a product with its sum.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-ffp-contract=off>)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
 if(SPREORDER_WERROR)

@@ -31,3 +31,42 @@ TEST(every_width_and_vector_gives_the_product, ON_CPU, 60) {
         assert_values(y, expected);
     }
 }
+
+/* An x that outgrows the cache takes longer strips, and a y that does is streamed where it is
+ * aligned. Row i has a 2 on the diagonal and a -3 in a far column. */
+TEST(long_strips_and_streams_give_the_product, ON_CPU, 12) {
+    static const int WIDTHS[] = {17, 20, 24, 27, 28, 32, 37, 44, 47, 56, 64, 126};
+    const int width = WIDTHS[_i], rows = (33 << 20) / 4 / width, offset = _i % 4 == 3;
+    int32_t *offsets = temporary(rows + 1, sizeof *offsets);
+    int32_t *cols = temporary(rows, 2 * sizeof *cols);
+    float *values = temporary(rows, 2 * sizeof *values);
+    float *x = temporary(rows, (size_t)width * sizeof *x);
+    float *y = temporary(rows + 1, (size_t)width * sizeof *y);
+    for (int i = 0, k = 0; i < rows; offsets[++i] = k) {
+        cols[k] = i, values[k++] = 2;
+        cols[k] = (i + rows / 3) % rows, values[k++] = -3;
+    }
+    for (int i = 0; i < rows * width; i++)
+        x[i] = (float)(i % 1009);
+    spr_matrix *matrix;
+    spr_array *from, *to;
+    spr_plan *plan;
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.columns = width;
+    OK(spr_matrix_import(NULL,
+                         (spr_matrix_view){SPR_CSR, SPR_32_32, SPR_F32, rows, rows, offsets[rows],
+                                           offsets, NULL, cols, values},
+                         &matrix, &error));
+    OK(spr_array_borrow(NULL, (spr_array_view){SPR_F32, SPR_ROW_MAJOR, rows, width, 0, x}, &from,
+                        &error));
+    OK(spr_array_borrow_writable(
+        NULL, (spr_array_view){SPR_F32, SPR_ROW_MAJOR, rows, width, 0, y + offset}, &to, &error));
+    OK(spr_plan_create(keep_matrix(matrix), NULL, &options, NULL, &plan, &error));
+    spri_host_multiplier *host = (spri_host_multiplier *)keep_plan(plan)->first.multiplier;
+    host->vector_bytes = (int)spri_min(host->vector_bytes, _i < 6 ? 16 : 64);
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, keep_array(from), 0, keep_array(to), &error));
+    int wrong = 0;
+    for (int i = 0; i < rows * width; i++)
+        wrong += y[offset + i] != 2 * x[i] - 3 * x[(i + rows / 3 * width) % (rows * width)];
+    ck_assert_int_eq(wrong, 0);
+}

@@ -6,12 +6,16 @@
 #include "multiply/host_operands.h"
 
 #include <stdlib.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 /* A wider x goes in panels, which bounds the workspace. */
 enum { MAX_COLUMNS = 256, PREFETCH_DISTANCE = 256 };
 
-/* A row is summed in strips of columns. With complex values, one fills half of AVX2's registers. */
-enum { MOST_VECTORS = 4, ROWS_IN_A_TURN = 32, LINE_BYTES = 64 };
+/* A row is summed in strips of columns. A strip fills half of AVX2's registers, where a complex
+ * value takes two. From the cache, short ones are quicker for real values too. */
+enum { SHORT_STRIP_VECTORS = 4, MOST_VECTORS = 8, ROWS_IN_A_TURN = 32, LINE_BYTES = 64 };
 
 /* Entries by which a strip asks for x ahead. The processor's own lead ends with each row, whose
  * length it mispredicts. */
@@ -21,6 +25,14 @@ typedef struct strip {
     int64_t first;
     int width;
 } strip;
+
+/* Where vector `i` of a strip starts, if the last starts at `last`. Over four, counts are even. */
+SPRI_INLINE size_t vector_start(int i, int count, size_t bytes, size_t last) {
+    const size_t start = (size_t)i * bytes;
+    return i + 1 == count || (i + 2 == count && count > SHORT_STRIP_VECTORS && start > last)
+               ? last
+               : start;
+}
 
 /* Rows of x that fill this many bytes are as well read where they lie. */
 enum { SCATTERED_ROW_BYTES = 64 };
@@ -42,15 +54,45 @@ SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t 
 typedef enum x_access { FROM_CACHE, FROM_MEMORY, ANYHOW } x_access;
 enum { CACHED_X_BYTES = 4 << 20 }; /* under which asking ahead costs more than it saves */
 
+static bool x_is_cached(const spr_matrix *a, const spri_product *product, int64_t value_size) {
+    return a->cols * product->y.cols * value_size <= CACHED_X_BYTES;
+}
+
 static x_access access_for(const spr_matrix *a, const spri_product *product, int64_t value_size) {
     if (a->widths == SPR_64_64 || !spri_values(a) || product->cols.data || product->places.data)
         return ANYHOW;
-    return a->cols * product->y.cols * value_size > CACHED_X_BYTES ? FROM_MEMORY : FROM_CACHE;
+    return x_is_cached(a, product, value_size) ? FROM_CACHE : FROM_MEMORY;
 }
 
 SPRI_INLINE bool stores_sums(const spri_product *product) {
     return product->alpha.real == 1 && product->alpha.imag == 0 && product->beta.real == 0 &&
            product->beta.imag == 0 && product->y.col_stride == 1;
+}
+
+/* A y that no cache holds need not be read before it is written. That takes whole, aligned rows in
+ * their order, so that the processor can join the stores into lines. */
+enum { STREAMED_Y_BYTES = 32 << 20, STREAM_BYTES = 16 };
+
+static bool streams_y(const spr_matrix *a, const spri_product *product, strip part, int64_t size) {
+    const spri_dense y = product->y;
+    return stores_sums(product) && !product->rows.data && part.width == y.row_stride &&
+           ((uintptr_t)y.data | (uintptr_t)(part.width * size)) % STREAM_BYTES == 0 &&
+           a->rows * part.width * size > STREAMED_Y_BYTES;
+}
+
+SPRI_INLINE void stream(char *to, const void *from, size_t bytes) {
+#ifdef __SSE__
+    for (size_t at = 0; at < bytes; at += STREAM_BYTES)
+        _mm_stream_ps((float *)(to + at), _mm_loadu_ps((const float *)((const char *)from + at)));
+#else /* Arm's processors notice whole lines by themselves */
+    memcpy(to, from, bytes);
+#endif
+}
+
+SPRI_INLINE void end_stream(void) {
+#ifdef __SSE__
+    _mm_sfence();
+#endif
 }
 
 #define JOINED(name, bytes) name##_##bytes
