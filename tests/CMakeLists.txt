@@ -8,7 +8,7 @@ if(TARGET spreorder::fortran)
   if(Python3_FOUND AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
     add_test(NAME fortran_headers
       COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/fortran/agree_with_headers.py
-        ${CMAKE_Fortran_COMPILER} ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR})
+        ${CMAKE_Fortran_COMPILER} "${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}" ${PROJECT_SOURCE_DIR})
   endif()
 endif()
 

@@ -1,6 +1,6 @@
 """Has a C++ compiler compare the Fortran module's structs, functions and constants with C's.
 
-Arguments: gfortran, the C++ compiler, and the checkout.
+Arguments: gfortran, the C++ compiler with its flags, and the checkout.
 """
 
 import re
@@ -67,5 +67,6 @@ with tempfile.TemporaryDirectory() as folder:
     program = [PREAMBLE, "namespace fortran {", *structs, *functions.values(), "}"]
     program += (f"static_assert({check});" for check in checks)
     source = "\n".join(program)
-    run(cxx, "-std=c++17", f"-I{root}/include", "-fsyntax-only", "-xc++", "-", input=source)
+    flags = "-std=c++17", f"-I{root}/include", "-fsyntax-only", "-xc++"
+    run(*cxx.split(), *flags, "-", input=source)
 print(len(checks), "facts agree")

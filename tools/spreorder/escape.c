@@ -19,7 +19,7 @@ static void put_text(FILE *stream, const char *text, put_ascii_fn put_ascii) {
         if (next == text || character > 0x10ffff)
             fputs("\xef\xbf\xbd", stream);
         else if (character < 0x80)
-            put_ascii(stream, character);
+            put_ascii(stream, (int)character);
         else
             fwrite(text, 1, (size_t)(next - text), stream);
         left -= next == text;

@@ -95,6 +95,7 @@ int64_t sum_terms(const Device &device, const spr_matrix *a, const spr_matrix *b
     const Queue<Piece> pieces{reinterpret_cast<unsigned *>(memory.data()), memory.data() + 1};
     const FirstPosition stray(device);
     const auto launch = [&](int64_t blocks, int team_lanes, int sums, bool takes_pieces) {
+        [[maybe_unused]] /* as CUDA 12.0 believes */
         const size_t bytes = team_block_size / team_lanes * (sums + 1) * (sizeof(T) + sizeof(int));
         device.launch(sum_kernel<T>, {blocks, team_block_size, bytes},
                       Filling{Rows(a), Rows(b), Rows(c), stray.data()}, Team{team_lanes}, sums,
