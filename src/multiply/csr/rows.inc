@@ -63,7 +63,7 @@ __attribute__((noinline)) static void TYPED(store_strip)(const spri_product *pro
 /* The strips are about equally wide, and take turns at a few rows, whose entries stay in cache. */
 SPRI_INLINE void TYPED(wide_rows)(spr_matrix a, spri_product product, spri_range all, int widest) {
     const int64_t columns = product.y.cols, size = sizeof(OPERAND);
-    const bool is_short = sizeof(OPERAND) > sizeof(REAL) || x_is_cached(&a, &product, size);
+    const bool is_short = spri_is_complex(product.type) || x_is_cached(&a, &product, size);
     const int64_t strips = spri_ceil_div(
         columns * size, (int64_t)(is_short ? SHORT_STRIP_VECTORS : MOST_VECTORS) * widest);
     const int64_t step = strips > 1 ? ROWS_IN_A_TURN : all.end - all.begin;
