@@ -77,7 +77,8 @@ TEST(amg_serves_each_solver_type_and_size, EVERYWHERE, 48) {
 }
 
 /* Its few iterations must not pass for a good condition. Rows of any size may defeat it. */
-TEST(amg_gives_an_accurate_x_by_default, EVERYWHERE, 3) {
+/* The last case has rows scaled at random, and so ends in a factorisation. */
+TEST(amg_gives_an_accurate_x_by_default, EVERYWHERE, HAVE_DIRECT ? 3 : 2) {
     seed_random(_i);
     const model a = diffusion(_i == 0 ? JUMPING : LAYERED, 110, true);
     int64_t *shifts = temporary(a.rows, sizeof *shifts);
