@@ -187,7 +187,7 @@ SPR_API spr_status spr_multiply(const spr_matrix *matrix, const spr_array *x,
                                 const spr_policy *policy, spr_array **y, spr_error *error);
 
 /** Sets `y` to A `x` on the CPU, straight from the arrays of a CSR or a CSC. Nothing is prepared or
- * kept, so they may change between calls, be unsorted, and repeat entries. The matrix, `x` and `y`
+ * kept, so they may change between calls, be unsorted, and repeat entries. `matrix`, `x` and `y`
  * have one floating-point type, and the arrays are packed and stored by row.
  * @retval SPR_ERROR_DATA An offset or an index is wrong. `y` is then undefined. */
 SPR_API spr_status spr_multiply_view(spr_matrix_view matrix, const spr_array *x, spr_array *y,
