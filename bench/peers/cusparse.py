@@ -1,5 +1,6 @@
 """Each CSR algorithm, preprocessed, of the toolkit's cuSPARSE and of PyPI's nvidia-cusparse."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from ctypes import byref, c_double, c_float, c_int, c_int64, c_size_t, c_void_p
@@ -22,7 +23,7 @@ def libraries() -> list[tuple[Library, c_void_p, str]]:
     found = {}
     for library in [
         Library("libcusparse.so.12"),
-        *installed("nvidia-cusparse", "libcusparse.so.*"),
+        *installed("nvidia-cusparse", "libcusparse.so.*", os.RTLD_DEEPBIND),  # not to call the first
     ]:
         handle, version = c_void_p(), c_int()
         library("cusparseCreate", byref(handle))
