@@ -1,3 +1,39 @@
+! What the tests need of spreorder/array.h.
+module c_arrays
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  integer(c_int), parameter :: SPR_F64 = 5
+
+  type, bind(c) :: view
+    integer(c_int) :: type, storage
+    integer(c_int64_t) :: rows, cols, leading_dimension
+    type(c_ptr) :: data
+  end type
+
+  interface
+    integer(c_int) function array_import(context, given, array, error) bind(c, name='spr_array_import')
+      import
+      type(c_ptr), value :: context, error
+      type(view), value :: given
+      type(c_ptr), intent(out) :: array
+    end function
+    integer(c_int) function array_copy(array, context, copy, error) bind(c, name='spr_array_copy')
+      import
+      type(c_ptr), value :: array, context, error
+      type(c_ptr), intent(out) :: copy
+    end function
+    type(c_ptr) function array_data(array) bind(c, name='spr_array_data')
+      import
+      type(c_ptr), value :: array
+    end function
+    subroutine array_free(array) bind(c, name='spr_array_free')
+      import
+      type(c_ptr), value :: array
+    end subroutine
+  end interface
+end module
+
 ! The module's procedures, against dense arithmetic. Values are small whole numbers, so it is exact.
 program checks
   use, intrinsic :: iso_fortran_env
@@ -26,6 +62,7 @@ contains
     call imports()
     call products()
     call sections()
+    call device_memory()
     call orderings()
     call solves()
     call failures()
@@ -148,6 +185,31 @@ contains
     nodes%u = X
     call spr_multiply(plan, nodes%u, nodes%v)
     call check_equal(nodes%v, matmul(DENSE, X), 'components')
+    call spr_free(plan)
+    call spr_free(a)
+  end subroutine
+
+  ! The C library lends the memory, as gfortran has none of its own on a GPU.
+  subroutine device_memory()
+    use, intrinsic :: iso_c_binding
+    use c_arrays
+    type(spr_matrix) :: a
+    type(spr_plan) :: plan
+    type(c_ptr) :: there, back
+    real(real64), target :: both(3, 2)
+    real(real64), pointer, contiguous :: columns(:, :)
+    both = spread(X, 2, 2)
+    call check(array_import(transfer(context, there), view(SPR_F64, 0, 3, 2, 0, c_loc(both)), &
+                            there, c_null_ptr) == SPR_OK, 'memory on the device')
+    call c_f_pointer(array_data(there), columns, [3, 2])
+    a = sample(1)
+    call spr_plan_create(a, plan)
+    call spr_multiply(plan, columns(:, 1), columns(:, 2), beta=2.0_real64, on_device=.true.)
+    call check(array_copy(there, c_null_ptr, back, c_null_ptr) == SPR_OK, 'a copy on the host')
+    call c_f_pointer(array_data(back), columns, [3, 2])
+    call check_equal(columns(:, 2), matmul(DENSE, X) + 2*X, 'a product in device memory')
+    call array_free(back)
+    call array_free(there)
     call spr_free(plan)
     call spr_free(a)
   end subroutine
