@@ -31,7 +31,8 @@ static model with_new_values(model a, spr_type type) {
 }
 
 /* Rows and entries of A, and then rows, columns and entries of B. The rows of C fit a GPU's small
- * table, its large one, one window of its bitmap, or several; with each width of team. */
+ * table, its large one, one window of its bitmap, or several; with each width of team. In the last
+ * ones the rows of A are hubs', and those of C are short, in pieces, or summed by sorting. */
 static const int64_t SIZES[][5] = {{0, 0, 3, 4, 5},
                                    {3, 0, 0, 4, 0},
                                    {5, 9, 4, 0, 0},
@@ -39,10 +40,13 @@ static const int64_t SIZES[][5] = {{0, 0, 3, 4, 5},
                                    {300, 900, 200, 250, 500},
                                    {200, 2000, 150, 900, 1100},
                                    {90, 1500, 100, 3000, 1500},
-                                   {40, 500, 60, 20000, 4000},
+                                   {40, 500, 60, 200000, 4000},
                                    {9, 60, 20, 30000, 20000},
                                    {9, 60, 20, 2000000000, 9000},
-                                   {4, 9000, 7000, 5, 9000}};
+                                   {4, 9000, 7000, 5, 9000},
+                                   {5, 3000, 1500, 1800, 9000},
+                                   {2, 40000, 30000, 300, 30000},
+                                   {6, 12000, 3000, 3000000, 27000}};
 
 TEST(sparse_products_are_right_and_can_be_refilled, EVERYWHERE, 5 * COUNT(SIZES)) {
     seed_random(_i);
@@ -78,18 +82,45 @@ TEST(a_sparse_product_takes_the_type_that_holds_both, EVERYWHERE, 36) {
     assert_same(model_of(c), MODEL(1, 1, {0, 0, type == SPR_PATTERN ? 1 : 2}));
 }
 
-TEST(a_sparse_product_sums_in_the_order_of_the_row, EVERYWHERE, 1) {
-    enum { N = 300 };
-    model a = empty_model(1, N, N), b = empty_model(N, 1, N);
+/* Every row of B has column 0 and some of its own, so that one sum of each row of C is long. With
+ * many of its own, a GPU sorts the terms. */
+static model wide_and_sharing(int64_t rows, int64_t own) {
+    model b = empty_model(rows, 1 + rows * own, rows * (1 + own));
+    for (int64_t k = 0; k < b.cols + rows - 1; k++)
+        add_entry(&b, k / (1 + own), k % (1 + own) ? k - k / (1 + own) : 0, 1);
+    return b;
+}
+
+TEST(a_sparse_product_repeats_its_bits, EVERYWHERE, 4) {
+    const int64_t n = _i ? 3000 : 100, own = (int64_t[]){1, 0, 1, 9}[_i];
+    model a = empty_model(3, n, 3 * n);
     double sum = 0;
-    for (int k = 0; k < N; k++) {
-        add_entry(&a, 0, k, exp(k % 40) * sin(k));
-        add_entry(&b, k, 0, 1);
-        sum += creal(a.entries[k].value);
+    for (int64_t k = 0; k < 3 * n; k++) {
+        add_entry(&a, k / n, k % n, exp((double)(k % 40)) * sin((double)k));
+        sum += k < n ? creal(a.entries[k].value) : 0;
     }
-    assert_same(model_of(matmul(matrix_of(a, SPR_CSR, SPR_32_32, SPR_F64),
-                                matrix_of(b, SPR_CSR, SPR_32_32, SPR_F64), NULL)),
-                MODEL(1, 1, {0, 0, sum}));
+    const spr_matrix *left = matrix_of(a, SPR_CSR, SPR_32_32, SPR_F64),
+                     *right = matrix_of(wide_and_sharing(n, own), SPR_CSR, SPR_32_32, SPR_F64),
+                     *c = matmul(left, right, NULL);
+    ck_assert_double_eq_tol(creal(model_of(c).entries[0].value), sum, 1e-13 * exp(40));
+    for (int again = 0; again < 4; again++)
+        assert_same(model_of(matmul(left, right, again % 2 ? c : NULL)), model_of(c));
+}
+
+TEST(a_refill_finds_what_a_hub_lacks, EVERYWHERE, 4) {
+    enum { N = 2000 };
+    const spr_type type = _i % 2 ? SPR_F32 : SPR_PATTERN;
+    model a = empty_model(2, N, N);
+    for (int k = 0; k < N; k++)
+        add_entry(&a, 1, k, 1);
+    const model b = wide_and_sharing(N, _i / 2 ? 9 : 1);
+    model like = product_of_models(a, b, type);
+    like.count--;
+    spr_matrix *c;
+    FAILS(SPR_ERROR_MISMATCH, "row 1",
+          spr_matmul_refill(matrix_of(a, SPR_CSR, SPR_32_32, type),
+                            matrix_of(b, SPR_CSR, SPR_32_32, type), csr_of(like), NULL, &c,
+                            &error));
 }
 
 /* The entry that is missing lies in a short row, or at an edge of a long one's pieces. */

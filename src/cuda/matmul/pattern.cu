@@ -1,5 +1,6 @@
 // The pattern of A B. A row tries a small hash table and then a large one, both in shared memory.
-// If it outgrows those too, a block marks its columns in a bitmap, one window after another.
+// If it outgrows those too, a block marks its columns in a bitmap, one window after another. A hub
+// goes straight to a large block.
 #include "cuda/matmul/terms.cuh"
 
 namespace spri {
@@ -8,12 +9,15 @@ namespace {
 constexpr int small_slots_per_lane = 32; // more would leave a multiprocessor too few warps
 static_assert(Terms<NoValue>::count < small_slots_per_lane / 4, "a table could fill up");
 constexpr int large_slots_per_lane = 64;
-constexpr int bitmap_warps = block_size / warp_size;
-constexpr int most_bitmap_words = default_shared_bytes / sizeof(unsigned);
+// So narrow a bitmap takes less time to scan than a row that outgrew the small table takes to sort.
+constexpr int quick_columns_per_lane = 8192;
+constexpr int hub_block_size = 1024;
 
 struct Search {
     Rows a, b, c;
     int64_t *lengths; // null once they are known
+    int64_t entries_per_team;
+    Queue hubs;
 };
 
 // A bitonic network whose comparisons all point one way, so that it needs no padding.
@@ -35,7 +39,7 @@ __device__ void sort_columns(Team team, int *cols, int count) {
 }
 
 __global__ void __launch_bounds__(team_block_size)
-    hash_kernel(Search in, Team team, int slots, Queue<int> rows, Queue<int> too_long) {
+    hash_kernel(Search in, Team team, int slots, Queue rows, Queue too_long) {
     int *const table = dynamic_shared<int>() + team.number() * slots;
     const int most = slots / 4 * 3, shift = __clz(slots) + 1;
     const int64_t tasks = rows.items ? *rows.count : in.a.count;
@@ -43,14 +47,15 @@ __global__ void __launch_bounds__(team_block_size)
          task += team.stride()) {
         const int row = task >= tasks ? -1 : rows.items ? rows.items[task] : static_cast<int>(task);
         const spri_range own = row >= 0 && !in.lengths ? in.c.entries(row) : spri_range{0, 0};
-        const bool may_fit = row >= 0 && own.end - own.begin <= most;
+        const spri_range entries = row >= 0 ? in.a.entries(row) : spri_range{0, 0};
+        const bool is_hub = entries.end - entries.begin > in.entries_per_team,
+                   may_fit = !is_hub && own.end - own.begin <= most;
         for (int i = team.lane(); i < slots / 4; i += team.lanes)
             reinterpret_cast<int4 *>(table)[i] = {no_column, no_column, no_column, no_column};
         __syncwarp();
         int count = 0;
         team.for_each_term<NoValue>(
-            in.a, in.b, may_fit ? in.a.entries(row) : spri_range{0, 0}, {},
-            [&](const Terms<NoValue> &terms) {
+            in.a, in.b, may_fit ? entries : spri_range{0, 0}, {}, [&](const Terms<NoValue> &terms) {
 #pragma unroll
                 for (const int col : terms.cols) {
                     int seen = 0;
@@ -61,7 +66,7 @@ __global__ void __launch_bounds__(team_block_size)
                         at = (at + 1) & (slots - 1);
                     const unsigned fresh = team.ballot(seen == no_column);
                     if (seen == no_column && !in.lengths)
-                        in.c.cols[own.begin + count + __popc(fresh & ((1U << team.lane()) - 1))] =
+                        in.c.cols[own.begin + count + __popc(fresh & ((1U << lane_id()) - 1))] =
                             col;
                     count += __popc(fresh);
                 }
@@ -69,7 +74,7 @@ __global__ void __launch_bounds__(team_block_size)
             });
         if (row >= 0 && team.lane() == 0) {
             if (!may_fit || count > most)
-                too_long.push(row);
+                (is_hub ? in.hubs : too_long).push(row);
             else if (in.lengths)
                 in.lengths[row] = count;
         }
@@ -88,7 +93,7 @@ __global__ void __launch_bounds__(team_block_size)
 // The row's first column from `low` on, or INT_MAX.
 __device__ int next_column(const Search &in, spri_range entries, int low, int *of_warps) {
     int first = INT_MAX;
-    for (int64_t k = entries.begin + threadIdx.x; k < entries.end; k += block_size) {
+    for (int64_t k = entries.begin + threadIdx.x; k < entries.end; k += blockDim.x) {
         const spri_range terms = in.b.entries(in.a.cols[k]);
         if (const int64_t at = in.b.first_from(terms, low); at < terms.end)
             first = min(first, in.b.cols[at]);
@@ -97,7 +102,7 @@ __device__ int next_column(const Search &in, spri_range entries, int low, int *o
     if (lane_id() == 0)
         of_warps[threadIdx.x / warp_size] = first;
     __syncthreads();
-    first = warp_min(of_warps[lane_id() % bitmap_warps]);
+    first = warp_min(of_warps[lane_id() % (blockDim.x / warp_size)]);
     __syncthreads();
     return first;
 }
@@ -109,32 +114,30 @@ __device__ void list_columns(const unsigned *bitmap, spri_range words, int low, 
         unsigned bits = word < words.end ? bitmap[word] : 0;
         if (!__any_sync(all_lanes, bits))
             continue;
-        int end = __popc(bits);
-        for (int distance = 1; distance < warp_size; distance *= 2)
-            if (const int earlier = __shfl_up_sync(all_lanes, end, distance); lane_id() >= distance)
-                end += earlier;
-        for (int at = end - __popc(bits); bits; bits &= bits - 1)
+        const unsigned end = Team{warp_size}.inclusive_sum(__popc(bits));
+        for (unsigned at = end - __popc(bits); bits; bits &= bits - 1)
             to[at++] = low + word * 32 + __ffs(static_cast<int>(bits)) - 1;
         to += __shfl_sync(all_lanes, end, warp_size - 1);
     }
 }
 
-__global__ void __launch_bounds__(block_size) bitmap_kernel(Search in, int words, Queue<int> rows) {
-    __shared__ int of_warps[bitmap_warps];
+__global__ void __launch_bounds__(hub_block_size) bitmap_kernel(Search in, int words, Queue rows) {
+    __shared__ int of_warps[hub_block_size / warp_size];
+    const int threads = static_cast<int>(blockDim.x), warps = threads / warp_size;
     unsigned *const bitmap = dynamic_shared<unsigned>();
     const int warp = static_cast<int>(threadIdx.x) / warp_size, span = words * 32;
-    const spri_range own_words = spri_share(words, warp, bitmap_warps);
+    const spri_range own_words = spri_share(words, warp, warps);
     for (unsigned task = blockIdx.x; task < *rows.count; task += gridDim.x) {
         const int row = rows.items[task];
         const spri_range entries = in.a.entries(row),
-                         share = spri_share(entries.end - entries.begin, warp, bitmap_warps);
+                         share = spri_share(entries.end - entries.begin, warp, warps);
         int count = 0;
         for (Window window{0, 0}; window.high < in.b.width;) {
             window.low = span < in.b.width ? next_column(in, entries, window.high, of_warps) : 0;
             if (window.low == INT_MAX)
                 break;
             window.high = window.low + min(span, in.b.width - window.low);
-            for (int word = static_cast<int>(threadIdx.x); word < words; word += block_size)
+            for (int word = static_cast<int>(threadIdx.x); word < words; word += threads)
                 bitmap[word] = 0;
             __syncthreads();
             Team{warp_size}.for_each_term<NoValue>(
@@ -155,7 +158,7 @@ __global__ void __launch_bounds__(block_size) bitmap_kernel(Search in, int words
             if (lane_id() == 0)
                 of_warps[warp] = marked;
             __syncthreads();
-            marked = lane_id() < bitmap_warps ? of_warps[lane_id()] : 0;
+            marked = lane_id() < warps ? of_warps[lane_id()] : 0;
             const int before = warp_total(lane_id() < warp ? marked : 0);
             if (!in.lengths)
                 list_columns(bitmap, own_words, window.low,
@@ -172,25 +175,33 @@ __global__ void __launch_bounds__(block_size) bitmap_kernel(Search in, int words
 
 void find_pattern(const Device &device, const spr_matrix *a, const spr_matrix *b,
                   const spr_matrix *c, int64_t *lengths) {
-    const Search in{Rows(a), Rows(b), Rows(c), lengths};
-    const Array<int> memory(device, 2 + 2 * a->rows);
-    device.fill_bytes(memory.data(), 0, 2 * sizeof(int));
-    auto *const counts = reinterpret_cast<unsigned *>(memory.data());
-    const Queue<int> longer{counts, memory.data() + 2},
-        longest{counts + 1, memory.data() + 2 + a->rows};
+    enum { LONGER, LONGEST, HUBS, QUEUES };
+    const Array<int> memory(device, QUEUES * (1 + a->rows));
+    device.fill_bytes(memory.data(), 0, QUEUES * sizeof(int));
+    const auto queue = [&](int which) {
+        return Queue{reinterpret_cast<unsigned *>(memory.data()) + which,
+                     memory.data() + QUEUES + which * a->rows};
+    };
+    const Search in{Rows(a), Rows(b), Rows(c), lengths, entries_per_team(a), queue(HUBS)};
+    const auto hash = [&](int64_t blocks, int lanes, int slots_per_lane, Queue from, Queue to) {
+        device.launch(hash_kernel,
+                      {blocks, team_block_size, team_block_size * slots_per_lane * sizeof(int)}, in,
+                      Team{lanes}, lanes * slots_per_lane, from, to);
+    };
+    const auto mark = [&](int64_t blocks, int threads, int most_bytes, Queue from) {
+        const int words = std::min(static_cast<int>(spri_ceil_div(b->cols, 32)), most_bytes / 4);
+        device.launch(bitmap_kernel, {blocks, threads, words * sizeof(unsigned)}, in, words, from);
+    };
     const int lanes = lanes_for(b);
-    device.launch(hash_kernel,
-                  {spri_ceil_div(a->rows * lanes, team_block_size), team_block_size,
-                   team_block_size * small_slots_per_lane * sizeof(int)},
-                  in, Team{lanes}, lanes * small_slots_per_lane, Queue<int>{}, longer);
     const int64_t blocks = blocks_for_queue(device, a->rows);
-    device.launch(hash_kernel,
-                  {blocks, team_block_size, team_block_size * large_slots_per_lane * sizeof(int)},
-                  in, Team{warp_size}, warp_size * large_slots_per_lane, longer, longest);
-    const int words =
-        static_cast<int>(std::min<int64_t>(spri_ceil_div(b->cols, 32), most_bitmap_words));
-    device.launch(bitmap_kernel, {blocks, block_size, words * sizeof(unsigned)}, in, words,
-                  longest);
+    const bool is_narrow = b->cols <= int64_t{lanes} * quick_columns_per_lane;
+    hash(spri_ceil_div(a->rows * lanes, team_block_size), lanes, small_slots_per_lane, {},
+         queue(is_narrow ? LONGEST : LONGER));
+    if (!is_narrow)
+        hash(blocks, warp_size, large_slots_per_lane, queue(LONGER), queue(LONGEST));
+    mark(blocks, block_size, default_shared_bytes, queue(LONGEST));
+    mark(spri_ceil_div(blocks * team_block_size, hub_block_size), hub_block_size,
+         device.limits().dynamic_shared_bytes(), queue(HUBS));
 }
 
 } // namespace spri

@@ -13,6 +13,12 @@ constexpr int no_column = -1;
 constexpr int fewest_team_lanes = 4;
 constexpr int team_block_size = 128; // small, as a block holds its memory until its last row ends
 
+// The columns from `low` up to, but not with, `high`.
+struct Window {
+    int low = 0;
+    int high = INT_MAX;
+};
+
 struct Rows {
     explicit Rows(const spr_matrix *csr)
         : offsets(spri_offsets(csr)), cols(static_cast<int *>(spri_col_indices(csr).data)),
@@ -20,6 +26,15 @@ struct Rows {
 
     __device__ spri_range entries(int64_t row) const {
         return {spri_get(offsets, row), spri_get(offsets, row + 1)};
+    }
+
+    __device__ spri_range entries(int64_t row, Window window) const {
+        spri_range within = entries(row);
+        if (window.low > 0)
+            within.begin = first_from(within, window.low);
+        if (window.high < width)
+            within.end = first_from(within, window.high);
+        return within;
     }
 
     __device__ int64_t first_from(spri_range among, int col) const {
@@ -33,19 +48,12 @@ struct Rows {
     int width;
 };
 
-// Work that one kernel leaves for the next, in no fixed order. One with no items is every row.
-template <class Item>
+// Rows that one kernel leaves for the next, in no fixed order. One with no items is every row.
 struct Queue {
     unsigned *count;
-    Item *items;
+    int *items;
 
-    __device__ void push(Item item) const { items[atomicAdd(count, 1)] = item; }
-};
-
-// The columns from `low` up to, but not with, `high`.
-struct Window {
-    int low = 0;
-    int high = INT_MAX;
+    __device__ void push(int row) const { items[atomicAdd(count, 1)] = row; }
 };
 
 struct alignas(int) NoValue {};
@@ -71,10 +79,18 @@ struct Team {
     }
     __device__ int64_t stride() const { return int64_t{gridDim.x} * (blockDim.x / lanes); }
 
-    // A bit for each of its lanes.
+    // A bit for each of its lanes, where the warp has it.
     __device__ unsigned ballot(bool holds) const {
-        return __ballot_sync(all_lanes, holds) >> (lane_id() - lane()) &
-               all_lanes >> (warp_size - lanes);
+        return __ballot_sync(all_lanes, holds) & all_lanes >> (warp_size - lanes)
+                                                                  << (lane_id() - lane());
+    }
+
+    __device__ unsigned inclusive_sum(unsigned own) const {
+        for (int distance = 1; distance < lanes; distance *= 2)
+            if (const unsigned earlier = __shfl_up_sync(all_lanes, own, distance, lanes);
+                lane() >= distance)
+                own += earlier;
+        return own;
     }
 
     template <class T>
@@ -98,55 +114,34 @@ struct Team {
                                   Visit visit) const {
         constexpr bool has_values = !std::is_empty_v<T>;
         const T *const values = static_cast<const T *>(b.values);
+        const int shift = __ffs(lanes) - 1;
         bool goes_on = true;
         for (int64_t k = entries.begin + lane(); __any_sync(all_lanes, goes_on && k < entries.end);
              k += lanes) {
             spri_range terms{0, 0};
             T scale{};
             if (goes_on && k < entries.end) {
-                terms = b.entries(__ldg(a.cols + k));
-                if (window.low > 0)
-                    terms.begin = b.first_from(terms, window.low);
-                if (window.high < b.width)
-                    terms.end = b.first_from(terms, window.high);
+                terms = b.entries(__ldg(a.cols + k), window);
                 if constexpr (has_values)
                     scale = Scalar<T>::read_only(static_cast<const T *>(a.values) + k);
             }
-            const int length = static_cast<int>(terms.end - terms.begin);
-            if (length > 0) { // so that the rows' trips to memory overlap
-                prefetch_sector(b.cols + terms.begin);
-                prefetch_sector(b.cols + terms.end - 1);
-                if constexpr (has_values) {
-                    prefetch_sector(values + terms.begin);
-                    prefetch_sector(values + terms.end - 1);
-                }
-            }
-            unsigned steps = __ballot_sync(all_lanes, length > 0);
-            for (int half = warp_size / 2; half >= lanes; half /= 2)
-                steps = (steps | steps >> half) & ((1U << half) - 1);
-            int64_t at = 0;
-            int left = 0;
-            T factor{};
-            for (bool is_amid_row = false; steps || is_amid_row;) {
-                Terms<T> batch{};
+            const auto steps =
+                           static_cast<unsigned>((terms.end - terms.begin + lanes - 1) >> shift),
+                       end_step = inclusive_sum(steps);
+            const int64_t origin = terms.begin - (int64_t{end_step - steps} << shift);
+            for (unsigned step = 0; __any_sync(all_lanes, goes_on && step < end_step);) {
+                Terms<T> batch;
 #pragma unroll
-                for (int i = 0; i < batch.count; i++) {
-                    if (steps && !is_amid_row) {
-                        const int step = __ffs(static_cast<int>(steps)) - 1;
-                        steps &= steps - 1;
-                        at = from_lane(terms.begin, step) + lane();
-                        left = from_lane(length, step) - lane();
-                        factor = from_lane(scale, step);
-                    }
-                    const bool has_term = goes_on && left > 0;
+                for (int i = 0; i < batch.count; i++, step++) {
+                    // After the last row this wraps to the first, whose end is long past.
+                    const int source = __popc(ballot(end_step <= step));
+                    const int64_t at =
+                        from_lane(origin, source) + (int64_t{step} << shift) + lane();
+                    const bool has_term = at < from_lane(terms.end, source) && goes_on;
                     batch.cols[i] = has_term ? __ldg(b.cols + at) : no_column;
-                    batch.factors[i] = factor;
+                    batch.factors[i] = from_lane(scale, source);
                     if constexpr (has_values)
-                        if (has_term)
-                            batch.values[i] = Scalar<T>::read_only(values + at);
-                    at += lanes;
-                    left -= lanes;
-                    is_amid_row = __any_sync(all_lanes, goes_on && left > 0);
+                        batch.values[i] = has_term ? Scalar<T>::read_only(values + at) : T{};
                 }
                 goes_on &= visit(batch);
             }
@@ -154,16 +149,41 @@ struct Team {
     }
 };
 
+// Calls body(T{}) for the type of a product's values.
+template <class Body>
+void with_value_type(spr_type type, Body body) {
+    if (type == SPR_PATTERN)
+        return body(NoValue{});
+    with_arithmetic(*spri_find_arithmetic(type, type),
+                    [&](auto types) { body(OnlyType<decltype(types)>{}); });
+}
+
 // As many as a mean row of B has entries.
 inline int lanes_for(const spr_matrix *b) {
     const int bits = spri_bits_below(spri_ceil_div(b->nnz, std::max<int64_t>(b->rows, 1)));
     return std::max(fewest_team_lanes, 1 << std::min(bits, spri_bits_below(warp_size)));
 }
 
+// The most entries of A that one team should take. A longer row is a hub's, which would hold
+// everything up.
+inline int64_t entries_per_team(const spr_matrix *a) {
+    constexpr int64_t teams = 8192; // about as many warps as a large GPU runs at once
+    constexpr int64_t fewest = 128; // which outweigh the cost of sharing a row
+    return std::max(fewest, a->nnz / teams);
+}
+
 // For a kernel that strides over a queue whose length only the GPU knows.
 inline int64_t blocks_for_queue(const Device &device, int64_t most) {
     return std::min(most, device.limits().resident_threads() / team_block_size);
 }
+
+struct Filling {
+    Rows a, b, c;
+    Count *stray; // the first row of C that lacks a column
+};
+
+// sorting.cu. Adds the terms of some `rows` to their values in C.
+void add_by_sorting(const Device &device, Filling in, const spr_matrix *c, std::vector<int> rows);
 
 // pattern.cu. Writes either the `lengths` of C's rows, or else their columns.
 void find_pattern(const Device &device, const spr_matrix *a, const spr_matrix *b,

@@ -1,85 +1,148 @@
-// The values of A B, on a sorted pattern. A team holds a row's columns and sums in shared memory,
-// and finds each term's place by bisection. A longer row goes in pieces, each to a warp of its own.
+// The values of A B, on a sorted pattern. A team takes a row. Warps share one that is long in C or
+// in A, and one that is very long in both is summed by sorting.
 #include "cuda/core/entry.cuh"
-#include "cuda/matmul/terms.cuh"
+#include "cuda/matmul/sums.cuh"
 #include "matmul/kernels.h"
+
+#include <cuda/atomic>
 
 namespace spri {
 namespace {
 
-constexpr int most_sums_per_lane = 16; // more would leave a multiprocessor too few warps
-constexpr int piece_entries = most_sums_per_lane * warp_size;
+constexpr int piece_entries = most_sums;
+constexpr int resident_blocks = 8;        // more would take registers from the batches
+constexpr int most_segments = 128;        // of a row of A, as they add their sums in turn
+constexpr unsigned nap_nanoseconds = 200; // about a trip to L2
+// Each piece searches each row of B that A's row names. From these sizes on most searches may find
+// nothing, and sorting the terms is quicker.
+constexpr int64_t fewest_sorted_pieces = 16, fewest_sorted_entries = 1024;
 
-struct Piece {
+// A task is one piece of C's row, with one segment of A's.
+struct SharedRow {
+    int64_t first_task;
     int row;
-    int number;
+    unsigned tasks_done;
 };
 
-struct Filling {
-    Rows a, b, c;
-    Count *stray;
+// One atomic addition takes both a place in the list and the tasks, so that these ascend together.
+constexpr int task_bits = 33;
+
+struct Tally {
+    Count stray;
+    uint64_t rows_and_tasks;
+    uint64_t tasks_taken;
+    unsigned sorted_rows;
 };
 
-// `capacity` is a power of two. Each team has one more, which puts the teams into different banks.
+struct Sharing {
+    Tally *tally;
+    SharedRow *rows;
+    Queue sorted;
+    int64_t entries_per_team;
+    int64_t most_pieces; // of a row that is long in A too
+
+    __device__ static int pieces(spri_range own) {
+        return max(1, static_cast<int>(spri_ceil_div(own.end - own.begin, piece_entries)));
+    }
+
+    __device__ int segments(spri_range entries) const {
+        const int64_t wanted = spri_ceil_div(entries.end - entries.begin, entries_per_team);
+        return static_cast<int>(spri_max(1, spri_min(wanted, most_segments)));
+    }
+};
+
+__device__ inline uint64_t fetch_add(uint64_t &counter, uint64_t amount) {
+    return cuda::atomic_ref<uint64_t, cuda::thread_scope_device>(counter).fetch_add(
+        amount, cuda::memory_order_relaxed);
+}
+
+template <class T>
+__device__ void pass_on(const Filling &in, const Sharing &sharing, Team team, int row,
+                        spri_range own, spri_range entries) {
+    const int pieces = sharing.pieces(own);
+    if (pieces > sharing.most_pieces && entries.end - entries.begin > fewest_sorted_entries) {
+        if constexpr (!std::is_empty_v<T>)
+            for (int64_t at = own.begin + team.lane(); at < own.end; at += team.lanes)
+                static_cast<T *>(in.c.values)[at] = T{};
+        if (team.lane() == 0)
+            sharing.sorted.push(row);
+    } else if (team.lane() == 0) {
+        const uint64_t one_row = uint64_t{1} << task_bits,
+                       before = fetch_add(sharing.tally->rows_and_tasks,
+                                          one_row + uint64_t(pieces) * sharing.segments(entries));
+        sharing.rows[before / one_row] = {static_cast<int64_t>(before % one_row), row, 0};
+    }
+}
+
+template <class T>
+__global__ void __launch_bounds__(team_block_size, sizeof(T) > sizeof(double) ? 1 : resident_blocks)
+    row_kernel(Filling in, Room room, Sharing sharing) {
+    const Team team = room.team;
+    const int row = static_cast<int>(spri_min(team.first_task(), in.a.count));
+    spri_range own{0, 0}, entries{0, 0};
+    if (row < in.a.count) {
+        own = in.c.entries(row);
+        entries = in.a.entries(row);
+    }
+    if (own.end - own.begin > room.capacity ||
+        entries.end - entries.begin > sharing.entries_per_team) {
+        pass_on<T>(in, sharing, team, row, own, entries);
+        own = entries = {0, 0};
+    }
+    const Sums<T> sums(room);
+    sums.gather(in, row, own, entries, {});
+    sums.store(in.c, own, false);
+}
+
+// As each row has a task, there is little to search where most have just one.
+__device__ SharedRow &owner_of(int64_t task, int64_t tasks, SharedRow *rows, int64_t count) {
+    int64_t low = spri_max(0, task - (tasks - count));
+    for (int64_t high = spri_min(task, count - 1); low < high;)
+        if (const int64_t middle = (low + high + 1) / 2; rows[middle].first_task <= task)
+            low = middle;
+        else
+            high = middle - 1;
+    return rows[low];
+}
+
+// Warps take the tasks in order, so those that one waits for are already running.
 template <class T>
 __global__ void __launch_bounds__(team_block_size)
-    sum_kernel(Filling in, Team team, int capacity, Queue<Piece> pieces, bool takes_pieces) {
-    T *const sums = dynamic_shared<T>() + team.number() * (capacity + 1);
-    int *const cols = reinterpret_cast<int *>(dynamic_shared<T>() +
-                                              team_block_size / team.lanes * (capacity + 1)) +
-                      team.number() * (capacity + 1);
-    const int64_t tasks = takes_pieces ? *pieces.count : in.a.count;
-    for (int64_t task = team.first_task(); __any_sync(all_lanes, task < tasks);
-         task += team.stride()) {
-        Piece piece{static_cast<int>(task), 0};
-        spri_range own{0, 0}, entries{0, 0};
+    shared_row_kernel(Filling in, Room room, Sharing sharing) {
+    const Team warp{warp_size};
+    const Sums<T> sums({warp, piece_entries, room.slots});
+    const auto rows = static_cast<int64_t>(sharing.tally->rows_and_tasks >> task_bits),
+               tasks = static_cast<int64_t>(sharing.tally->rows_and_tasks) - (rows << task_bits);
+    while (tasks > 0) {
+        const auto task = static_cast<int64_t>(
+            warp.from_lane(lane_id() == 0 ? fetch_add(sharing.tally->tasks_taken, 1) : 0, 0));
+        if (task >= tasks)
+            return;
+        SharedRow &shared = owner_of(task, tasks, sharing.rows, rows);
+        spri_range own = in.c.entries(shared.row);
+        const spri_range entries = in.a.entries(shared.row);
+        const int pieces = sharing.pieces(own), segments = sharing.segments(entries),
+                  number = static_cast<int>(task - shared.first_task), piece = number % pieces,
+                  segment = number / pieces;
+        const spri_range share = spri_share(entries.end - entries.begin, segment, segments);
         Window window;
-        if (task < tasks) {
-            piece = takes_pieces ? pieces.items[task] : piece;
-            own = in.c.entries(piece.row);
-            entries = in.a.entries(piece.row);
-            own.begin += int64_t{piece.number} * piece_entries;
-            window.low = piece.number > 0 ? in.c.cols[own.begin] : 0;
-        }
-        if (own.end - own.begin > capacity && takes_pieces) {
-            own.end = own.begin + capacity;
+        own.begin += int64_t{piece} * piece_entries;
+        if (piece > 0)
+            window.low = in.c.cols[own.begin];
+        if (piece + 1 < pieces) {
+            own.end = own.begin + piece_entries;
             window.high = in.c.cols[own.end];
-        } else if (own.end - own.begin > capacity) {
-            for (int i = team.lane(); own.begin + int64_t{i} * piece_entries < own.end;
-                 i += team.lanes)
-                pieces.push({piece.row, i});
-            own = entries = {0, 0};
         }
-        const int length = static_cast<int>(own.end - own.begin),
-                  searched = 1 << spri_bits_below(warp_max(length));
-        for (int i = team.lane(); i < searched; i += team.lanes) {
-            cols[i] = i < length ? in.c.cols[own.begin + i] : INT_MAX;
-            sums[i] = T{};
-        }
+        sums.gather(in, shared.row, own, {entries.begin + share.begin, entries.begin + share.end},
+                    window);
+
+        const cuda::atomic_ref<unsigned, cuda::thread_scope_device> done(shared.tasks_done);
+        while (segment > 0 && done.load(cuda::memory_order_acquire) < unsigned(segment * pieces))
+            __nanosleep(nap_nanoseconds);
+        sums.store(in.c, own, segment > 0);
         __syncwarp();
-        team.for_each_term<T>(in.a, in.b, entries, window, [&](const Terms<T> &terms) {
-            int places[Terms<T>::count] = {};
-            for (int step = searched / 2; step > 0; step /= 2) {
-#pragma unroll
-                for (int i = 0; i < terms.count; i++)
-                    places[i] += cols[places[i] + step] <= terms.cols[i] ? step : 0;
-            }
-#pragma unroll
-            for (int i = 0; i < terms.count; i++) {
-                if (const int at = places[i]; cols[at] == terms.cols[i]) {
-                    if constexpr (!std::is_empty_v<T>)
-                        sums[at] = sums[at] + terms.factors[i] * terms.values[i];
-                } else if (terms.cols[i] != no_column) {
-                    atomicMin(in.stray, Count{piece.row});
-                }
-                __syncwarp();
-            }
-            return true;
-        });
-        if constexpr (!std::is_empty_v<T>)
-            for (int i = team.lane(); i < length; i += team.lanes)
-                static_cast<T *>(in.c.values)[own.begin + i] = sums[i];
-        __syncwarp();
+        if (segment + 1 < segments && lane_id() == 0)
+            done.fetch_add(1, cuda::memory_order_release);
     }
 }
 
@@ -87,23 +150,36 @@ template <class T>
 int64_t sum_terms(const Device &device, const spr_matrix *a, const spr_matrix *b,
                   const spr_matrix *c) {
     const int64_t wanted = 2 * c->nnz / std::max<int64_t>(c->rows, 1) + 1; // which few rows exceed
-    const int capacity = 1 << spri_bits_below(std::min<int64_t>(wanted, piece_entries));
+    const int capacity = 1 << spri_bits_below(std::min<int64_t>(wanted, most_sums));
     const int lanes = std::max(lanes_for(b), capacity / most_sums_per_lane);
-    const int64_t most_pieces = c->nnz / piece_entries + std::min(c->rows, c->nnz / capacity);
-    const Array<Piece> memory(device, most_pieces + 1);
-    device.fill_bytes(memory.data(), 0, sizeof(Piece));
-    const Queue<Piece> pieces{reinterpret_cast<unsigned *>(memory.data()), memory.data() + 1};
-    const FirstPosition stray(device);
-    const auto launch = [&](int64_t blocks, int team_lanes, int sums, bool takes_pieces) {
-        [[maybe_unused]] /* as CUDA 12.0 believes */
-        const size_t bytes = team_block_size / team_lanes * (sums + 1) * (sizeof(T) + sizeof(int));
-        device.launch(sum_kernel<T>, {blocks, team_block_size, bytes},
-                      Filling{Rows(a), Rows(b), Rows(c), stray.data()}, Team{team_lanes}, sums,
-                      pieces, takes_pieces);
-    };
-    launch(spri_ceil_div(c->rows * lanes, team_block_size), lanes, capacity, false);
-    launch(blocks_for_queue(device, most_pieces), warp_size, piece_entries, true);
-    return stray.read();
+    const int64_t per_team = entries_per_team(a), most_segmented = a->nnz / per_team;
+    const Array<SharedRow> shared(device, std::min(c->rows, c->nnz / capacity + most_segmented));
+    const Array<int> sorted(device, a->nnz / fewest_sorted_entries);
+    const Result<Tally> tally(device, {INT64_MAX, 0, 0, 0});
+    const Filling in{Rows(a), Rows(b), Rows(c), &tally.data()->stray};
+    const Sharing sharing{tally.data(),
+                          shared.data(),
+                          {&tally.data()->sorted_rows, sorted.data()},
+                          per_team,
+                          std::max(fewest_sorted_pieces, b->nnz / std::max<int64_t>(b->rows, 1))};
+    const Room of_rows = room_for(lanes, capacity), of_pieces = room_for(warp_size, piece_entries);
+    device.launch(
+        row_kernel<T>,
+        {spri_ceil_div(c->rows * lanes, team_block_size), team_block_size, of_rows.bytes<T>()}, in,
+        of_rows, sharing);
+    device.launch(
+        shared_row_kernel<T>,
+        {blocks_for_queue(device, shared.size() + c->nnz / piece_entries + most_segmented),
+         team_block_size, of_pieces.bytes<T>()},
+        in, of_pieces, sharing);
+    Tally found = tally.read();
+    if (found.sorted_rows > 0) {
+        std::vector<int> rows(found.sorted_rows);
+        device.download(rows.data(), sorted.data(), rows.size() * sizeof(int));
+        add_by_sorting(device, in, c, std::move(rows));
+        found = tally.read();
+    }
+    return found.stray == INT64_MAX ? -1 : found.stray;
 }
 
 void count(const Device &device, const spr_matrix *a, const spr_matrix *b, int64_t *lengths,
@@ -116,12 +192,10 @@ void fill(const Device &device, const spr_matrix *a, const spr_matrix *b, const 
     Device::require(spri_progress_tell(progress, "multiplying", -1, device.error));
     if (!has_columns)
         find_pattern(device, a, b, c, nullptr);
-    if (c->type != SPR_PATTERN)
-        with_arithmetic(*spri_find_arithmetic(c->type, c->type), [&](auto types) {
-            *stray = sum_terms<OnlyType<decltype(types)>>(device, a, b, c);
-        });
-    else
-        *stray = has_columns ? sum_terms<NoValue>(device, a, b, c) : -1;
+    *stray = -1;
+    if (has_columns || c->type != SPR_PATTERN)
+        with_value_type(c->type,
+                        [&](auto zero) { *stray = sum_terms<decltype(zero)>(device, a, b, c); });
 }
 
 } // namespace
