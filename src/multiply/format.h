@@ -127,6 +127,7 @@ typedef struct spri_multiplier {
     bool works_on_rows;
     int64_t strided_columns; /* up to which it is quicker to take them with any strides */
     int64_t pads_x_from;     /* the columns from which a padded x repays its copy; 0: never */
+    size_t x_alignment;      /* to which a copy of x repays aligning its rows; 0: a vector's */
     char encoding[200];
 } spri_multiplier;
 

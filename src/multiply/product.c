@@ -111,11 +111,13 @@ static spri_dense panel_of(const spr_array *array, int64_t first, int64_t width)
     return panel;
 }
 
-/* Kernels move a row in the largest pieces, up to 16 bytes, into which it divides. */
-static bool is_ready(const spri_multiplier *multiplier, spri_dense panel, spr_type type) {
+/* Kernels move a row in the largest pieces, up to 16 bytes or `alignment`, into which it
+ * divides. */
+static bool is_ready(const spri_multiplier *multiplier, spri_dense panel, spr_type type,
+                     size_t alignment) {
     if (panel.cols <= multiplier->strided_columns && panel.row_stride == 1)
         return (uintptr_t)panel.data % spr_type_size(type) == 0;
-    const size_t bytes = ((size_t)panel.cols * spr_type_size(type)) | 16;
+    const size_t bytes = ((size_t)panel.cols * spr_type_size(type)) | (alignment ? alignment : 16);
     const size_t piece = bytes & (~bytes + 1),
                  stride = (size_t)panel.row_stride * spr_type_size(type);
     return (multiplier->works_on_rows ? stride <= UINT32_MAX : panel.row_stride == panel.cols) &&
@@ -150,14 +152,15 @@ static int64_t padded_columns(const job *self, spri_dense panel) {
 
 static bool copies_x(const job *self, spri_dense panel) {
     const spr_side side = spri_side_of_x(self->encoding->use.operation);
-    return !is_ready(self->encoding->multiplier, panel, self->x->type) ||
+    const spri_multiplier *multiplier = self->encoding->multiplier;
+    return !is_ready(multiplier, panel, self->x->type, multiplier->x_alignment) ||
            padded_columns(self, panel) > panel.cols ||
            (map_of(self, side, SPR_OLD_OF_NEW).data && !maps_x(self, panel));
 }
 
 static bool copies_y(const job *self, spri_dense panel) {
     const spri_multiplier *multiplier = self->encoding->multiplier;
-    return multiplier->works_on_rows && !is_ready(multiplier, panel, self->y->type);
+    return multiplier->works_on_rows && !is_ready(multiplier, panel, self->y->type, 0);
 }
 
 /* `product` lacks its operands, which start at column `first`. */

@@ -1,5 +1,6 @@
 /* Matrices that force each code and coding of the CPU's strands, with each size of vector. */
 #include "multiply/formats.h"
+#include "multiply/host_operands.h"
 #include "multiply/strands/strands.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ static spr_plan *strands_of(const spr_matrix *a, const spr_ordering *ordering,
                         &error));
     assert_encoding(keep_plan(plan), "strands");
     spri_strands *strands = (spri_strands *)plan->first.multiplier;
-    strands->vector_bytes = (int)spri_min(strands->vector_bytes, 16 << seed % 2);
+    strands->vector_bytes = (int)spri_min(spri_widest_vector(), 16 << seed % 3);
     return plan;
 }
 
@@ -55,7 +56,7 @@ TEST(each_edge_of_strands_gives_the_product, ON_CPU, 72) {
     const spr_ordering *ordering =
         ordering_of(a.rows, random_permutation(a.rows), a.cols, random_permutation(a.cols));
     spr_plan *plan = strands_of(matrix_of(a, SPR_CSR, _i % 7 ? SPR_32_32 : SPR_64_32, stored),
-                                _i < 36 ? NULL : ordering, options, (int)random_below(2));
+                                _i < 36 ? NULL : ordering, options, (int)random_below(3));
     for (int64_t width = 1; width <= options.columns; width++)
         check_width(plan, a, width);
     for (int64_t k = 0; k < a.count; k++)
@@ -64,16 +65,17 @@ TEST(each_edge_of_strands_gives_the_product, ON_CPU, 72) {
     check_width(plan, a, 1 + random_below(options.columns));
 }
 
-TEST(a_large_matrix_indexes_its_values, ON_CPU, 1) {
-    const spr_type type = SPR_F64;
-    const model a = LENGTHS(large(110000), 1, 39);
+TEST(a_large_matrix_indexes_its_values, ON_CPU, 2) {
+    const spr_type type = _i ? SPR_F32 : SPR_F64;
+    const int rows = _i ? 220000 : 110000;
+    const model a = LENGTHS(large(rows), 1, 39);
     for (int64_t k = 0; k < a.count; k++)
         a.entries[k].value = (double)random_below(k < a.count / 2 ? 256 : 2048) - 9;
     spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
     options.columns = 4;
-    for (int seed = 0; seed < 2; seed++) {
+    for (int seed = 0; seed < 3; seed++) {
         spr_plan *plan = strands_of(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, options, seed);
-        if (a.rows == 110000) {
+        if (a.rows == rows) {
             assert_encoding(plan, "8-bit");
             assert_encoding(plan, "16-bit");
         }

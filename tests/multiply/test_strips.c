@@ -70,3 +70,27 @@ TEST(long_strips_and_streams_give_the_product, ON_CPU, 12) {
         wrong += y[offset + i] != 2 * x[i] - 3 * x[(i + rows / 3 * width) % (rows * width)];
     ck_assert_int_eq(wrong, 0);
 }
+
+/* With so many entries a column, the plan first copies an x whose rows straddle cache lines. */
+TEST(an_x_anywhere_in_a_line_gives_the_product, ON_CPU, 16) {
+    enum { ROWS = 200, COLS = 3, WIDTH = 16 };
+    const spr_type type = SPR_F32;
+    const model a = canonical(random_model(ROWS, COLS, 1000, type), type);
+    const double complex *values = random_values((int64_t)COLS * WIDTH, type);
+    _Alignas(64) float line[(COLS + 1) * WIDTH];
+    for (int i = 0; i < COLS * WIDTH; i++)
+        line[_i + i] = (float)creal(values[i % WIDTH * COLS + i / WIDTH]);
+    spr_plan_options options = SPR_PLAN_OPTIONS_INIT;
+    options.columns = WIDTH;
+    spr_plan *plan;
+    spr_array *x,
+        *y = array_of(type, SPR_ROW_MAJOR, ROWS, WIDTH, random_values((int64_t)ROWS * WIDTH, type));
+    OK(spr_plan_create(matrix_of(a, SPR_CSR, SPR_32_32, type), NULL, &options, NULL, &plan,
+                       &error));
+    ck_assert_uint_eq(keep_plan(plan)->first.multiplier->x_alignment, 64);
+    ck_assert_uint_eq((uintptr_t)plan->workspace.data % 64, 0);
+    OK(spr_array_borrow(here, (spr_array_view){type, SPR_ROW_MAJOR, COLS, WIDTH, 0, line + _i}, &x,
+                        &error));
+    OK(spr_plan_multiply(plan, SPR_ORIGINAL_ORDER, 1, keep_array(x), 0, y, &error));
+    assert_values(y, product_of(a, values, WIDTH));
+}

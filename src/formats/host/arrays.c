@@ -42,10 +42,20 @@ typedef struct gathering {
     int parts;
 } gathering;
 
+static bool is_packed_by_row(spri_dense array) {
+    return array.col_stride == 1 && array.row_stride == array.cols;
+}
+
 static void gather_part(void *user, int part) {
     const gathering job = *(const gathering *)user;
     const spri_range rows = spri_share(job.to.rows, part, job.parts);
-    if (job.value_size == sizeof(uint16_t))
+    const size_t size = job.value_size, row_bytes = (size_t)job.to.cols * size;
+    if (!job.map.data && is_packed_by_row(job.to) && is_packed_by_row(job.from) &&
+        rows.begin < rows.end)
+        memcpy((char *)job.to.data + (size_t)rows.begin * row_bytes,
+               (const char *)job.from.data + (size_t)rows.begin * row_bytes,
+               (size_t)(rows.end - rows.begin) * row_bytes);
+    else if (job.value_size == sizeof(uint16_t))
         gather_rows(job.to, job.from, job.map, rows, sizeof(uint16_t));
     else
         SPRI_FOR_VALUE_SIZE(job.value_size, gather_rows, job.to, job.from, job.map, rows);

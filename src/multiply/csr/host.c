@@ -37,6 +37,9 @@ SPRI_INLINE size_t vector_start(int i, int count, size_t bytes, size_t last) {
 /* Rows of x that fill this many bytes are as well read where they lie. */
 enum { SCATTERED_ROW_BYTES = 64 };
 
+/* From so many entries a column, a copy of x pays if it keeps the rows from straddling lines. */
+enum { ALIGNING_READS = 64 };
+
 /* Misses on x crowd out the processor's own prefetching of the matrix. The addresses are formed as
  * integers, since they may lie past the arrays. */
 SPRI_INLINE void prefetch_entries(spri_indices cols, const void *values, size_t value_size,
@@ -198,6 +201,7 @@ spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request
         free(self);
         return status;
     }
+    const bool aligns_x = csr->nnz / ALIGNING_READS >= csr->cols && !csr->context->memory_limit;
     self->storage = request->types.storage;
     self->vector_bytes = spri_widest_vector();
     self->base = (spri_multiplier){.run = run,
@@ -206,6 +210,7 @@ spr_status spri_make_host_csr(const spr_matrix *csr, const spri_request *request
                                    .columns = MAX_COLUMNS,
                                    .maps_x_from = SCATTERED_ROW_BYTES /
                                                   (int64_t)spr_type_size(request->types.operand),
+                                   .x_alignment = aligns_x ? LINE_BYTES : 0,
                                    .csr = self->csr,
                                    .bytes = spr_matrix_bytes(csr),
                                    .encoding = "CSR, rows shared out by entries"};

@@ -5,8 +5,8 @@
 #include "multiply/strands/strands.h"
 
 /* A patch's entries and rows, which also bounds its columns. Smaller ones copy more x, but each
- * thread needs one. */
-enum { MOST_WORK = (1 << 16) - SPRI_STRAND_ENTRIES, LEAST_WORK = 1 << 12 };
+ * of several threads needs a few, so that the quicker can help the slower. */
+enum { MOST_WORK = (1 << 16) - SPRI_STRAND_ENTRIES, LEAST_WORK = 1 << 12, FEWEST_EACH = 4 };
 
 /* A dictionary stays in L1, and must hold each value so many times. Its second load pays only for
  * values that would not stay in the last cache. */
@@ -306,7 +306,8 @@ static void count_to_start(int64_t *count, int64_t *total) {
 spr_status spri_encode_strands(spri_strands *self, const spr_matrix *csr, spr_error *error) {
     spri_scratch *memory = &self->memory;
     const int64_t work = csr->nnz + csr->rows, threads = spr_context_threads(csr->context);
-    self->count = spri_min((work / MOST_WORK / threads + 1) * threads, work / LEAST_WORK + 1);
+    const int64_t each = spri_max(work / MOST_WORK / threads + 1, threads > 1 ? FEWEST_EACH : 1);
+    self->count = spri_min(each * threads, work / LEAST_WORK + 1);
     self->entries = csr->nnz;
     self->patches = spri_scratch_take(memory, self->count + 1, sizeof *self->patches);
     SPRI_TRY(memory->status);

@@ -1,5 +1,5 @@
-/* The product with one patch, in one type. product.c includes it with TYPED(name) and REAL defined.
- */
+/* The product with one patch, in one type. product.c includes it with TYPED(name), REAL and
+ * GATHER(values, indices) defined. */
 
 SPRI_INLINE REAL TYPED(value_at)(const walk *from, int64_t k, shape how) {
     const REAL *dictionary = from->dictionary;
@@ -52,6 +52,29 @@ SPRI_INLINE void TYPED(step_column)(walk *from, int steps, void *sums, shape how
     UNROLLED for (int v = 0; v < VECTORS; v++)((TYPED(vector16) *)sums)[v] = totals[v];
 }
 
+/* The same, for a processor whose gathers are quicker than single loads. */
+TARGET_64 SPRI_INLINE void TYPED(gather_column)(walk *from, int steps, void *sums, shape how) {
+#ifdef __x86_64__
+    typedef REAL vector
+        __attribute__((vector_size(SPRI_LANES * sizeof(REAL)), aligned(sizeof(REAL)), may_alias));
+    vector totals = {0};
+    for (int step = 0; step < steps; step++, from->at += SPRI_LANES) {
+        prefetch_entries(from, how);
+        vector values = {0};
+        if (how.coding == SPRI_BYTE_INDICES || how.coding == SPRI_SHORT_INDICES)
+            values = GATHER(from->dictionary,
+                            indices_at(from->values, from->at, spri_coded_bytes(how.coding)));
+        else
+            UNROLLED for (int i = 0; i < SPRI_LANES; i++) values[i] =
+                TYPED(value_at)(from, from->at + i, how);
+        totals += values * GATHER(from->x, indices_at(from->codes, from->at, code_bytes(how)));
+    }
+    *(vector *)sums = totals;
+#else
+    TYPED(step_column)(from, steps, sums, how);
+#endif
+}
+
 /* The entries that a strand has past the common steps. */
 SPRI_INLINE void TYPED(finish_strand)(walk *from, int left, REAL *sums, shape how) {
     const size_t width = (size_t)how.row_bytes / sizeof(REAL);
@@ -66,14 +89,14 @@ SPRI_INLINE void TYPED(finish_strand)(walk *from, int left, REAL *sums, shape ho
     memcpy(sums, totals, (size_t)how.row_bytes);
 }
 
-SPRI_INLINE void TYPED(sum_strands)(walk *given, int64_t first, int64_t end, REAL *sums,
-                                    shape how) {
+SPRI_INLINE void TYPED(sum_strands)(walk *given, int64_t first, int64_t end, REAL *sums, shape how,
+                                    step_fn *step_column) {
     const int64_t width = how.row_bytes / (int64_t)sizeof(REAL);
     walk from = *given;
     for (; first < end; first += SPRI_LANES, sums += SPRI_LANES * width) {
         const int steps = spri_common_steps(from.lengths, first, end);
         if (width == 1)
-            TYPED(step_column)(&from, steps, sums, how);
+            step_column(&from, steps, sums, how);
         else if (how.row_bytes == 16)
             TYPED(step_rows16)(&from, steps, sums, how);
         else
@@ -92,20 +115,21 @@ SPRI_INLINE void TYPED(sum_strands)(walk *given, int64_t first, int64_t end, REA
 #define CODES(X, ...) CODINGS(X, __VA_ARGS__, 0) CODINGS(X, __VA_ARGS__, 1)
 #define WIDTHS(X, bytes)                                                                           \
     CODES(X, bytes, 0, sizeof(REAL)) CODES(X, bytes, 1, 16) CODES(X, bytes, 2, 32)
-#define TARGET_16
-#define TARGET_32 SPRI_FOR_X86("avx2")
 #define DEFINE_KERNEL(bytes, width, row_bytes, keeps, coding)                                      \
     TARGET_##bytes static void TYPED(kernel_##bytes##width##keeps##coding)(                        \
         walk * from, int64_t first, int64_t end, void *sums) {                                     \
+        const shape how = {coding, keeps, row_bytes};                                              \
+        step_fn *const step = (bytes) == 64 ? TYPED(gather_column) : TYPED(step_column);           \
         if (spri_coded_bytes(coding) <= sizeof(REAL))                                              \
-            TYPED(sum_strands)(from, first, end, sums, (shape){coding, keeps, row_bytes});         \
+            TYPED(sum_strands)(from, first, end, sums, how, step);                                 \
     }
 #define LIST_KERNEL(bytes, width, row_bytes, keeps, coding)                                        \
     [(bytes) / 32][width][keeps][coding] = TYPED(kernel_##bytes##width##keeps##coding),
 WIDTHS(DEFINE_KERNEL, 16)
 WIDTHS(DEFINE_KERNEL, 32)
-static kernel_fn *const TYPED(KERNELS)[2][3][2][SPRI_VALUE_CODINGS] = {WIDTHS(LIST_KERNEL, 16)
-                                                                           WIDTHS(LIST_KERNEL, 32)};
+CODES(DEFINE_KERNEL, 64, 0, sizeof(REAL))
+static kernel_fn *const TYPED(KERNELS)[3][3][2][SPRI_VALUE_CODINGS] = {
+    WIDTHS(LIST_KERNEL, 16) WIDTHS(LIST_KERNEL, 32) CODES(LIST_KERNEL, 64, 0, sizeof(REAL))};
 
 /* Sets `columns` values of y, or of a chunk's sums. */
 SPRI_INLINE void TYPED(store)(const output *out, int32_t target, const REAL *sums, int64_t columns,
@@ -148,8 +172,9 @@ SPRI_INLINE void TYPED(multiply_rows)(const job *whole, const spri_patch *patch,
                  listed > 0 ? room : x + patch->first_col * width,
                  self->lengths,
                  0};
-    kernel_fn *kernel = TYPED(
-        KERNELS)[self->vector_bytes >= 32][row_bytes / 16][patch->keeps_columns][patch->coding];
+    const int64_t bytes = spri_min(self->vector_bytes, width == 1 ? 64 : 32);
+    kernel_fn *kernel =
+        TYPED(KERNELS)[bytes / 32][row_bytes / 16][patch->keeps_columns][patch->coding];
     alignas(SPRI_STRAND_ROW_BYTES)
         REAL sums[BATCH_STRANDS * (SPRI_STRAND_ROW_BYTES / sizeof(REAL))];
     for (int64_t first = patch->strand; first < patch[1].strand; first += BATCH_STRANDS) {
@@ -183,5 +208,6 @@ static void TYPED(join_chunks)(const job *whole, spri_range chunks) {
     }
 }
 
+#undef GATHER
 #undef REAL
 #undef TYPED

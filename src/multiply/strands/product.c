@@ -6,6 +6,9 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 enum { PREFETCH_DISTANCE = 512 }; /* entries: about the latency of memory */
 enum { BATCH_STRANDS = 256 };     /* whose sums wait in L1 to be stored */
@@ -38,7 +41,6 @@ typedef struct walk {
     const void *x; /* the patch's */
     const uint16_t *lengths;
     int64_t at; /* among the codes */
-
 } walk;
 
 /* What a kernel is compiled for. */
@@ -51,6 +53,13 @@ typedef struct shape {
 /* Sums the strands from `first` to `end`, which a multiple of eight of them or the patch ends. */
 typedef void kernel_fn(walk *from, int64_t first, int64_t end, void *sums);
 
+/* Sums the `steps` that eight strands take together. */
+typedef void step_fn(walk *from, int steps, void *sums, shape how);
+
+SPRI_INLINE size_t code_bytes(shape how) {
+    return how.keeps_columns ? sizeof(uint32_t) : sizeof(uint16_t);
+}
+
 SPRI_INLINE size_t column_at(const walk *from, int64_t k, shape how) {
     return how.keeps_columns ? ((const uint32_t *)from->codes)[k]
                              : ((const uint16_t *)from->codes)[k];
@@ -61,8 +70,7 @@ SPRI_INLINE size_t column_at(const walk *from, int64_t k, shape how) {
 SPRI_INLINE void prefetch_entries(const walk *from, shape how) {
     const uintptr_t ahead = (uintptr_t)from->at + PREFETCH_DISTANCE;
     // NOLINTBEGIN(performance-no-int-to-ptr)
-    __builtin_prefetch(
-        (const void *)((uintptr_t)from->codes + ahead * (how.keeps_columns ? 4 : 2)));
+    __builtin_prefetch((const void *)((uintptr_t)from->codes + ahead * code_bytes(how)));
     if (how.coding != SPRI_ONES)
         __builtin_prefetch(
             (const void *)((uintptr_t)from->values + ahead * spri_coded_bytes(how.coding)));
@@ -73,10 +81,37 @@ SPRI_INLINE int32_t mapped(const int32_t *map, int32_t index) {
     return map ? map[index] : index;
 }
 
+#ifdef __x86_64__
+/* Eight unsigned numbers of `bytes` each, from number `at` on. */
+SPRI_FOR_X86("avx2") SPRI_INLINE __m256i indices_at(const void *numbers, int64_t at, size_t bytes) {
+    const void *first = (const char *)numbers + (size_t)at * bytes;
+    return bytes == 1   ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(first))
+           : bytes == 2 ? _mm256_cvtepu16_epi32(_mm_loadu_si128(first))
+                        : _mm256_loadu_si256(first);
+}
+#endif
+
+/* Gathers gain up to a fifth on Intel's processors from Sapphire Rapids on, and lose a third on
+ * AMD's. On Intel's older ones, microcode has slowed them. */
+static int quickest_vector(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_is("intel") && __builtin_cpu_supports("avx512bf16") &&
+        __builtin_cpu_supports("avx512vbmi2"))
+        return 64;
+#endif
+    return (int)spri_min(spri_widest_vector(), 32);
+}
+
+#define TARGET_16
+#define TARGET_32 SPRI_FOR_X86("avx2")
+#define TARGET_64 SPRI_FOR_X86("avx512f")
+
+#define GATHER(values, indices) _mm256_i32gather_ps(values, indices, sizeof(float))
 #define TYPED(name) name##_f32
 #define REAL float
 #include "multiply/strands/kernel.inc"
 
+#define GATHER(values, indices) _mm512_i32gather_pd(indices, values, sizeof(double))
 #define TYPED(name) name##_f64
 #define REAL double
 #include "multiply/strands/kernel.inc"
@@ -176,7 +211,7 @@ spr_status spri_make_strands(const spr_matrix *csr, const spri_request *request,
     *self = (spri_strands){{run, open_values, destroy, .maps_x_from = maps_x},
                            request->types.operand,
                            request->types.storage,
-                           spri_widest_vector(),
+                           quickest_vector(),
                            maps_x,
                            csr->cols,
                            .memory = spri_scratch_on(csr->context, error)};

@@ -51,7 +51,7 @@ typedef struct spri_strands {
     spri_multiplier base;
     spr_type type; /* of x, and of the dictionaries */
     spr_type storage;
-    int vector_bytes; /* 16, or more with AVX2; tests may narrow it */
+    int vector_bytes; /* 16; 32 with AVX2; 64 to gather x with AVX-512. Tests may set it. */
     bool maps_x;      /* so every patch copies its own */
     int64_t cols;
     int64_t entries;
