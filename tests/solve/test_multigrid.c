@@ -64,6 +64,29 @@ TEST(amg_needs_few_iterations_at_any_size, EVERYWHERE, 2 * MEDIA) {
     ck_assert_double_le((double)big, 1.5 * (double)small + 2);
 }
 
+/* On a checkerboard of cubes, each stiff one ends as a single node. Those at one face are held. */
+TEST(amg_moves_each_stiff_inclusion, EVERYWHERE, 1) {
+    enum { CUBE = 5, SIDE = 8 * CUBE, N = SIDE * SIDE * SIDE };
+    seed_random(0);
+    model a = empty_model(N, N, INT64_C(13) * N);
+    for (int v = 0; v < N; v++) {
+        const bool is_stiff =
+            (v % SIDE / CUBE + v / SIDE % SIDE / CUBE + v / SIDE / SIDE / CUBE) % 2;
+        add_entry(&a, v, v, v % SIDE > 0 ? 0 : is_stiff ? 1e6 : 1);
+        for (int step = 1; step < N; step *= SIDE) {
+            const int next = v / step % SIDE + 1, w = v + step;
+            if (next == SIDE)
+                continue;
+            const double c = is_stiff && next % CUBE > 0 ? 1e6 : 1;
+            add_entry(&a, v, v, c);
+            add_entry(&a, v, w, -c);
+            add_entry(&a, w, w, c);
+            add_entry(&a, w, v, -c);
+        }
+    }
+    ck_assert_int_le(iterations_for(canonical(a, SPR_F64), SPR_F64, with_amg(1e-8)), 25);
+}
+
 TEST(amg_serves_each_solver_type_and_size, EVERYWHERE, 48) {
     seed_random(_i);
     const spr_type type = FLOATING_TYPES[_i / 4 % 4];
@@ -76,8 +99,8 @@ TEST(amg_serves_each_solver_type_and_size, EVERYWHERE, 48) {
     ck_assert_int_le(iterations_for(a, type, options), _i < 32 ? 2 : 25);
 }
 
-/* Its few iterations must not pass for a good condition. Rows of any size may defeat it. */
-/* The last case has rows scaled at random, and so ends in a factorisation. */
+/* Its few iterations must not pass for a good condition. The last case has rows scaled at random,
+ * which may defeat it and end in a factorisation. */
 TEST(amg_gives_an_accurate_x_by_default, EVERYWHERE, HAVE_DIRECT ? 3 : 2) {
     seed_random(_i);
     const model a = diffusion(_i == 0 ? JUMPING : LAYERED, 110, true);

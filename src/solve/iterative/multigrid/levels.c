@@ -55,8 +55,10 @@ static spr_status weigh(spri_multigrid *self, spri_level *level, const spr_matri
                                   DAMPING,
                                   self->largest_row,
                                   negligible(self),
-                                  spri_vector_of(level->weights)};
+                                  spri_vector_of(level->weights),
+                                  spri_vector_of(level->work)};
     spri_totals totals;
+    SPRI_TRY(spri_queue_find_scales(space->context, space->rows, in, error));
     SPRI_TRY(spri_weigh_rows(space->context, space->rows, in, &totals, error));
     if (level == self->levels)
         self->largest_row = totals.maxima[SPRI_LARGEST_ROW];

@@ -38,20 +38,23 @@ SPRI_PORTABLE double spri_tie_at(const spri_ties_args *in, int64_t node, int64_t
                                                             (in)->node_rows)) != before)
 
 SPRI_REDUCE(list_ties, spri_ties_args, node, 1, 0) {
+    /* With ties under this share of its diagonal, a node would hold its whole aggregate still. */
+    const double pinned_share = 0.02;
     int64_t row = node * in->node_rows; /* its longest, as the others may be fixed */
     spri_range entries = spri_entries_of_row(&in->a, row);
     for (int i = 1; i < in->node_rows; i++) {
         const spri_range those = spri_entries_of_row(&in->a, row + i);
         entries = those.end - those.begin > entries.end - entries.begin ? those : entries;
     }
-    double least = 0, most = 0, sign = 1;
+    double least = 0, most = 0, own = 0, others = 0;
     SPRI_EACH_NEIGHBOUR (in, entries, k, other) {
         const double tie = spri_tie_at(in, node, other, k);
-        sign = other == node && tie > 0 ? -1 : sign;
+        own = other == node ? tie : own;
+        others += other == node ? 0 : fabs(tie);
         most = spri_larger(most, other == node ? 0 : tie);
         least = -spri_larger(-least, other == node ? 0 : -tie);
     }
-    const double strongest = sign > 0 ? most : least;
+    const double strongest = others < pinned_share * fabs(own) ? 0 : own > 0 ? least : most;
     const int64_t first = in->cols ? spri_get(in->offsets, node) : 0;
     const double factor = strongest != 0 ? 1 / strongest : 0;
     int64_t count = 0;

@@ -12,19 +12,31 @@ typedef struct spri_weights_args {
     double largest_row; /* 0 on the finest level */
     double negligible;
     spri_vector weights; /* with a real one for each part of a value */
+    spri_vector scales;  /* which give A a unit diagonal, or are 0 */
 } spri_weights_args;
 
 enum { SPRI_LARGEST_ROW, SPRI_LARGEST_GAIN };
 
-/* Jacobi by each row's sum of magnitudes, which converges on any definite matrix. */
+SPRI_FOR_EACH(find_scales, spri_weights_args, row) {
+    const double diagonal = fabs(spri_entry_at(&in->a, row, row).real);
+    spri_write(in->scales, row,
+               spri_complex_of(diagonal > in->negligible ? 1 / sqrt(diagonal) : 0, 0));
+}
+
+/* Jacobi by each row's sum of magnitudes, which converges on any definite matrix. The sum is taken
+ * with a unit diagonal, or a stiff inclusion that has become one node would hardly move. */
 SPRI_REDUCE(weigh_rows, spri_weights_args, row, 0, 2) {
-    double sum = 0, diagonal = 0;
+    double sum = 0, scaled = 0, diagonal = 0;
     for (spri_range k = spri_entries_of_row(&in->a, row); k.begin < k.end; k.begin++) {
+        const int64_t col = spri_column_at(&in->a, k.begin);
         const spr_complex value = spri_value_at(&in->a, k.begin);
-        sum += fabs(value.real) + fabs(value.imag);
-        diagonal = spri_column_at(&in->a, k.begin) == row ? value.real : diagonal;
+        const double magnitude = fabs(value.real) + fabs(value.imag);
+        sum += magnitude;
+        scaled += magnitude * spri_read(in->scales, col).real;
+        diagonal = col == row ? value.real : diagonal;
     }
-    const double size = sum > in->negligible  ? copysign(sum, diagonal)
+    const double scale = spri_read(in->scales, row).real, bound = scale > 0 ? scaled / scale : sum;
+    const double size = sum > in->negligible  ? copysign(bound, diagonal)
                         : in->largest_row > 0 ? in->largest_row
                                               : 1;
     const int parts = spri_is_complex(in->a.type) ? 2 : 1;
@@ -32,7 +44,7 @@ SPRI_REDUCE(weigh_rows, spri_weights_args, row, 0, 2) {
         spri_write(in->weights, parts * spri_mapped(in->new_of_old, row) + part,
                    spri_complex_of(in->damping / size, 0));
     spri_raise(totals, SPRI_LARGEST_ROW, sum);
-    spri_raise(totals, SPRI_LARGEST_GAIN, sum > 0 ? 1 / spri_larger(sum, in->negligible) : 0);
+    spri_raise(totals, SPRI_LARGEST_GAIN, sum > 0 ? 1 / spri_larger(bound, in->negligible) : 0);
 }
 
 /* x += weights (r - product). With no `product`, x = weights r, and r is copied to `work` too. */
