@@ -52,6 +52,7 @@ static spr_status weigh(spri_multigrid *self, spri_level *level, const spr_matri
     }
     const spri_weights_args in = {spr_matrix_get_view(a),
                                   spri_map_in(space->ordering, SPR_ROWS, SPR_NEW_OF_OLD),
+                                  self->base.is_definite,
                                   DAMPING,
                                   self->largest_row,
                                   negligible(self),

@@ -8,6 +8,7 @@
 typedef struct spri_weights_args {
     spr_matrix_view a;
     spri_indices new_of_old;
+    bool is_definite;
     double damping;
     double largest_row; /* 0 on the finest level */
     double negligible;
@@ -17,8 +18,9 @@ typedef struct spri_weights_args {
 
 enum { SPRI_LARGEST_ROW, SPRI_LARGEST_GAIN };
 
+/* Under strong convection they would triple the iterations. */
 SPRI_FOR_EACH(find_scales, spri_weights_args, row) {
-    const double diagonal = fabs(spri_entry_at(&in->a, row, row).real);
+    const double diagonal = in->is_definite ? fabs(spri_entry_at(&in->a, row, row).real) : 0;
     spri_write(in->scales, row,
                spri_complex_of(diagonal > in->negligible ? 1 / sqrt(diagonal) : 0, 0));
 }
