@@ -3,6 +3,7 @@
 import argparse
 import os
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ Work = Callable[[], object]
 
 BATCHES, CALLS = 9, 20
 LONG_SECONDS = 1e-3  # such a product is timed alone
+SETTLING_SECONDS = 0.15  # in which the threads of the library before stop spinning
 COLD_BYTES = 256 << 20  # more than any cache
 HEAD_START_CYCLES = 6_000_000  # the GPU waits so long, while Python queues a batch
 WAIT = 'extern "C" __global__ void wait(long long n) { for (n += clock64(); clock64() < n;) {} }'
@@ -102,7 +104,10 @@ class Machine:
         return seconds(finished) / calls
 
     def product_seconds(self, product: Work, cold: bool = False) -> float:
+        settled = time.perf_counter() + SETTLING_SECONDS
         self._time_batch(product, 1, cold)
+        while not self.is_gpu and time.perf_counter() < settled:
+            product()
         calls = 1 if cold or self._time_batch(product, 1, cold) > LONG_SECONDS else CALLS
         return statistics.median(self._time_batch(product, calls, cold) for _ in range(BATCHES))
 
