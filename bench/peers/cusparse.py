@@ -23,7 +23,7 @@ def libraries() -> list[tuple[Library, c_void_p, str]]:
     found = {}
     for library in [
         Library("libcusparse.so.12"),
-        *installed("nvidia-cusparse", "libcusparse.so.*", os.RTLD_DEEPBIND),  # not to call the first
+        *installed("nvidia-cusparse", "libcusparse.so.*", os.RTLD_DEEPBIND),  # or it calls that
     ]:
         handle, version = c_void_p(), c_int()
         library("cusparseCreate", byref(handle))
