@@ -21,9 +21,10 @@ MATRIX_ALGORITHMS = [("SpMM", 0), ("SpMM", 4), ("SpMM", 6), ("SpMM", 12)]
 def libraries() -> list[tuple[Library, c_void_p, str]]:
     """With handles and versions. The toolkit's loads first, or another would take its name."""
     found = {}
+    # Deep binding keeps the later ones from calling into the first.
     for library in [
         Library("libcusparse.so.12"),
-        *installed("nvidia-cusparse", "libcusparse.so.*", os.RTLD_DEEPBIND),  # or it calls that
+        *installed("nvidia-cusparse", "libcusparse.so.*", os.RTLD_DEEPBIND),
     ]:
         handle, version = c_void_p(), c_int()
         library("cusparseCreate", byref(handle))
