@@ -1,6 +1,5 @@
-"""What the benchmark drivers share: running programs, timing SciPy, and Markdown tables."""
+"""What the benchmark drivers share: running programs, clocks, and Markdown tables."""
 
-import json
 import shutil
 import statistics
 import subprocess
@@ -9,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-Record = dict[str, Any]
 BUILT = Path(__file__).resolve().parent.parent / "build" / "bin"
 
 
@@ -21,25 +19,18 @@ def run(program: str, *arguments: object) -> str:
     ).stdout
 
 
-def records(program: str, *arguments: object) -> list[Record]:
-    return [json.loads(line) for line in run(program, *arguments).splitlines()]
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - start
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    samples = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        samples.append(time.perf_counter() - start)
-    return statistics.median(samples)
+    return statistics.median(timed(work)[1] for _ in range(repeats))
 
 
 def mean_ratio(ratios: Iterable[float]) -> str:
     return f"**{statistics.geometric_mean(ratios):.2f}x**"
-
-
-def versus(ours: float, peer: float, digits: int = 1) -> str:
-    return f"{1e3 * ours:.{digits}f} / {1e3 * peer:.{digits}f}"
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -8,13 +8,13 @@ import ctypes.util
 import importlib
 import importlib.util
 import tempfile
-import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import timed
 from machine import cores
 
 import spreorder as spr
@@ -23,12 +23,6 @@ IMBALANCE = 0.03  # METIS's default too
 METIS_OK = 1
 
 Partitioner = Callable[[int], tuple[Any, float]]
-
-
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.perf_counter()
-    result = work()
-    return result, time.perf_counter() - start
 
 
 def metis(graph: Any) -> Partitioner:

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-from machine import Machine, Race, Row
+from common import timed
+from machine import Machine, Race, Row, Share
 
 import spreorder as spr
-
-METHODS = ("nd", "metis-nd")
 
 
 def measure(a: Any, machine: Machine) -> Row:
     if a.shape[0] != a.shape[1]:
         return {}
-
-    def seconds(method: str) -> float:
-        return machine.wall_seconds(lambda: spr.reorder(a, method))
-
-    ours, peer = (spr.info(spr.reorder(a, each).permute(a), fill=True) for each in METHODS)
-    ratios: Row = {key.title(): f"{ours[key] / peer[key]:.2f}x" for key in ("fill", "flops")}
-    return {"Time": Race(*map(seconds, METHODS)), **ratios}
+    seconds = machine.wall_seconds(lambda: spr.reorder(a, "nd"))
+    theirs, their_seconds = timed(lambda: spr.reorder(a, "metis-nd"))
+    ours, peer = (spr.info(each.permute(a), fill=True) for each in (spr.reorder(a, "nd"), theirs))
+    shares: Row = {key.title(): Share(ours[key], peer[key]) for key in ("fill", "flops")}
+    return {"Time": Race(seconds, their_seconds), **shares}
