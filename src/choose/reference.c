@@ -20,24 +20,25 @@ static double times(double a, double b, bool is_present) {
     return is_present ? a * b : 0;
 }
 
-static void multiply_column(const spr_matrix *a, spr_operation operation, const spr_array *x,
-                            int64_t column, exact *y) {
-    const bool transposed = operation != SPR_NO_TRANSPOSE;
+/* Sums a row of y in all its columns at once, so that a wide x is read in whole cache lines. A
+ * transposed product takes `a` as a CSC. */
+static void multiply_row(const spr_matrix *a, spr_operation operation, const spr_array *x,
+                         int64_t row, exact *y) {
+    const spri_indices indices = a->layout == SPR_CSR ? spri_col_indices(a) : spri_row_indices(a);
     const bool complex_a = spri_is_complex(a->type);
     const bool complex_x = spri_is_complex(x->type);
-    for (int64_t row = 0; row < a->rows; row++) {
-        for (int64_t k = spri_get(spri_offsets(a), row); k < spri_get(spri_offsets(a), row + 1);
-             k++) {
-            const int64_t col = spri_get(spri_col_indices(a), k);
-            spr_complex value = spri_load_value(a->type, spri_values(a), k);
-            value.imag *= operation == SPR_CONJUGATE_TRANSPOSE ? -1 : 1;
-            const spr_complex factor = cell_of(x, transposed ? row : col, column);
-            exact *to = &y[transposed ? col : row];
-            to->sum.real +=
+    for (int64_t col = 0; col < x->cols; col++)
+        y[col] = (exact){0};
+    for (int64_t k = spri_get(spri_offsets(a), row); k < spri_get(spri_offsets(a), row + 1); k++) {
+        spr_complex value = spri_load_value(a->type, spri_values(a), k);
+        value.imag *= operation == SPR_CONJUGATE_TRANSPOSE ? -1 : 1;
+        for (int64_t col = 0; col < x->cols; col++) {
+            const spr_complex factor = cell_of(x, spri_get(indices, k), col);
+            y[col].sum.real +=
                 value.real * factor.real - times(value.imag, factor.imag, complex_a && complex_x);
-            to->sum.imag += times(value.real, factor.imag, complex_x) +
-                            times(value.imag, factor.real, complex_a);
-            to->bound +=
+            y[col].sum.imag += times(value.real, factor.imag, complex_x) +
+                               times(value.imag, factor.real, complex_a);
+            y[col].bound +=
                 (fabs(value.real) + fabs(value.imag)) * (fabs(factor.real) + fabs(factor.imag));
         }
     }
@@ -48,22 +49,21 @@ static long double squared(long double real, long double imag) {
     return real * real + imag * imag;
 }
 
-static spr_status check_on_host(const spr_matrix *csr, spr_operation operation, const spr_array *x,
+static spr_status check_on_host(const spr_matrix *a, spr_operation operation, const spr_array *x,
                                 const spr_array *y, spr_product_check *check, spr_error *error) {
-    spri_scratch scratch = spri_scratch_on(csr->context, error);
-    exact *right = spri_scratch_take(&scratch, y->rows, sizeof *right);
+    spri_scratch scratch = spri_scratch_on(a->context, error);
+    exact *right = spri_scratch_take(&scratch, y->cols, sizeof *right);
     SPRI_TRY(scratch.status);
     long double norm = 0, distance = 0, bound = 0;
-    for (int64_t col = 0; col < y->cols; col++) {
-        memset(right, 0, (size_t)y->rows * sizeof *right);
-        multiply_column(csr, operation, x, col, right);
-        for (int64_t row = 0; row < y->rows; row++) {
+    for (int64_t row = 0; row < y->rows; row++) {
+        multiply_row(a, operation, x, row, right);
+        for (int64_t col = 0; col < y->cols; col++) {
             const spr_complex found = cell_of(y, row, col);
-            const spr_complex sum = right[row].sum;
+            const spr_complex sum = right[col].sum;
             norm += squared(found.real, found.imag);
             if (isfinite(sum.real) && isfinite(sum.imag))
                 distance += squared(found.real - sum.real, found.imag - sum.imag);
-            bound += isfinite(right[row].bound) ? squared(right[row].bound, 0) : 0;
+            bound += isfinite(right[col].bound) ? squared(right[col].bound, 0) : 0;
         }
     }
     const spr_product_check found = {sizeof found, (double)sqrtl(norm),
@@ -88,19 +88,20 @@ spr_status spr_check_product(const spr_matrix *matrix, spr_operation operation, 
                          ", which do not fit a matrix of %" PRId64 " x %" PRId64,
                          x->rows, x->cols, y->rows, y->cols, matrix->rows, matrix->cols);
     spr_context *host = spri_host_of(matrix->context);
-    spr_matrix *csr = NULL;
+    spr_matrix *a = NULL;
     spr_array *host_x = NULL;
     spr_array *host_y = NULL;
-    spr_status status = spr_matrix_convert(matrix, SPR_CSR, host, NULL, &csr, error);
+    spr_status status =
+        spr_matrix_convert(matrix, transposed ? SPR_CSC : SPR_CSR, host, NULL, &a, error);
     if (status == SPR_OK && !spri_is_host(x->context))
         status = spr_array_copy(x, host, &host_x, error);
     if (status == SPR_OK && !spri_is_host(y->context))
         status = spr_array_copy(y, host, &host_y, error);
     if (status == SPR_OK)
         status =
-            check_on_host(csr, operation, host_x ? host_x : x, host_y ? host_y : y, check, error);
+            check_on_host(a, operation, host_x ? host_x : x, host_y ? host_y : y, check, error);
     spr_array_free(host_y);
     spr_array_free(host_x);
-    spr_matrix_free(csr);
+    spr_matrix_free(a);
     return status;
 }
